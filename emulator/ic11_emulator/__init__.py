@@ -1,0 +1,1 @@
+"""An emulator of the IC10 chips of Stationeers."""

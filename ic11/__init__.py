@@ -1,0 +1,1 @@
+"""A C compiler for the IC10 chips of Stationeers."""

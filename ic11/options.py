@@ -1,0 +1,40 @@
+"""What a caller can ask of a compile."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+import attrs
+
+Host = Literal["housing", "device"]
+Level = Literal["0", "2", "z"]
+
+
+@attrs.frozen(kw_only=True)
+class Options:
+    """The settings of one compile. The defaults are those of `ic11 compile`."""
+
+    level: Level = "2"
+    fast_math: bool = False
+
+    defines: Mapping[str, str] = attrs.field(factory=dict)
+    include_paths: tuple[Path, ...] = ()
+
+    host: Host | None = None
+    """Where the chip sits. None takes it from the program."""
+    reserve: int = 256
+    """How many stack cells belong to a program that names `db.memory`."""
+
+    fold_expressions: bool = True
+    optimize_jumps: bool = True
+    propagate_variables: bool = True
+
+    emit_labels: bool = False
+    device_aliases: bool = True
+    compute_hashes: bool = True
+
+    max_lines: int = 128
+    max_bytes: int = 4096
+
+    probes: bool = False
+    """Keep `printf`, `assert` and `assume` for the emulator."""
