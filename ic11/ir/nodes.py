@@ -1,0 +1,264 @@
+"""The nodes of the IR.
+
+Every value is one of the chip's doubles: numbers, addresses, pins and hashes alike. Nodes are equal only
+to themselves. Literals are interned, so `is` compares them too.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Literal as OneOf
+
+import attrs
+
+from ic11.diagnostics import Span
+from ic11.ir.operations import Op
+
+
+class Value:
+    """Anything that can be an argument."""
+
+    __slots__ = ()
+
+
+class Literal(Value):
+    """A value that no instruction computes, and that is therefore available everywhere."""
+
+    __slots__ = ()
+
+
+@attrs.define(eq=False)
+class Constant(Literal):
+    """A number. Make one with `constant`."""
+
+    value: float
+
+
+_CONSTANTS: dict[float, Constant] = {0.0: Constant(0.0)}
+_NAN = Constant(math.nan)
+
+
+def constant(value: float) -> Constant:
+    """The one node for a number. -0 becomes 0: the chip has no literal for it, and the language lets it go."""
+    found = _CONSTANTS.get(value)
+    if found is not None:
+        return found
+    return _NAN if math.isnan(value) else _CONSTANTS.setdefault(value, Constant(float(value)))
+
+
+ZERO, ONE = constant(0), constant(1)
+
+
+class Undefined(Literal):
+    """The content of a variable that was never set. It may be copied; any other use is undefined."""
+
+    __slots__ = ()
+
+
+UNDEFINED = Undefined()
+
+
+@attrs.define(eq=False)
+class Setting(Literal):
+    """A `volatile const` number: a `define` that the player may edit, so `default` is never folded."""
+
+    name: str
+    default: float
+    integer: bool = False
+    span: Span | None = None
+
+
+@attrs.define(eq=False, repr=False)
+class Storage:
+    """The cells of one C object. Names are for people and need not be unique.
+
+    A global lists all of its `initial` cells. A local lists none, and each call of its function has its own.
+    """
+
+    name: str
+    size: int
+    initial: list[Literal] = attrs.Factory(list)
+    span: Span | None = None
+    _addresses: dict[int, "Address"] = attrs.field(factory=dict, init=False)
+
+    def at(self, offset: int = 0) -> "Address":
+        if offset not in self._addresses:
+            self._addresses[offset] = Address(self, offset)
+        return self._addresses[offset]
+
+
+@attrs.define(eq=False)
+class Address(Literal):
+    """The address of a cell, made with `Storage.at`. Never 0, which is NULL. Adding 1 gives the next cell."""
+
+    storage: Storage
+    offset: int
+
+
+@attrs.define(eq=False, repr=False)
+class FunctionAddress(Literal):
+    """A function as a value, found at `Function.address`. Never 0."""
+
+    function: "Function"
+
+
+@attrs.define(eq=False)
+class Parameter(Value):
+    """A value that arrives from elsewhere: a block's parameter, or an output of a call or of `asm`."""
+
+
+@attrs.frozen
+class Port:
+    """How an instruction reads its `device` argument: as a pin number, as a reference id, or not at all (0)."""
+
+    kind: OneOf["pin", "housing", "id"]
+    connection: int | None = None
+    """With a number, the target is the cable network on that connection of the device."""
+
+
+PIN, HOUSING, BY_ID = Port("pin"), Port("housing"), Port("id")
+
+
+@attrs.frozen
+class Assembly:
+    """The text of an `asm`. `%0`, `%1`, ... stand for the instruction's outputs and then for its arguments."""
+
+    lines: tuple[str, ...]
+    constraints: tuple[str, ...]
+    """For each argument: "r" needs a register, "g" also takes a number, and digits name the output that
+    starts with this value. A `"+r"` operand is an output plus such an argument after all the others."""
+    clobbers: tuple[str, ...] = ()
+
+
+@attrs.define(eq=False, repr=False)
+class Edge:
+    """A way out of a block, with a value for each parameter of the block that it enters."""
+
+    block: "Block"
+    args: tuple[Value, ...] = ()
+
+
+@attrs.define(eq=False, repr=False)
+class Instruction(Value):
+    """An operation and the value that it yields. Defined once, and equal only to itself."""
+
+    op: Op
+    args: tuple[Value, ...] = ()
+    span: Span | None = None
+    detail: Port | Assembly | str | None = None
+    """A `Port` wherever `op.takes_device`; otherwise as the table of operations says."""
+    integer: bool = False
+    """The result is a C integer or pointer: unless it is whole and strictly inside ±2^53, the program is
+    undefined. Integer `a / b` is a plain `div` and then a `trunc` with this mark; `(int)x` is that `trunc` alone."""
+    edges: tuple[Edge, ...] = ()
+    outputs: tuple[Parameter, ...] = ()
+
+    def uses(self) -> tuple[Value, ...]:
+        """Its arguments, and the values that it passes along its edges."""
+        used = self.args
+        for edge in self.edges:
+            used += edge.args
+        return used
+
+    @property
+    def callee(self) -> "Function | None":
+        """The function that this calls, if it is a direct call."""
+        if self.op is Op.CALL and isinstance(self.args[0], FunctionAddress):
+            return self.args[0].function
+        return None
+
+    def become(self, op: Op, *args: Value) -> None:
+        """Compute the same value in another way."""
+        self.op, self.args = op, args
+
+
+@attrs.define(eq=False, repr=False)
+class Block:
+    """Instructions that run in order. The last, and only the last, is a jump, a branch or a return."""
+
+    parameters: list[Parameter] = attrs.Factory(list)
+    instructions: list[Instruction] = attrs.Factory(list)
+
+    @property
+    def terminator(self) -> Instruction:
+        return self.instructions[-1]
+
+    @property
+    def edges(self) -> tuple[Edge, ...]:
+        return self.instructions[-1].edges
+
+
+@attrs.define(eq=False, repr=False)
+class Function:
+    """The first block is the entry: its parameters are the function's, and no edge enters it.
+
+    Every return passes `result_count` values (`UNDEFINED` where C falls off the end), and every call has as
+    many outputs. Blocks that cannot be reached are allowed, but must be terminated like any other.
+    """
+
+    name: str
+    result_count: int = 0
+    span: Span | None = None
+    blocks: list[Block] = attrs.Factory(list)
+    locals: list[Storage] = attrs.Factory(list)
+    address: FunctionAddress = attrs.field(init=False, default=attrs.Factory(FunctionAddress, takes_self=True))
+
+    @property
+    def entry(self) -> Block:
+        return self.blocks[0]
+
+    def instructions(self) -> Iterator[Instruction]:
+        for block in self.blocks:
+            yield from block.instructions
+
+    def replace_uses(self, replacements: Mapping[Value, Value]) -> None:
+        """Use each key's value in its place, following chains of replacements."""
+        if not replacements:
+            return
+        replaced = replacements.keys()
+        for block in self.blocks:
+            for instruction in block.instructions:
+                if not replaced.isdisjoint(instruction.args):
+                    instruction.args = resolve_all(instruction.args, replacements)
+            for edge in block.edges:
+                if not replaced.isdisjoint(edge.args):
+                    edge.args = resolve_all(edge.args, replacements)
+
+
+def resolve(value: Value, replacements: Mapping[Value, Value]) -> Value:
+    while value in replacements:
+        value = replacements[value]
+    return value
+
+
+def resolve_all(values: tuple[Value, ...], replacements: Mapping[Value, Value]) -> tuple[Value, ...]:
+    return tuple([resolve(value, replacements) if value in replacements else value for value in values])
+
+
+@attrs.define(eq=False, repr=False)
+class Program:
+    """A whole program. The first function is the entry, and takes no parameters."""
+
+    functions: list[Function] = attrs.Factory(list)
+    globals: list[Storage] = attrs.Factory(list)
+    settings: list[Setting] = attrs.Factory(list)
+
+    host: OneOf["housing", "device"] = "housing"
+    reserved_cells: int = 0
+    """The stack cells below this belong to `db.memory`. 0 unless the program names it."""
+    host_prefab: str | None = None
+    """The prefab declared for `db`."""
+    pin_prefabs: dict[int, str] = attrs.Factory(dict)
+    """The prefab declared for each pin. A pin that was declared with two is left out."""
+    pin_names: dict[int, str] = attrs.Factory(dict)
+    hash_texts: dict[int, str] = attrs.Factory(dict)
+    """The text behind each hash that the source computed."""
+    fast_math: bool = False
+
+    @property
+    def entry(self) -> Function:
+        return self.functions[0]
+
+    def instructions(self) -> Iterator[Instruction]:
+        for function in self.functions:
+            for block in function.blocks:
+                yield from block.instructions
