@@ -1,0 +1,91 @@
+"""Collects the diagnostics of one compile."""
+
+from collections.abc import Collection
+
+from ic11.diagnostics import limits
+from ic11.diagnostics.diagnostic import CompileError, Diagnostic, Note, as_notes
+from ic11.diagnostics.source import Source, Span
+
+WARNINGS = {
+    "assignment-in-condition": "`=` in a condition, where `==` was probably meant",
+    "builtin-differs": "`round` or `rand` used with C's header, although the chip's behave differently",
+    "decimal-comma": "a comma between digits, which C reads as two values",
+    "directive": "a `#warning` line, or text after the end of a directive",
+    "division-by-zero": "an integer divided by the constant 0",
+    "former-name": "a logic type that the game has renamed",
+    "index-range": "a constant index outside its array",
+    "integer-division": "a quotient such as `1 / 2` that drops its fraction and is then used as a `num`",
+    "macro-redefined": "a macro defined again with a different body",
+    "missing-property": "a property that the declared prefab lacks or cannot write",
+    "missing-return": "a function with a result that can reach its end",
+    "named-count": "`count` on a named group, for which the game ignores the name",
+    "no-yield": "an endless loop without `yield` or `sleep`",
+    "same-tick": "a write to `On` or the like that is read back or repeated before the game applies it",
+    "uninitialized": "a variable that is read before it is set",
+    "unknown-prefab": "a prefab name that the game's tables lack",
+    "unused-variable": "a local variable that is never mentioned again",
+}
+"""Each warning's name, and what it reports. All are on by default."""
+
+
+class Log:
+    """Keeps each diagnostic once. A stage reports what it can, and `check` ends the compile before the next."""
+
+    def __init__(self, disabled: Collection[str] = (), warnings_are_errors: bool = False) -> None:
+        self._disabled = disabled
+        self._warnings_are_errors = warnings_are_errors
+        self._found: dict[tuple[object, ...], Diagnostic] = {}
+        self.error_count = 0
+
+    def error(self, span: Span | None, message: str, *notes: Note | str) -> None:
+        self.add(Diagnostic("error", message, span, as_notes(notes)))
+
+    def warn(self, name: str, span: Span | None, message: str, *notes: Note | str) -> None:
+        assert name in WARNINGS, name
+        if name not in self._disabled:
+            self.add(Diagnostic("warning", message, span, as_notes(notes), name))
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        """Record a diagnostic. Raises `CompileError` once there are too many errors to be worth reading."""
+        span = diagnostic.span
+        key = (diagnostic.message, span and (span.source.name, span.start))
+        if key in self._found:
+            return
+        if diagnostic.severity == "error":
+            if self.error_count == limits.ERRORS:
+                raise CompileError([*self.diagnostics, Diagnostic("error", "too many errors; stopping here")])
+            self.error_count += 1
+        self._found[key] = diagnostic
+
+    def absorb(self, error: CompileError) -> None:
+        """Record an error that abandoned one construct, so that the next can be looked at."""
+        for diagnostic in error.diagnostics:
+            self.add(diagnostic)
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Everything so far, in the order of the source."""
+        files: dict[Source, int] = {}
+
+        def position(diagnostic: Diagnostic) -> list[float]:
+            span = diagnostic.span
+            if span is None:
+                return [float("inf")]
+            offsets = [span.start]
+            while span.source.included_from is not None:
+                span = span.source.included_from
+                offsets.append(span.start)
+            return [files.setdefault(span.source, len(files)), *reversed(offsets)]
+
+        return sorted(self._found.values(), key=position)
+
+    def check(self) -> None:
+        if self.error_count:
+            raise CompileError(self.diagnostics)
+
+    def finish(self) -> list[Diagnostic]:
+        """The warnings of a compile that succeeded."""
+        self.check()
+        if self._warnings_are_errors and self._found:
+            raise CompileError(warning._replace(severity="error") for warning in self.diagnostics)
+        return self.diagnostics
