@@ -159,6 +159,10 @@ class Instruction(Value):
             used += edge.args
         return used
 
+    def results(self) -> tuple[Value, ...]:
+        """The values that it defines."""
+        return (self,) if self.op.has_result else self.outputs
+
     @property
     def callee(self) -> "Function | None":
         """The function that this calls, if it is a direct call."""

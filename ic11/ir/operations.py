@@ -1,6 +1,9 @@
 """The one table of IR operations: what each takes, yields and may do."""
 
+import math
 from enum import Enum, auto
+
+from ic11_emulator.arithmetic import OPERATIONS
 
 
 class Effect(Enum):
@@ -136,6 +139,13 @@ class Op(Enum):
         self.is_removable = effect in (Effect.NONE, Effect.READ, Effect.LOAD)
         self.is_bitwise = "bits" in operands
         self.takes_device = operands.startswith("device")
+
+    def evaluate(self, *operands: float) -> float:
+        """A pure operation's result, by the chip's arithmetic. Raises `Fault` where the chip would."""
+        if self is Op.REM:
+            dividend, divisor = operands
+            return math.copysign(OPERATIONS["mod"](abs(dividend), divisor), dividend)
+        return OPERATIONS[self.mnemonic](*operands)
 
     __hash__ = object.__hash__  # Enum's own hash runs Python code, and passes look opcodes up constantly.
 

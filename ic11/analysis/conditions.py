@@ -1,0 +1,77 @@
+"""What follows from a condition being true or false."""
+
+import math
+from collections.abc import Callable
+
+from ic11.analysis.lattice import ANYTHING, Fact, exactly
+from ic11.ir.nodes import ZERO, Instruction, Literal, Value
+from ic11.ir.operations import MIRRORED, OPPOSITE, OPPOSITE_WITHOUT_NAN, Op
+
+Known = dict[Value, Fact]
+"""Facts that hold in one part of a function, and are sharper than those that hold everywhere."""
+
+_DEPTH = 6
+
+
+def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Value], Fact]) -> Known:
+    """`known`, and what the condition adds to it."""
+    sharper = dict(known)
+
+    def get(value: Value) -> Fact:
+        return sharper.get(value) or fact_of(value)
+
+    def narrow(value: Value, fact: Fact) -> None:
+        if not isinstance(value, Literal):
+            sharper[value] = get(value).meet(fact)
+
+    def learn(value: Value, truth: bool, depth: int) -> None:
+        narrow(value, _satisfying(Op.SNE if truth else Op.SEQ, get(value), exactly(0)))
+        if not isinstance(value, Instruction) or depth == 0:
+            return
+        op = value.op
+        match value.args:
+            case (operand, other) if other is ZERO and op in (Op.SEQ, Op.SNE):
+                learn(operand, truth == (op is Op.SNE), depth - 1)
+            case (left, right) if op in MIRRORED:
+                compare(op, left, right, truth)
+                compare(MIRRORED[op], right, left, truth)
+            case (operand,) if op in (Op.SNAN, Op.SNANZ) and truth == (op is Op.SNANZ):
+                narrow(operand, ANYTHING._replace(nan=False))
+            case (left, right) if op is (Op.AND if truth else Op.OR) and get(left).is_flag and get(right).is_flag:
+                learn(left, truth, depth - 1)
+                learn(right, truth, depth - 1)
+            case (test, chosen, other) if op is Op.SELECT and get(other).truth == (not truth):
+                learn(test, True, depth - 1)
+                learn(chosen, truth, depth - 1)
+            case (test, other, chosen) if op is Op.SELECT and get(other).truth == (not truth):
+                learn(test, False, depth - 1)
+                learn(chosen, truth, depth - 1)
+
+    def compare(op: Op, value: Value, bound: Value, truth: bool) -> None:
+        if truth or op in OPPOSITE:
+            narrow(value, _satisfying(op if truth else OPPOSITE[op], get(value), get(bound)))
+        elif not get(bound).nan:  # `a < b` is also false when either side is NaN.
+            narrow(value, _satisfying(OPPOSITE_WITHOUT_NAN[op], get(value), get(bound))._replace(nan=True))
+
+    learn(condition, holds, _DEPTH)
+    return sharper
+
+
+def _satisfying(op: Op, value: Fact, bound: Fact) -> Fact:
+    """A fact about a value for which `value op bound` is true."""
+    match op:
+        case Op.SEQ:
+            return bound._replace(nan=False)
+        case Op.SLE:
+            return Fact(-math.inf, bound.high)
+        case Op.SGE:
+            return Fact(bound.low, math.inf)
+        case Op.SLT:
+            return Fact(-math.inf, math.nextafter(bound.high, -math.inf))
+        case Op.SGT:
+            return Fact(math.nextafter(bound.low, math.inf), math.inf)
+    if bound.constant == value.low:
+        return ANYTHING._replace(low=math.nextafter(value.low, math.inf))
+    if bound.constant == value.high:
+        return ANYTHING._replace(high=math.nextafter(value.high, -math.inf))
+    return ANYTHING

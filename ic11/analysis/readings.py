@@ -1,0 +1,82 @@
+"""What the language promises about the values that devices give, and about which reads cannot fault."""
+
+import math
+
+from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, INTEGER, LARGEST_INTEGER, Fact
+from ic11.ir.nodes import HOUSING, PIN, Constant, Instruction, Program
+from ic11.ir.operations import TESTS, Op
+from ic11.ir.spelling import name_of
+from ic11_emulator.tables import Prefab, prefab_named, prefab_with_hash
+
+_FLAGS = frozenset({"On", "Open", "Lock", "Power", "Occupied"})
+_WHOLE = frozenset({"Mode", "Color", "Error", "Activate", "ImportCount", "ExportCount", "ReferenceId"})
+
+
+def reading_of(read: Instruction, program: Program) -> Fact:
+    op = read.op
+    if op in TESTS:
+        return FLAG
+    if op in (Op.LR, Op.RMAP):
+        return FINITE
+    name = _named_operand(read, "logic", "slotlogic")
+    if name is None:  # Memory, or a property that is chosen at run time.
+        return ANYTHING
+    if name == "Setting" and _keeps_finite_setting(_prefab_of(read, program)):
+        return of_batch(FINITE, _named_operand(read, "batchmode")) if not op.takes_device else FINITE
+    single = of_property(name)
+    return single if op.takes_device else of_batch(single, _named_operand(read, "batchmode"))
+
+
+def of_property(name: str) -> Fact:
+    """A property of one device about which nothing was declared."""
+    if name == "Setting" or name.startswith("Channel"):
+        return ANYTHING
+    return FLAG if name in _FLAGS else INTEGER if name in _WHOLE or name.endswith("Hash") else FINITE
+
+
+def of_batch(single: Fact, mode: str | None) -> Fact:
+    """A batch of such readings, which may be empty."""
+    match mode:
+        case "Average":
+            return single._replace(whole=False, nan=True)
+        case "Sum":
+            return single._replace(high=LARGEST_INTEGER) if single == FLAG else single
+        case "Minimum":
+            return single
+        case "Maximum":
+            return single._replace(low=-math.inf)
+        case "Count":
+            return INTEGER if single.whole else FINITE
+    return ANYTHING
+
+
+def is_listed(read: Instruction, program: Program) -> bool:
+    """Whether the game's tables give the property to the prefab that is read. A single device must also be there."""
+    if read.op not in (Op.L, Op.LB, Op.LBN):
+        return False
+    prefab = _prefab_of(read, program)
+    return prefab is not None and not prefab.proxy and _named_operand(read, "logic") in prefab.readable
+
+
+def _keeps_finite_setting(prefab: Prefab | None) -> bool:
+    if prefab is None or prefab.proxy:
+        return False
+    return prefab.host in (None, "device") and "Memory" not in prefab.name
+
+
+def _named_operand(instruction: Instruction, *kinds: str) -> str | None:
+    for kind, arg in zip(instruction.op.operands, instruction.args, strict=True):
+        if kind in kinds and isinstance(arg, Constant):
+            return name_of(kind, arg.value)
+    return None
+
+
+def _prefab_of(access: Instruction, program: Program) -> Prefab | None:
+    subject = access.args[0]
+    if not isinstance(subject, Constant) or not subject.value.is_integer():
+        return None
+    if not access.op.takes_device:
+        return prefab_with_hash(int(subject.value))
+    declared = {PIN: program.pin_prefabs.get(int(subject.value)), HOUSING: program.host_prefab}
+    name = next((name for port, name in declared.items() if port == access.detail), None)
+    return prefab_named(name) if name else None

@@ -1,0 +1,50 @@
+"""What a compile gives back."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import attrs
+
+from ic11.diagnostics import Diagnostic, Span
+from ic11.options import Host
+from ic11_emulator.editor import Size, measure
+from ic11_emulator.probes import Probe
+
+
+class Origin(NamedTuple):
+    """Where an IC10 line comes from. Inlined code counts to the function in which it was written."""
+
+    span: Span | None
+    function: str | None
+
+
+class Pin(NamedTuple):
+    """What the source says about a pin."""
+
+    name: str | None
+    prefab: str | None
+
+
+@attrs.frozen(kw_only=True)
+class Compilation:
+    """An IC10 program, and what tools need to know about it."""
+
+    text: str
+    """Ends with a line break, unless it is empty."""
+    origins: tuple[Origin, ...]
+    """One for each line."""
+    host: Host
+    host_prefab: str | None
+    """The prefab declared for `db`."""
+    pins: Mapping[int, Pin]
+    """The pins that the source names or declares."""
+    probes: Mapping[int, Probe]
+    """By line number. Empty unless `Options.probes` asked for them."""
+    registers: int
+    stack_cells: int
+    """The cells that the compiler keeps for arrays and spilled values. Recursion takes more as it runs."""
+    warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def size(self) -> Size:
+        return measure(self.text)

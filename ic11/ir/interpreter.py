@@ -1,0 +1,252 @@
+"""Runs the IR against the emulator's bus: the meaning that every pass, and the final text, must keep."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from ic11.ir.behavior import Datum, Pointer, Poison, Unpredictable, calculate
+from ic11.ir.nodes import (
+    HOUSING,
+    Address,
+    Assembly,
+    Block,
+    Constant,
+    Function,
+    FunctionAddress,
+    Instruction,
+    Port,
+    Program,
+    Setting,
+    Storage,
+    Value,
+)
+from ic11.ir.operations import Effect, Op
+from ic11_emulator.arithmetic import OPERATIONS
+from ic11_emulator.bus import Bus, DeviceReference
+from ic11_emulator.faults import Fault
+from ic11_emulator.probes import format_values
+
+STACK_CELLS = 512
+
+
+class AssertionFailed(Exception):
+    def __init__(self, instruction: Instruction) -> None:
+        super().__init__(f"{instruction.span}: assertion failed: {instruction.detail}")
+        self.span = instruction.span
+
+
+@attrs.define
+class _Frame:
+    code: Iterator[Instruction]
+    values: dict[Value, Datum]
+    locals: dict[Storage, list[Datum]]
+    call: Instruction | None
+
+
+class Interpreter:
+    """One run of a program. It raises `Unpredictable`, `AssertionFailed`, `Fault`, and whatever the bus raises."""
+
+    def __init__(self, program: Program, bus: Bus, stack: Sequence[float] = (), exact_zeros: bool = True) -> None:
+        """`stack` is what `db.memory` holds at first."""
+        self.bus, self.exact_zeros = bus, exact_zeros
+        self.stack = list(stack) or [0.0] * STACK_CELLS
+        self.printed: list[str] = []
+        self.reached: dict[Block, None] = {}
+        self.steps = 0
+        self._reserved_cells = program.reserved_cells
+        self._globals: dict[Storage, list[Datum]] = {storage: [] for storage in program.globals}
+        self._frames: list[_Frame] = []
+        self._call(program.entry, [], None)
+        for storage, cells in self._globals.items():
+            cells += [self._literal(cell, self._frames[0]) for cell in storage.initial]
+
+    def run(self, steps: int) -> bool:
+        """Run at most so many more instructions, and say whether the program has ended."""
+        limit = self.steps + steps
+        while self._frames and self.steps < limit:
+            self.steps += 1
+            frame = self._frames[-1]
+            instruction, values = next(frame.code), frame.values
+            args = [values[arg] if arg in values else self._literal(arg, frame) for arg in instruction.args]
+            op = instruction.op
+            if op.is_pure:
+                values[instruction] = calculate(instruction, args, self.exact_zeros)
+            elif op is Op.LOAD:
+                pointer = _check_access(instruction, args[0], 1)
+                values[instruction] = pointer.cells[pointer.offset]
+            elif op is Op.STORE:
+                pointer = _check_access(instruction, args[0], 1)
+                pointer.cells[pointer.offset] = _unset(pointer.storage) if args[1] is _UNSET else args[1]
+            elif op.effect is Effect.CONTROL or op is Op.CALL:
+                self._transfer(instruction, args, frame)
+            else:
+                self._perform(instruction, args, frame)
+        return not self._frames
+
+    def _literal(self, value: Value, frame: _Frame) -> Datum:
+        datum: Datum = _UNSET
+        match value:
+            case Constant(number) | Setting(_, number):
+                datum = float(number)
+            case Address(storage, offset):
+                datum = Pointer(storage, frame.locals.get(storage, self._globals.get(storage, [])), offset)
+            case FunctionAddress():
+                datum = value
+        frame.values[value] = datum
+        return datum
+
+    def _call(self, function: Function, args: list[Datum], call: Instruction | None) -> None:
+        if len(self._frames) > STACK_CELLS * 8:
+            raise Fault("StackOverFlow", "the recursion is too deep")
+        cells: dict[Storage, list[Datum]] = {storage: [_unset(storage)] * storage.size for storage in function.locals}
+        self._frames.append(_Frame(iter(()), {}, cells, call))
+        self._enter(self._frames[-1], function.entry, args)
+
+    def _enter(self, frame: _Frame, block: Block, args: list[Datum]) -> None:
+        frame.code = iter(block.instructions)
+        frame.values.update(zip(block.parameters, args, strict=True))
+        self.reached[block] = None
+
+    def _transfer(self, instruction: Instruction, args: list[Datum], frame: _Frame) -> None:
+        if instruction.op is Op.RETURN:
+            self._frames.pop()
+            for cells in frame.locals.values():
+                cells.clear()
+            if frame.call:
+                self._frames[-1].values.update(zip(frame.call.outputs, args, strict=True))
+        elif instruction.op is Op.CALL:
+            target, shape = _check_set(instruction, args[0]), (len(args) - 1, len(instruction.outputs))
+            if not isinstance(target, FunctionAddress):
+                raise Unpredictable("pointer", "this calls something that is no function", instruction.span)
+            if shape != (len(target.function.entry.parameters), target.function.result_count):
+                raise Unpredictable("pointer", "this calls a function of another type", instruction.span)
+            self._call(target.function, args[1:], instruction)
+        else:
+            edge = instruction.edges[bool(args) and _check_set(instruction, args[0]) == 0]
+            passed = [frame.values[arg] if arg in frame.values else self._literal(arg, frame) for arg in edge.args]
+            self._enter(frame, edge.block, passed)
+
+    def _perform(self, instruction: Instruction, args: list[Datum], frame: _Frame) -> None:
+        op = instruction.op
+        if op is Op.ZERO:
+            count = int(_check_number(instruction, args[1]))
+            pointer = _check_access(instruction, args[0], count)
+            pointer.cells[pointer.offset : pointer.offset + count] = [0.0] * count
+        elif op is Op.ASSERT or op is Op.ASSUME:
+            if _check_set(instruction, args[0]) == 0:
+                broken = Unpredictable("assumption", "the assumption is false", instruction.span)
+                raise AssertionFailed(instruction) if op is Op.ASSERT else broken
+        else:
+            numbers = [_check_number(instruction, arg) for arg in args]
+            if op is Op.PRINT:
+                self.printed.append(format_values(str(instruction.detail), numbers))
+            elif op is Op.ASM:
+                frame.values.update(zip(instruction.outputs, _assemble(instruction, numbers), strict=True))
+            elif instruction.detail == HOUSING and op in (Op.GET, Op.PUT, Op.CLR):
+                frame.values[instruction] = self._access_own_stack(instruction, numbers[1:])
+            else:
+                frame.values[instruction] = float(_access_bus(self.bus, instruction, numbers) or 0)
+
+    def _access_own_stack(self, instruction: Instruction, args: list[float]) -> float:
+        if instruction.op is Op.CLR:
+            self.stack[:] = [0.0] * STACK_CELLS
+            return 0.0
+        if not 0 <= args[0] < self._reserved_cells:
+            raise Unpredictable("index", f"cell {args[0]:g} of db.memory is not the program's", instruction.span)
+        if instruction.op is Op.PUT:
+            self.stack[int(args[0])] = args[1]
+        return self.stack[int(args[0])]
+
+
+_UNSET = Poison("unset", "a value is used before it is set")
+
+
+def _unset(storage: Storage) -> Poison:
+    return Poison("unset", f"'{storage.name}' is used before it is set")
+
+
+def _check_set(instruction: Instruction, datum: Datum) -> Datum:
+    if isinstance(datum, Poison):
+        raise Unpredictable(datum.cause, datum.message, instruction.span)
+    return datum
+
+
+def _check_number(instruction: Instruction, datum: Datum) -> float:
+    if isinstance(datum, float):
+        return datum
+    _check_set(instruction, datum)
+    raise Unpredictable("unspecified", "an address is used as a number", instruction.span)
+
+
+def _check_access(instruction: Instruction, address: Datum, count: int) -> Pointer:
+    if not isinstance(address, Pointer) or not address.cells:
+        _check_set(instruction, address)
+        raise Unpredictable("pointer", "the pointer points at no object", instruction.span)
+    if not 0 <= address.offset <= len(address.cells) - count:
+        message = f"cell {address.offset} is outside '{address.storage.name}', which has {len(address.cells)}"
+        raise Unpredictable("index", message, instruction.span)
+    return address
+
+
+def _assemble(instruction: Instruction, args: list[float]) -> list[float]:
+    """Run an `asm` that only calculates. What any other does is not the interpreter's to know."""
+    assembly, count = instruction.detail, len(instruction.outputs)
+    assert isinstance(assembly, Assembly)
+    operands = {f"%{count + index}": arg for index, arg in enumerate(args)}
+    operands |= {f"%{tie}": arg for tie, arg in zip(assembly.constraints, args, strict=True) if tie.isdigit()}
+    aliases = {f"%{count + index}": f"%{tie}" for index, tie in enumerate(assembly.constraints) if tie.isdigit()}
+    try:
+        for line in assembly.lines:
+            mnemonic, target, *sources = [aliases.get(word, word) for word in line.split()]
+            words = [target, *sources] if mnemonic == "ins" else sources
+            numbers = [float(word) if re.fullmatch(r"-?[\d.]+", word) else operands[word] for word in words]
+            operands[target] = OPERATIONS[mnemonic](*numbers)
+        return [operands[f"%{index}"] for index in range(count)]
+    except (KeyError, ValueError, TypeError):
+        raise Unpredictable("unspecified", "the effect of this asm is not known", instruction.span) from None
+
+
+def _access_bus(bus: Bus, instruction: Instruction, args: list[float]) -> float | None:
+    op, port = instruction.op, instruction.detail
+    if op is Op.RAND:
+        return bus.rand()
+    if op.effect is Effect.PAUSE:
+        return bus.pause("sleep", args[0]) if args else bus.pause("yield", 0.0)
+    value = args.pop() if op.effect is Effect.WRITE and op is not Op.CLR else 0.0
+    if not all(arg % 1 == 0 and -(2**31) <= arg < 2**31 for arg in args):
+        raise Unpredictable("unspecified", "an id, a hash or an index is no 32-bit integer", instruction.span)
+    first, *keys = map(int, args)
+    if not isinstance(port, Port):
+        name = keys.pop(0) if op in (Op.LBN, Op.LBNS, Op.SBN) else None
+        match op:
+            case Op.LB | Op.LBN:
+                return bus.load_batch(first, name, keys[0], keys[1])
+            case Op.LBS | Op.LBNS:
+                return bus.load_batch_slot(first, name, keys[0], keys[1], keys[2])
+            case Op.SB | Op.SBN:
+                return bus.store_batch(first, name, keys[0], value)
+        return bus.store_batch_slot(first, keys[0], keys[1], value)
+    if port.kind == "pin" and not 0 <= first < 6:
+        raise Unpredictable("index", f"there is no pin {first}", instruction.span)
+    device = DeviceReference(port.kind, 0 if port.kind == "housing" else first, port.connection)
+    if op in (Op.SDSE, Op.SDNS):
+        return bus.connected(device) == (op is Op.SDSE)
+    written = [value] if op in (Op.S, Op.SS, Op.PUT) else []
+    result: float | None = getattr(bus, _DEVICE_METHODS[op])(device, *keys, *written)
+    return result
+
+
+_DEVICE_METHODS = {
+    Op.L: "load",
+    Op.S: "store",
+    Op.LS: "load_slot",
+    Op.SS: "store_slot",
+    Op.GET: "load_memory",
+    Op.PUT: "store_memory",
+    Op.CLR: "clear",
+    Op.LR: "load_reagent",
+    Op.RMAP: "reagent_item",
+    Op.CAN_LOAD: "can_load",
+    Op.CAN_STORE: "can_store",
+}
