@@ -92,6 +92,7 @@ DOTTED_ENUMS: tuple[str, ...] = tuple(_ENUM_TABLE["dotted"])
 """The enums whose members IC10 can write as `Enum.Member`."""
 CONSTANTS: Mapping[str, float] = {name: float(value) for name, value in _ENUM_TABLE["constants"].items()}
 DEPRECATED_LOGIC_TYPES: frozenset[str] = frozenset(_ENUM_TABLE["deprecated_logic_types"])
+FAULTS: tuple[str, ...] = tuple(name for name in _ENUM_TABLE["faults"] if name != "None")
 REAGENTS: tuple[str, ...] = tuple(_ENUM_TABLE["reagents"])
 INSTRUCTIONS: Mapping[str, Signature] = {
     mnemonic: Signature(**{**record, "operands": tuple(record["operands"])})

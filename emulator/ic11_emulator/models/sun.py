@@ -1,0 +1,38 @@
+"""A sun on a circular path."""
+
+import math
+
+import attrs
+
+from ic11_emulator.models.model import Model, having, quantity
+from ic11_emulator.tables import ENUMS
+from ic11_emulator.world.devices import Device
+
+
+@attrs.define(kw_only=True, eq=False)
+class Sun(Model):
+    """It rises in the east, and daylight sensors that lie flat and face up follow it."""
+
+    sensors: list[Device] = attrs.field(factory=list, validator=having("SolarAngle"))
+    day: float = quantity(2400.0, least=1.0)
+    """The ticks from one sunrise to the next."""
+    time: float = quantity(0.0, most=1.0)
+    """The part of the day that has passed: 0 is sunrise, 0.25 noon and 0.5 sunset."""
+    tilt: float = quantity(0.0, least=-90.0, most=90.0)
+    """The degrees by which the noon sun stands south of straight up."""
+    irradiance: float = quantity(500.0)
+
+    def advance(self) -> None:
+        self.time = (self.time + 1 / self.day) % 1.0
+
+    def show(self) -> None:
+        angle, tilt = math.tau * self.time, math.radians(self.tilt)
+        east, north, up = math.cos(angle), -math.sin(angle) * math.sin(tilt), math.sin(angle) * math.cos(tilt)
+        horizontal, vertical = math.degrees(math.atan2(east, north)), math.degrees(math.acos(up))
+        for sensor in self.sensors:
+            shows_bearing = sensor.read("Mode") == ENUMS["DaylightSensorMode"]["Horizontal"]
+            sensor.drive("Horizontal", horizontal)
+            sensor.drive("Vertical", vertical)
+            sensor.drive("SolarAngle", horizontal if shows_bearing else vertical)
+            sensor.drive("Activate", float(up > 0))
+            sensor.drive("SolarIrradiance", self.irradiance if up > 0 else 0.0)

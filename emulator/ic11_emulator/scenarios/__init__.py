@@ -1,0 +1,1 @@
+"""Scenario files: a base, what happens to it, and what is expected of it."""

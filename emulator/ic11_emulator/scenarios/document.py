@@ -1,0 +1,160 @@
+"""A TOML file read strictly, so that every mistake is reported with its file and line."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import attrs
+
+from ic11_emulator.errors import SetupError
+from ic11_emulator.suggestions import hint
+from ic11_emulator.text import decode
+from ic11_emulator.values import parse_value
+
+T = TypeVar("T")
+
+_TYPE_NAMES = {
+    str: "a string",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
+}
+_HEADER = re.compile(r"\s*(?P<open>\[\[?)(?P<path>[^\]=]+)\]")
+
+
+class DocumentError(SetupError):
+    """A mistake whose message already starts with its place."""
+
+
+def read_document(path: Path) -> "Table":
+    """The top table of a TOML file."""
+    try:
+        text = decode(path.read_bytes())
+        return Table(path, text, (), tomllib.loads(text))
+    except OSError as error:
+        raise DocumentError(f"{path}: cannot read it: {error.strerror or error}") from None
+    except ValueError as error:
+        raise DocumentError(f"{path}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise DocumentError(f"{path}: its values are nested too deeply") from None
+
+
+def as_number(value: object) -> float:
+    """A TOML value that stands for a number."""
+    if isinstance(value, str):
+        return parse_value(value)
+    if not isinstance(value, int | float):
+        raise SetupError('expected a number, true, false or a string such as "Color.Red"')
+    return parse_value(str(value))
+
+
+@attrs.frozen
+class Table:
+    """One table of a document, and the keys and list positions that lead to it."""
+
+    file: Path
+    text: str
+    path: tuple[str | int, ...]
+    entries: dict[str, Any]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.entries
+
+    def where(self, key: str = "") -> str:
+        """The file and the line of this table, or of one of its keys."""
+        return f"{self.file}:{_find_line(self.text, self.path, key)}"
+
+    def error(self, message: str, key: str = "") -> DocumentError:
+        """An error at this table, or at one of its keys."""
+        return DocumentError(f"{self.where(key)}: {message}")
+
+    @contextmanager
+    def blame(self, key: str = "") -> Iterator[None]:
+        """Give this place to any `SetupError` that has none."""
+        try:
+            yield
+        except DocumentError:
+            raise
+        except SetupError as error:
+            raise self.error(str(error), key) from None
+
+    def allow(self, keys: Collection[str]) -> None:
+        """Refuse every other key."""
+        for key in self.entries:
+            if key not in keys:
+                raise self.error(f"unknown key '{key}'{hint(key, keys)}", key)
+
+    def get(self, key: str, kind: type[T]) -> T | None:
+        """The value of an optional key."""
+        value = self.entries.get(key)
+        if kind is float and type(value) is int:
+            value = as_number(value)
+        if value is not None and type(value) is not kind:
+            raise self.error(f"'{key}' must be {_TYPE_NAMES[kind]}", key)
+        return value
+
+    def require(self, key: str, kind: type[T]) -> T:
+        """The value of a key that must be there."""
+        value = self.get(key, kind)
+        if value is None:
+            raise self.error(f"'{key}' is missing")
+        return value
+
+    def count(self, key: str) -> int | None:
+        """An optional tick, or number of ticks."""
+        number = self.get(key, int)
+        if number is not None and number < 1:
+            raise self.error(f"'{key}' must be at least 1; the first tick is 1", key)
+        return number
+
+    def strings(self, key: str) -> list[str]:
+        """A list of strings, of which a single one needs no brackets."""
+        value = self.entries.get(key, [])
+        values = value if isinstance(value, list) else [value]
+        if not all(isinstance(each, str) for each in values):
+            raise self.error(f"'{key}' must be a string or a list of strings", key)
+        return values
+
+    def table(self, key: str) -> "Table":
+        """A table inside this one, empty if absent."""
+        return Table(self.file, self.text, (*self.path, key), self.get(key, dict) or {})
+
+    def tables(self, key: str) -> list["Table"]:
+        """The tables written `[[key]]`."""
+        values = self.entries.get(key, [])
+        if not isinstance(values, list) or not all(isinstance(value, dict) for value in values):
+            raise self.error(f"write each '{key}' as a table headed [[{key}]]", key)
+        return [Table(self.file, self.text, (*self.path, key, index), value) for index, value in enumerate(values)]
+
+    def leaves(self) -> Iterator[tuple[str, Any]]:
+        """Each value under this table with its dotted key, since TOML reads `heater.On = 1` as a nested table."""
+        for key, value in self.entries.items():
+            if isinstance(value, dict) and value:
+                yield from ((f"{key}.{inner}", leaf) for inner, leaf in self.table(key).leaves())
+            else:
+                yield key, value
+
+
+def _find_line(text: str, path: tuple[str | int, ...], key: str) -> int:
+    """tomllib keeps no positions. Find the longest header on the way to `path`, then each further key below it."""
+    lines = text.split("\n")
+    found, depth = 0, 0
+    seen: dict[tuple[str | int, ...], int] = {}
+    for number, line in enumerate(lines):
+        if match := _HEADER.match(line):
+            header: tuple[str | int, ...] = tuple(word.strip(" \"'") for word in match["path"].split("."))
+            if match["open"] == "[[":
+                seen[header] = seen.get(header, -1) + 1
+                header = (*header, seen[header])
+            if len(header) > depth and header == path[: len(header)]:
+                found, depth = number, len(header)
+    for word in (*path[depth:], key):
+        if word and isinstance(word, str):
+            pattern = re.compile(rf"[^#]*(?<![\w-]){re.escape(word)}[\"']?\s*[=.\]]")
+            found = next((number for number in range(found, len(lines)) if pattern.match(lines[number])), found)
+    return found + 1

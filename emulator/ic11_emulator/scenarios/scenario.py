@@ -1,0 +1,161 @@
+"""Read a scenario file. Every name in it is resolved here, before any tick runs."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import attrs
+
+from ic11_emulator.scenarios.conditions import Condition, FaultCondition, value_condition
+from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_document
+from ic11_emulator.scenarios.layout import Loader, build_base, read_program
+from ic11_emulator.script import Script
+from ic11_emulator.suggestions import hint
+from ic11_emulator.tables import FAULTS
+from ic11_emulator.world.base import Base
+from ic11_emulator.world.hosts import Host
+from ic11_emulator.world.places import find_place
+
+FORMAT = 1
+
+_KEYS = ("format", "ticks", "seed", "program", "defines", "pins", "chips", "devices", "models", "change", "expect")
+_TIMINGS = ("at", "within", "always", "never")
+
+
+@attrs.frozen(eq=False)
+class Expectation:
+    """Conditions that must hold together at the end of every tick of a span, of some tick, or of none."""
+
+    where: str
+    conditions: Sequence[Condition]
+    quantifier: Literal["every", "some", "no"]
+    first: int
+    last: int | None
+    """None is the scenario's last tick."""
+
+
+@attrs.frozen
+class Scenario:
+    """A base, ready to run, with what is to happen to it."""
+
+    path: Path
+    base: Base
+    ticks: int | None
+    """None if the file neither gives a length nor mentions a tick at which it expects something."""
+    changes: Mapping[int, Sequence[Callable[[], None]]]
+    expectations: Sequence[Expectation]
+
+    def step(self) -> None:
+        """Make the changes that are due, and run one tick."""
+        for change in self.changes.get(self.base.ticks + 1, ()):
+            change()
+        self.base.run()
+
+
+def looks_like_scenario(path: Path) -> bool:
+    """False only for valid TOML that has nothing of a scenario, such as a tool's settings."""
+    try:
+        entries = read_document(path).entries
+    except DocumentError:
+        return True
+    return isinstance(entries.get("format"), int) or any(key in entries for key in _KEYS if key != "format")
+
+
+def read_scenario(path: Path, load: Loader, *, seed: int | None = None, program: Script | None = None) -> Scenario:
+    """Read a file and build its base. `seed`, and `program` for the first chip, replace what the file says."""
+    document = read_document(path)
+    version = document.get("format", int)
+    if version is not None and version != FORMAT:
+        raise document.error(f"this ic11 reads format {FORMAT}, not {version}", "format")
+    document.allow(_KEYS)
+    if version is None:
+        raise document.error(f"a scenario starts with the line: format = {FORMAT}")
+    own_seed = document.get("seed", int) or 0
+    base = build_base(document, load, own_seed if seed is None else seed, program)
+
+    expectations = [_expectation(table, base) for table in document.tables("expect")]
+    changes: dict[int, list[Callable[[], None]]] = {}
+    for table in document.tables("change"):
+        changes.setdefault(table.count("at") or 1, []).extend(_changes(table, base, load))
+
+    ticks = document.count("ticks") or max((each.last for each in expectations if each.last), default=None)
+    starts = [table.count("at") or 1 for table in document.tables("change")]
+    ends = [each.last or each.first for each in expectations]
+    for table, tick in zip([*document.tables("change"), *document.tables("expect")], [*starts, *ends], strict=True):
+        if ticks is not None and tick > ticks:
+            raise table.error(f"this needs tick {tick}, but the scenario ends at tick {ticks}; set 'ticks'")
+    return Scenario(path, base, ticks, changes, expectations)
+
+
+def _host(table: Table, base: Base, name: str, key: str) -> Host:
+    hosts = {host.key: host for host in base.hosts}
+    if name not in hosts:
+        raise table.error(f"there is no chip '{name}'{hint(name, hosts)}", key)
+    return hosts[name]
+
+
+def _changes(table: Table, base: Base, load: Loader) -> list[Callable[[], None]]:
+    table.allow(("at", "set", "flash"))
+    values, programs = table.table("set"), table.table("flash")
+    changes: list[Callable[[], None]] = []
+    for text, value in values.leaves():
+        with values.blame(text):
+            place, number = find_place(base, text, to_set=True), as_number(value)
+            place.check(number)
+        changes.append(partial(place.assign, number))
+    for name in programs.entries:
+        host = _host(programs, base, name, name)
+        changes.append(partial(host.flash, read_program(programs, name, load, host.kind)))
+    if not changes:
+        raise table.error("this changes nothing; add 'set' or 'flash'")
+    return changes
+
+
+def _expectation(table: Table, base: Base) -> Expectation:
+    table.allow((*_TIMINGS, "from", "until", "that", "tolerance", "fault", "chip"))
+    conditions = _conditions(table, base)
+    timings = [key for key in _TIMINGS if key in table]
+    if not timings and table.entries.get("fault") is False and "that" not in table:
+        timings = ["always"]
+    if len(timings) != 1:
+        raise table.error("say when, with exactly one of: at = TICK, within = TICKS, always = true, never = true")
+    timing, first, last = timings[0], table.count("from") or 1, table.count("until")
+    for key in {"at": ("from", "until"), "within": ("until",)}.get(timing, ()):
+        if key in table:
+            raise table.error(f"'{key}' does not go with '{timing}'", key)
+    if timing in ("at", "within"):
+        number = table.count(timing) or 1
+        first, last = (number, number) if timing == "at" else (first, first + number - 1)
+    elif table.get(timing, bool) is False:
+        raise table.error(f"'{timing}' can only be true", timing)
+    if last is not None and last < first:
+        raise table.error("'until' is before 'from'", "until")
+    quantifier: Literal["every", "some", "no"] = (
+        "some" if timing == "within" else "no" if timing == "never" else "every"
+    )
+    return Expectation(table.where(), conditions, quantifier, first, last)
+
+
+def _conditions(table: Table, base: Base) -> list[Condition]:
+    tolerance, values = table.get("tolerance", float) or 0.0, table.table("that")
+    if not 0 <= tolerance < math.inf:
+        raise table.error("'tolerance' must be a finite number, at least 0", "tolerance")
+    conditions: list[Condition] = []
+    for text, wanted in values.leaves():
+        with values.blame(text):
+            conditions.append(value_condition(find_place(base, text), wanted, tolerance))
+    fault, chip = table.entries.get("fault"), table.get("chip", str)
+    if fault is not None:
+        if fault is not False and not isinstance(fault, str):
+            raise table.error("'fault' must be false or the name of a fault", "fault")
+        if fault is not False and fault not in FAULTS:
+            raise table.error(f"there is no fault '{fault}'{hint(fault, FAULTS)}", "fault")
+        hosts = base.hosts if chip is None else [_host(table, base, chip, "chip")]
+        conditions.append(FaultCondition(hosts, fault or None))
+    elif chip is not None:
+        raise table.error("'chip' says whose 'fault' is meant, and there is no 'fault'", "chip")
+    if not conditions:
+        raise table.error("this expects nothing; add 'that' or 'fault'")
+    return conditions

@@ -1,0 +1,45 @@
+"""Numbers as users write and read them, outside programs."""
+
+import math
+import re
+
+from ic11_emulator import literals
+from ic11_emulator.errors import SetupError
+from ic11_emulator.faults import Fault
+from ic11_emulator.suggestions import nearest
+from ic11_emulator.tables import DOTTED_ENUMS, ENUMS
+
+_TRUTH = {"true": 1.0, "false": 0.0}
+_CALL = re.compile(r"""(?P<function>hash|str)\((?P<quote>["']?)(?P<text>.+)(?P=quote)\)""", re.IGNORECASE)
+
+
+def parse_value(text: str) -> float:
+    """A number, `true`, `false`, `nan`, `inf`, an IC10 constant or enum member, `HASH("...")` or `STR("...")`."""
+    word = text.strip()
+    if word.lower() in _TRUTH:
+        return _TRUTH[word.lower()]
+    if call := _CALL.fullmatch(word):  # A shell strips the quotes, so they are optional.
+        word = f'{call["function"].upper()}("{call["text"]}")'
+    try:
+        word = literals.expand(word)
+        return float(word)
+    except Fault as fault:
+        raise SetupError(f"'{text}' is not a value: {fault.cause}") from None
+    except ValueError:
+        # The chip would take 1,5 for 15, which nobody means.
+        if "," not in word and (number := literals.number(word)) is not None:
+            return number
+    members = [f"{enum}.{member}" for enum in DOTTED_ENUMS for member in ENUMS[enum]]
+    raise SetupError(f"'{text}' is not a value{nearest(word, [*_TRUTH, *members])}")
+
+
+def format_value(value: float, *, exact: bool = False) -> str:
+    """A whole number in full, and any other to 7 significant digits unless it must be `exact`."""
+    if math.isfinite(value) and value == int(value) and abs(value) <= 2**53:
+        return str(int(value))
+    return repr(value) if exact else f"{value:.7g}"
+
+
+def same_value(a: float, b: float) -> bool:
+    """Equality under which NaN equals itself."""
+    return a == b or (a != a and b != b)

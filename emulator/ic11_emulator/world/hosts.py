@@ -1,0 +1,116 @@
+"""Devices that hold a chip."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ic11_emulator.arithmetic import truncated_integer
+from ic11_emulator.chip import Chip
+from ic11_emulator.errors import SetupError
+from ic11_emulator.faults import Fault
+from ic11_emulator.probes import Probe, format_values
+from ic11_emulator.script import Script
+from ic11_emulator.tables import HostKind
+from ic11_emulator.world.devices import Device, Network
+from ic11_emulator.world.wiring import Wiring
+
+if TYPE_CHECKING:
+    from ic11_emulator.world.base import Base
+
+ASSERTION_FAILED = "AssertionFailed"
+"""The name of the fault of a false `assert`. The game has no such fault."""
+
+
+class Host(Device):
+    """A housing, a machine, a suit or a portable device, with a programmed chip in it. It starts switched on."""
+
+    def __init__(
+        self,
+        base: "Base",
+        script: Script,
+        key: str,
+        prefab: str | None,
+        name: str | None,
+        number: int,
+        network: Network | None,
+    ) -> None:
+        super().__init__(key, prefab, name, number, network)
+        if self.prefab and self.prefab.host is None:
+            raise SetupError(f"{prefab} cannot hold a chip")
+        self.kind: HostKind = (self.prefab and self.prefab.host) or script.host
+        self.pins: dict[int, Device] = {}
+        self.defaults["On"] = 1.0
+        self._print: Callable[[str], None] = partial(base.announce_print, self)
+
+        self._slot_pins = prefab == "ItemSurvivalBelt"
+        pin_count = len(self.prefab.slots) if self.prefab and self._slot_pins else None
+        self.chip = Chip("", Wiring(base, self), self.kind, pin_count=pin_count)
+        if self.kind in ("housing", "suit"):
+            self.memory = self.chip.stack
+        for index, slot in self.prefab.slots.items() if self.prefab else ():
+            if slot.kind == "ProgrammableChip":
+                self.hold(index, _SeatedChip(self.chip, f"{key}.slot[{index}]", base.new_id()))
+        self.flash(script)
+
+    def flash(self, program: Script | str) -> None:
+        """Write another program to the chip. It starts at line 0, with the old stack and registers, except `sp`."""
+        self.script = Script(program) if isinstance(program, str) else program
+        self.chip.flash(self.script.text)
+        if self.chip.state != "load_error":
+            for line, probe in self.script.probes.items():
+                self.chip.watch(line, probe.operands, partial(self._report, probe))
+
+    def wire(self, pin: int, device: Device) -> None:
+        """Point a pin at a device."""
+        if not 0 <= pin < self.chip.pin_count:
+            raise SetupError(f"{self.key} has the pins d0 to d{self.chip.pin_count - 1}, and no d{pin}")
+        if self._slot_pins:
+            self.hold(pin, device)
+        else:
+            self.pins[pin] = device
+
+    def on_pin(self, pin: int) -> Device | None:
+        """The device that a pin points at, whether or not the chip can reach it."""
+        return (self.occupants if self._slot_pins else self.pins).get(pin)
+
+    def take_turn(self) -> None:
+        """Give the chip its part of a tick."""
+        chip = self.chip
+        chip.tick(powered=self.read("On") != 0 and self.read("Power") != 0)
+        if chip.fault and chip.fault.name == "ChipCatchingFire":
+            self.connected = False
+
+    def read(self, name: str) -> float:
+        if name == "LineNumber":
+            return float(self.chip.line)
+        if name == "Error" and self.chip.fault:
+            return 1.0
+        return super().read(name)
+
+    def assign(self, name: str, value: float) -> None:
+        if name != "LineNumber":
+            super().assign(name, value)
+        elif self.chip.state != "load_error":
+            self.chip.line = max(0, min(truncated_integer(value), len(self.chip.program.statements) - 1))
+
+    def describe_fault(self) -> list[str]:
+        """The chip's error, then the IC10 line and the source line that have it."""
+        return [str(self.chip.fault), *self.script.describe(self.chip.line)]
+
+    def _report(self, probe: Probe, values: list[float]) -> None:
+        if probe.kind == "print":
+            self._print(format_values(probe.text, values))
+        elif not all(values):
+            raise Fault(ASSERTION_FAILED, probe.text)
+
+
+class _SeatedChip(Device):
+    """The chip as an item in its host's slot."""
+
+    def __init__(self, chip: Chip, key: str, number: int) -> None:
+        super().__init__(key, "ItemIntegratedCircuit10", None, number, None)
+        self._chip = chip
+        self.memory = chip.stack
+
+    def read(self, name: str) -> float:
+        return float(self._chip.line) if name == "LineNumber" else super().read(name)

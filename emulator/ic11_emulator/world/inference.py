@@ -1,0 +1,121 @@
+"""Furnish a base with the devices that a program seems to expect, by reading its text.
+
+Each pin that it mentions gets a device, each literal reference id too, and each batch gets one match. Where a batch
+takes a hash from a register, any constant of the program that is the hash of a known prefab or name may be meant.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ic11_emulator import literals
+from ic11_emulator.arithmetic import game_hash, truncated_integer
+from ic11_emulator.loader import Program, Statement
+from ic11_emulator.script import Pin, quoted_strings
+from ic11_emulator.tables import ENUMS, INSTRUCTIONS, prefab_with_hash
+from ic11_emulator.world.base import Base
+from ic11_emulator.world.devices import Device
+from ic11_emulator.world.hosts import Host
+
+_PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")
+_BATCHES = frozenset({"lb", "lbs", "sb", "sbs"})
+_NAMED_BATCHES = frozenset({"lbn", "lbns", "sbn"})
+_BY_ID = frozenset({"ld", "sd", "getd", "putd", "clrd"})
+
+
+def infer_devices(base: Base, host: Host) -> None:
+    """Add what the program of `host` uses and the base lacks."""
+    inference = _Inference(base, host)
+    inference.add_pins()
+    if host.network is not None:
+        inference.add_ids()
+        inference.add_batches()
+
+
+def _sources(statement: Statement) -> list[tuple[str, str]]:
+    """The kind and the token of each operand but the destination."""
+    kinds = INSTRUCTIONS[statement.mnemonic].operands if statement.mnemonic else ()
+    return [(kind, token) for kind, token in zip(kinds, statement.operands, strict=True) if kind != "dest"]
+
+
+class _Inference:
+    def __init__(self, base: Base, host: Host) -> None:
+        self._base = base
+        self._host = host
+        self._program: Program = host.chip.program
+        self._texts = {game_hash(text): text for text in (*host.script.strings, *quoted_strings(host.script.text))}
+        tokens = (token for statement in self._program.statements for token in statement.operands)
+        self._constants = [number for number in dict.fromkeys(map(self._constant, tokens)) if number is not None]
+
+    def add_pins(self) -> None:
+        host, pins = self._host, dict(self._host.script.pins)
+        for statement in self._program.statements:
+            operands = dict(_sources(statement))
+            match = _PIN.fullmatch(operands.get("device") or operands.get("pin") or operands.get("regpin") or "")
+            if match and match["indirect"]:
+                pins = dict.fromkeys(range(host.chip.pin_count), Pin()) | pins
+            elif match:
+                pin = pins.get(int(match["number"]), Pin())
+                pins[int(match["number"])] = Pin(pin.name or operands.get("name"), pin.prefab)
+        for number, pin in sorted(pins.items()):
+            if number < host.chip.pin_count and host.on_pin(number) is None:
+                host.wire(number, self._add(pin.name or pin.prefab or f"pin{number}", pin.prefab))
+
+    def add_ids(self) -> None:
+        taken = {device.id for holder in self._base.devices.values() for device in (holder, *holder.occupants.values())}
+        for statement in self._program.statements:
+            kind, token = next(iter(_sources(statement)), ("", ""))
+            number = self._constant(token) if kind == "device" or statement.mnemonic in _BY_ID else None
+            if number is not None and number > 0 and number not in taken:
+                taken.add(number)
+                self._add(f"id{number}", None, id=number)
+
+    def add_batches(self) -> None:
+        assert self._host.network is not None
+        batches = [batch for statement in self._program.statements for batch in self._batches(statement)]
+        # A named device also matches the plain batch of its prefab, so those come first.
+        for prefab, name in sorted(batches, key=lambda batch: batch[1] is None):
+            if any(name in (None, device.name_hash) for device in self._host.network.batch(game_hash(prefab))):
+                continue
+            label = None if name is None else self._texts.get(name)
+            device = self._add(label or prefab, prefab, name=label)
+            if name is not None:  # The text of the name may be lost, and only its hash matters.
+                device.name_hash = name
+                device.defaults["NameHash"] = float(name)
+
+    def _batches(self, statement: Statement) -> Iterator[tuple[str, int | None]]:
+        """The prefabs and name hashes that a statement may select."""
+        if statement.mnemonic not in _BATCHES | _NAMED_BATCHES:
+            return
+        sources = _sources(statement)
+        names: list[int | None] = [None]
+        if statement.mnemonic in _NAMED_BATCHES:
+            name = self._constant(sources[1][1])
+            known = (number for number in self._constants if number in self._texts and not prefab_with_hash(number))
+            names = [*known] if name is None else [name]
+        for prefab in self._prefabs(sources[0][1], dict(sources).get("logic", "")):
+            yield from ((prefab, name) for name in names)
+
+    def _prefabs(self, token: str, logic: str) -> list[str]:
+        if (number := self._constant(token)) is not None:
+            prefab = prefab_with_hash(number)
+            return [prefab.name] if prefab else [self._texts[number]] if number in self._texts else []
+        return [
+            prefab.name
+            for prefab in map(prefab_with_hash, self._constants)
+            if prefab and not prefab.item
+            if logic not in ENUMS["LogicType"] or logic in prefab.readable | prefab.writable
+        ]
+
+    def _constant(self, token: str) -> int | None:
+        define = self._program.defines.get(token)
+        return truncated_integer(define.value) if define else literals.integer(token)
+
+    def _add(self, wish: str, prefab: str | None, *, name: str | None = None, id: int | None = None) -> Device:
+        stem = re.sub(r"[^\w-]", "_", wish)
+        stem = f"_{stem}" if not re.match(r"[^\W\d]", stem) else stem
+        key, copies = stem, 1
+        while not self._base.is_free(key):
+            copies += 1
+            key = f"{stem}_{copies}"
+        network = self._host.network
+        return self._base.add_device(key, prefab, name=name, id=id, network=network.key if network else None)

@@ -1,0 +1,179 @@
+"""Places: the one notation by which `--set`, `--plot`, scenarios and Python name a value in a base.
+
+    heater.On    d0.On    second.d0.On    d0.connected    d0:1.Channel0    main.Channel0
+    sorter.slot[0].Quantity    sorter.memory[3]    furnace.Contents.Iron    hall.temperature    r0    second.sp
+
+`[0]` may be written `.0`, which TOML accepts in a key without quotes.
+"""
+
+import re
+from collections.abc import Callable, MutableMapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from ic11_emulator.arithmetic import game_hash
+from ic11_emulator.errors import SetupError
+from ic11_emulator.models.model import Model
+from ic11_emulator.operands import REGISTER_NAMES
+from ic11_emulator.suggestions import hint
+from ic11_emulator.tables import REAGENTS
+from ic11_emulator.world.devices import CHANNELS, Device, Network
+from ic11_emulator.world.hosts import Host
+
+if TYPE_CHECKING:
+    from ic11_emulator.world.base import Base
+
+_PIN = re.compile(r"d(?:b|(?P<number>[0-9]{1,2}))")
+_INDEX = re.compile(r"\[\s*(-?[0-9]+)\s*\]")
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+@attrs.frozen
+class Place:
+    """A value in a base."""
+
+    name: str
+    """The spelling under which writes to it are announced."""
+    read: Callable[[], float]
+    assign: Callable[[float], None]
+    is_announced: bool = True
+    """False if a chip can change it without telling the base, as it does a register or its stack."""
+    is_modelled: bool = False
+    check: Callable[[float], None] = lambda value: None
+    """Raises what `assign` would, and changes nothing."""
+
+
+def is_reserved(key: str) -> bool:
+    """Whether a place that starts with this word means a pin or a register of the first chip."""
+    return key in REGISTER_NAMES or _PIN.fullmatch(key) is not None
+
+
+def find_place(base: "Base", text: str, *, to_set: bool = False) -> Place:
+    """The place that `text` names. If it is `to_set`, one that a model would overwrite is refused."""
+    words = _INDEX.sub(r".\1", text.strip()).split(".")
+    if is_reserved(words[0].partition(":")[0]):
+        if not base.hosts:
+            raise SetupError(f"'{words[0]}' belongs to the first chip, and there is none")
+        words.insert(0, base.hosts[0].key)
+    key, colon, connection = words.pop(0).partition(":")
+    owner = _owner(base, key)
+    if isinstance(owner, Host) and words and not colon and _PIN.fullmatch(words[0].partition(":")[0]):
+        pin, colon, connection = words.pop(0).partition(":")
+        owner = _on_pin(owner, pin)
+    if colon:
+        owner = _connection(owner, connection, text)
+    if not words:
+        raise SetupError(f"'{text}' names no value; add a property, as in '{text}.{_example(owner)}'")
+    if isinstance(owner, Device):
+        return _in_device(base, owner, words, to_set)
+    member = ".".join(words)
+    if isinstance(owner, Model):
+        return _in_model(key, owner, member)
+    if member not in CHANNELS:
+        raise SetupError(f"the network {owner.key} has no '{member}'{hint(member, CHANNELS)}")
+    return _cell(f"{owner.key}.{member}", owner.channels, member)
+
+
+def _owner(base: "Base", key: str) -> Device | Model | Network:
+    """A key; or else the name or the prefab of exactly one device."""
+    owners: dict[str, Device | Model | Network] = {**base.devices, **base.models, **base.networks}
+    if key in owners:
+        return owners[key]
+    matches = [device for device in base.devices.values() if key in (device.name, device.prefab_name)]
+    if len(matches) > 1:
+        raise SetupError(f"'{key}' could be {' or '.join(device.key for device in matches)}")
+    if not matches:
+        raise SetupError(f"nothing is called '{key}'{hint(key, owners)}")
+    return matches[0]
+
+
+def _on_pin(host: Host, pin: str) -> Device:
+    device = host if pin == "db" else host.on_pin(int(pin[1:]))
+    if device is None:
+        wired = [f"d{number}" for number in range(host.chip.pin_count) if host.on_pin(number)]
+        raise SetupError(f"no device is on {pin} of {host.key}; choose from {', '.join([*wired, 'db'])}")
+    return device
+
+
+def _connection(owner: Device | Model | Network, number: str, text: str) -> Network:
+    if isinstance(owner, Device) and _NUMBER.fullmatch(number):
+        network = owner.connections.get(int(number), owner.network)
+        if network is not None:
+            return network
+    raise SetupError(f"'{text}' names no connection that has a cable")
+
+
+def _example(owner: Device | Model | Network) -> str:
+    if isinstance(owner, Model):
+        return next(iter(owner.quantities()), "value")
+    if isinstance(owner, Network):
+        return CHANNELS[0]
+    return "On" if "On" in owner.readable else min(owner.readable, default="connected")
+
+
+def _cell(name: str, cells: MutableMapping[Any, float] | list[float], index: Any, *, announced: bool = True) -> Place:
+    return Place(name, partial(cells.__getitem__, index), partial(cells.__setitem__, index), announced)
+
+
+def _in_model(key: str, model: Model, member: str) -> Place:
+    if member not in model.quantities():
+        raise SetupError(f"the model {key} has no value '{member}'{hint(member, model.quantities())}")
+    return Place(
+        f"{key}.{member}",
+        lambda: float(getattr(model, member)),
+        partial(model.assign, member),
+        is_modelled=True,
+        check=partial(model.check, member),
+    )
+
+
+def _in_device(base: "Base", device: Device, words: list[str], to_set: bool) -> Place:
+    match words:
+        case ["connected"]:
+            return Place(
+                f"{device.key}.connected",
+                lambda: float(device.connected),
+                lambda value: setattr(device, "connected", value != 0),
+            )
+        case [register] if isinstance(device, Host) and register in REGISTER_NAMES:
+            index = REGISTER_NAMES.index(register)
+            return _cell(f"{device.key}.{register}", device.chip.registers, index, announced=False)
+        case ["memory", address] if _NUMBER.fullmatch(address):
+            memory = device.chip.stack if isinstance(device, Host) else device.memory
+            if int(address) >= len(memory):
+                size = f"the addresses 0 to {len(memory) - 1}, and no {address}" if memory else "no memory"
+                raise SetupError(f"{device.key} has {size}")
+            return _cell(f"{device.key}.memory[{int(address)}]", memory, int(address), announced=False)
+        case ["slot", slot, name] if _NUMBER.fullmatch(slot):
+            return _in_slot(base, device, int(slot), name)
+        case [mode, reagent] if mode in device.reagents:
+            if reagent not in REAGENTS:
+                raise SetupError(f"there is no reagent '{reagent}'{hint(reagent, REAGENTS)}")
+            device.reagents[mode].setdefault(game_hash(reagent), 0.0)
+            return _cell(f"{device.key}.{mode}.{reagent}", device.reagents[mode], game_hash(reagent))
+        case [name]:
+            device.check(name, to_set=to_set)
+            device = device.presenter(name)
+            read, assign = partial(device.read, name), partial(device.assign, name)
+            return Place(f"{device.key}.{name}", read, assign, is_modelled=name in device.driven)
+    raise SetupError(
+        f"{device.key} has no '{'.'.join(words)}'; write a property, "
+        "or one of the forms slot[0].Quantity, memory[0], Contents.Iron and connected"
+    )
+
+
+def _in_slot(base: "Base", device: Device, index: int, name: str) -> Place:
+    properties = device.slot_properties(index)
+    if name not in properties:
+        raise SetupError(f"slot {index} of {device.key} has no property '{name}'{hint(name, properties)}")
+
+    def assign(value: float) -> None:
+        if name == "Occupied" and value == 0:
+            device.occupants.pop(index, None)
+        else:
+            item = device.occupants.get(index) or base.add_item(device, index)
+            item.assign("PrefabHash" if name == "OccupantHash" else name, value)
+
+    return Place(f"{device.key}.slot[{index}].{name}", partial(device.read_slot, index, name), assign)
