@@ -21,7 +21,7 @@ def result_of(op: Op, operands: tuple[Fact, ...]) -> Fact:
     if any(fact.is_empty for fact in operands):
         return NOTHING
     values = [value for fact in operands if (value := fact.constant) is not None]
-    if len(values) == len(operands):
+    if len(values) == len(operands) and op is not Op.MOVE:
         try:
             return exactly(op.evaluate(*values))
         except Fault:
@@ -156,7 +156,6 @@ def _field(length: Fact) -> Fact:
 
 
 _RULES: dict[Op, Callable[..., Fact]] = {
-    Op.MOVE: lambda a: a,
     Op.ADD: _add,
     Op.SUB: lambda a, b: _add(a, _negate(b)),
     Op.MUL: _multiply,

@@ -212,7 +212,8 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float]) -> float 
     if op is Op.RAND:
         return bus.rand()
     if op.effect is Effect.PAUSE:
-        return bus.pause("sleep", args[0]) if args else bus.pause("yield", 0.0)
+        bus.pause("sleep" if args else "yield", args[0] if args else 0.0)
+        return None
     value = args.pop() if op.effect is Effect.WRITE and op is not Op.CLR else 0.0
     if not all(arg % 1 == 0 and -(2**31) <= arg < 2**31 for arg in args):
         raise Unpredictable("unspecified", "an id, a hash or an index is no 32-bit integer", instruction.span)
@@ -225,8 +226,10 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float]) -> float 
             case Op.LBS | Op.LBNS:
                 return bus.load_batch_slot(first, name, keys[0], keys[1], keys[2])
             case Op.SB | Op.SBN:
-                return bus.store_batch(first, name, keys[0], value)
-        return bus.store_batch_slot(first, keys[0], keys[1], value)
+                bus.store_batch(first, name, keys[0], value)
+            case Op.SBS:
+                bus.store_batch_slot(first, keys[0], keys[1], value)
+        return None
     if port.kind == "pin" and not 0 <= first < 6:
         raise Unpredictable("index", f"there is no pin {first}", instruction.span)
     device = DeviceReference(port.kind, 0 if port.kind == "housing" else first, port.connection)

@@ -170,6 +170,11 @@ class Instruction(Value):
             return self.args[0].function
         return None
 
+    def replace_operands(self, replacements: Mapping[Value, Value]) -> None:
+        self.args = resolve_all(self.args, replacements)
+        for edge in self.edges:
+            edge.args = resolve_all(edge.args, replacements)
+
     def become(self, op: Op, *args: Value) -> None:
         """Compute the same value in another way."""
         self.op, self.args = op, args

@@ -68,7 +68,7 @@ class Op(Enum):
     CLAMP = "clamp", "value value value"
     LERP = "lerp", "value value value"
     SELECT = "select", "value value value"
-    MOVE = "move", "value"
+    MOVE = "move", "value"  # A copy that the optimiser does not look through.
 
     SEQ = "seq", "value value"
     SNE = "sne", "value value"

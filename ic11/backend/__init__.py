@@ -1,0 +1,1 @@
+"""From SSA to IC10 text. `generate.py` lists the steps."""

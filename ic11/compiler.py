@@ -1,0 +1,110 @@
+"""From C to IC10: the front end, the optimiser and the back end, and the check that the result fits."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+
+from ic11 import frontend
+from ic11.compilation import Compilation, Origin, Pin
+from ic11.diagnostics import CompileError, Diagnostic, InternalError, Source
+from ic11.ir.nodes import Program
+from ic11.ir.printer import format_program
+from ic11.ir.verifier import verify
+from ic11.optimize.context import Context
+from ic11.optimize.pipeline import optimize, prepare
+from ic11.options import Options
+from ic11.search import Progress, find_shortest
+from ic11_emulator.editor import MAX_COLUMNS
+
+
+def compile_files(paths: Iterable[str | PathLike[str]], options: Options | None = None) -> Compilation:
+    """Compile and link C files. Raises `CompileError` if the program is refused or does not fit."""
+    return compile_sources([Source.read(str(path)) for path in paths], options)
+
+
+def compile_source(text: str, options: Options | None = None, name: str = "<source>") -> Compilation:
+    """Compile C text. Raises `CompileError` if the program is refused or does not fit."""
+    return compile_sources([Source(name, text)], options)
+
+
+def compile_sources(
+    sources: Sequence[Source], options: Options | None = None, progress: Progress | None = None
+) -> Compilation:
+    options = options or Options()
+    program, warnings = _translate(sources, options)
+    functions = {each.span: function.name for function in program.functions for each in function.instructions()}
+    functions |= {function.span: function.name for function in program.functions}
+    with _stage("the optimiser", warnings):
+        prepare(Context(program, options))
+    with _stage("the back end", warnings):
+        output = find_shortest(program, options, progress).output
+    compilation = Compilation(
+        text="".join(f"{line}\n" for line in output.text.lines),
+        origins=tuple(Origin(span, functions.get(span) if span else None) for span in output.text.spans),
+        host=program.host,
+        host_prefab=program.host_prefab,
+        pins={
+            pin: Pin(program.pin_names.get(pin), program.pin_prefabs.get(pin))
+            for pin in sorted({*program.pin_names, *program.pin_prefabs})
+        },
+        probes=output.text.probes,
+        registers=output.registers,
+        stack_cells=output.stack_cells,
+        warnings=tuple(warnings),
+    )
+    _check_size(compilation, options)
+    return compilation
+
+
+def dump_ast(sources: Sequence[Source], options: Options) -> str:
+    with _stage("the front end", []):
+        return frontend.dump_ast(sources, options)
+
+
+def dump_ir(sources: Sequence[Source], options: Options) -> str:
+    """The IR that the back end is given."""
+    program, warnings = _translate(sources, options)
+    with _stage("the optimiser", warnings):
+        context = Context(program, options)
+        prepare(context)
+        optimize(context)
+        verify(program)
+    return format_program(program)
+
+
+def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:
+    with _stage("the front end", []):
+        program, warnings = frontend.translate(sources, options)
+        verify(program)
+    program.fast_math = options.fast_math
+    return program, warnings
+
+
+@contextlib.contextmanager
+def _stage(name: str, warnings: list[Diagnostic]) -> Iterator[None]:
+    """Let nothing out but a refusal, with the warnings so far, or an internal error that names its stage."""
+    try:
+        yield
+    except CompileError as error:
+        raise CompileError([*warnings, *error.diagnostics]) from None
+    except InternalError:
+        raise
+    except Exception as error:
+        raise InternalError(name, f"{type(error).__name__}: {error}") from error
+
+
+def _check_size(compilation: Compilation, options: Options) -> None:
+    """The game cuts an oversized paste without a word, so such a program must never be printed."""
+    size = compilation.size
+    errors = [
+        Diagnostic("error", f"the program needs {needed} {unit}, {needed - limit} more than the limit of {limit}")
+        for needed, limit, unit in ((size.lines, options.max_lines, "lines"), (size.bytes, options.max_bytes, "bytes"))
+        if needed > limit
+    ]
+    errors += [
+        Diagnostic("error", f"this becomes a line of {len(line)} columns, over the limit of {MAX_COLUMNS}", origin.span)
+        for line, origin in zip(compilation.text.splitlines(), compilation.origins, strict=True)
+        if len(line) > MAX_COLUMNS
+    ]
+    if errors:
+        raise CompileError([*compilation.warnings, *errors])

@@ -1,0 +1,26 @@
+"""The decisions that heuristics make, opened up so that a search can try the other answer."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+
+class Question(NamedTuple):
+    """One decision. The subject is a span or a name, so that it means the same in every attempt."""
+
+    topic: str
+    subject: Hashable = None
+
+
+class Choices:
+    """The answers of one attempt. Either answer to a question gives a correct program."""
+
+    def __init__(self, overruled: frozenset[Question] = frozenset()) -> None:
+        self.overruled = overruled
+        self.doubts: dict[Question, float] = {}
+        """Each question that was asked, and how small the estimated gain or loss was."""
+
+    def pays(self, topic: str, subject: Hashable, gain: float) -> bool:
+        """Whether to do something that is estimated to save `gain` lines."""
+        question = Question(topic, subject)
+        self.doubts[question] = min(abs(gain), self.doubts.get(question, abs(gain)))
+        return (gain > 0) != (question in self.overruled)

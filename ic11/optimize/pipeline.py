@@ -1,0 +1,117 @@
+"""The order of the passes."""
+
+from collections.abc import Callable, Sequence
+
+from ic11.diagnostics import InternalError
+from ic11.ir.nodes import Program
+from ic11.optimize.blocks import merge_blocks, unify_returns
+from ic11.optimize.context import Context, Pass
+from ic11.optimize.copies import propagate_arguments, propagate_copies
+from ic11.optimize.dead_code import remove_dead_code
+from ic11.optimize.globals import localize_globals, separate_entry
+from ic11.optimize.hints import drop_assumptions
+from ic11.optimize.hoist import hoist_common_code
+from ic11.optimize.inline import inline_single_calls, inline_small_functions
+from ic11.optimize.promote import promote_locals
+from ic11.optimize.selects import form_selects
+from ic11.optimize.simplify import simplify
+from ic11.optimize.sink import sink_common_code
+from ic11.optimize.thread_jumps import thread_jumps, thread_remaining_jumps
+from ic11.optimize.value_numbering import number_values
+
+PREPARE: Sequence[Pass] = (
+    separate_entry,
+    promote_locals,
+    remove_dead_code,
+    merge_blocks,
+    inline_single_calls,
+    unify_returns,
+)
+"""These take no decisions, so a search runs them once for all of its attempts."""
+
+TIDY: Sequence[Pass] = (
+    localize_globals,
+    promote_locals,
+    merge_blocks,
+    propagate_copies,
+    propagate_arguments,
+    simplify,
+    number_values,
+    remove_dead_code,
+    merge_blocks,
+    thread_jumps,
+)
+"""These only ever shorten the code. They repeat until it settles, and again after each stage that changes it."""
+
+STAGES: Sequence[Sequence[Pass]] = (
+    (inline_single_calls, inline_small_functions),
+    (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
+    (thread_remaining_jumps,),
+    (drop_assumptions,),
+)
+"""These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
+
+_ESSENTIAL = (separate_entry, localize_globals, promote_locals, remove_dead_code, drop_assumptions)
+_JUMP_PASSES = (
+    merge_blocks,
+    unify_returns,
+    thread_jumps,
+    thread_remaining_jumps,
+    hoist_common_code,
+    sink_common_code,
+    form_selects,
+)
+_VARIABLE_PASSES = (propagate_copies, propagate_arguments, number_values)
+_MOST_ROUNDS = 100
+"""Every round leaves a correct program, so stopping early costs only size."""
+
+Observer = Callable[[str, Program], None]
+"""Is shown the program after each pass that changed it."""
+
+
+def prepare(context: Context, observer: Observer | None = None) -> None:
+    _run(PREPARE, context, observer)
+    _settle(context, observer)
+
+
+def optimize(context: Context, observer: Observer | None = None) -> None:
+    """Finish what `prepare` began."""
+    for _ in range(_MOST_ROUNDS):
+        if not any(_run(stage, context, observer) for stage in STAGES):
+            return
+        _settle(context, observer)
+
+
+def _settle(context: Context, observer: Observer | None) -> None:
+    for _ in range(_MOST_ROUNDS):
+        context.forget_facts()
+        if not _run(TIDY, context, observer):
+            return
+
+
+def _run(passes: Sequence[Pass], context: Context, observer: Observer | None) -> bool:
+    changed = False
+    for rewrite in passes:
+        if not _is_enabled(rewrite, context):
+            continue
+        try:
+            if rewrite(context.program, context):
+                changed = True
+                if observer:
+                    observer(rewrite.__name__, context.program)
+        except InternalError:
+            raise
+        except Exception as error:
+            raise InternalError(f"the pass {rewrite.__name__}", f"{type(error).__name__}: {error}") from error
+    return changed
+
+
+def _is_enabled(rewrite: Pass, context: Context) -> bool:
+    options = context.options
+    if options.level == "0":
+        return rewrite in _ESSENTIAL
+    return (
+        (options.fold_expressions or rewrite is not simplify)
+        and (options.optimize_jumps or rewrite not in _JUMP_PASSES)
+        and (options.propagate_variables or rewrite not in _VARIABLE_PASSES)
+    )

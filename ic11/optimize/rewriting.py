@@ -1,0 +1,35 @@
+"""What a simplification rule may ask and do."""
+
+from collections.abc import Callable
+
+from ic11.analysis.facts import Facts
+from ic11.analysis.lattice import Fact
+from ic11.analysis.uses import Users
+from ic11.ir.nodes import Block, Instruction, Value, constant
+from ic11.ir.operations import Op
+
+
+class Site:
+    """The place of the instruction that is being simplified. New instructions go just before it."""
+
+    def __init__(self, facts: Facts, users: Users, block: Block, fast_math: bool) -> None:
+        self.facts, self.users, self.block, self.fast_math = facts, users, block, fast_math
+        self.created: list[Instruction] = []
+
+    def __getitem__(self, value: Value) -> Fact:
+        return self.facts.at(value, self.block)
+
+    def is_private(self, value: Value) -> bool:
+        """Whether one use is all that keeps the value. This guides what pays, never what is sound."""
+        return len(self.users[value]) <= 1
+
+    def emit(self, op: Op, *operands: Value | float) -> Instruction:
+        args = tuple([operand if isinstance(operand, Value) else constant(operand) for operand in operands])
+        instruction = Instruction(op, args)
+        self.facts.learn(instruction, self.block)
+        self.created.append(instruction)
+        return instruction
+
+
+Rule = Callable[[Instruction, Site], Value | None]
+"""Gives a value that equals the instruction's and is cheaper or more canonical, if it knows one."""
