@@ -7,6 +7,7 @@ from os import PathLike
 from ic11 import frontend
 from ic11.compilation import Compilation, Origin, Pin
 from ic11.diagnostics import CompileError, Diagnostic, InternalError, Source
+from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
 from ic11.ir.printer import format_program
 from ic11.ir.verifier import verify
@@ -35,9 +36,10 @@ def compile_sources(
     functions = {each.span: function.name for function in program.functions for each in function.instructions()}
     functions |= {function.span: function.name for function in program.functions}
     with _stage("the optimiser", warnings):
+        unoptimized = clone_program(program)
         prepare(Context(program, options))
     with _stage("the back end", warnings):
-        output = find_shortest(program, options, progress).output
+        choices, output = find_shortest(program, options, progress)
     compilation = Compilation(
         text="".join(f"{line}\n" for line in output.text.lines),
         origins=tuple(Origin(span, functions.get(span) if span else None) for span in output.text.spans),
@@ -53,6 +55,13 @@ def compile_sources(
         warnings=tuple(warnings),
     )
     _check_size(compilation, options)
+    if options.verify:
+        from ic11.validation.check import QUICK, Subject, validate
+        from ic11.validation.thresholds import find_thresholds
+
+        with _stage("validation", warnings):
+            subject = Subject(unoptimized, options, choices.overruled)
+            validate(subject, compilation.text, find_thresholds(program), QUICK)
     return compilation
 
 

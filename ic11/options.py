@@ -36,5 +36,7 @@ class Options:
     max_lines: int = 128
     max_bytes: int = 4096
 
+    verify: bool = True
+    """Run the result beside the source before giving it out."""
     probes: bool = False
     """Keep `printf`, `assert` and `assume` for the emulator."""

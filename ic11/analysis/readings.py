@@ -3,9 +3,10 @@
 import math
 
 from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, INTEGER, LARGEST_INTEGER, Fact
-from ic11.ir.nodes import HOUSING, PIN, Constant, Instruction, Program
+from ic11.ir.nodes import Constant, Instruction, Port, Program
 from ic11.ir.operations import TESTS, Op
 from ic11.ir.spelling import name_of
+from ic11_emulator.bus import DeviceReference
 from ic11_emulator.tables import Prefab, prefab_named, prefab_with_hash
 
 _FLAGS = frozenset({"On", "Open", "Lock", "Power", "Occupied"})
@@ -18,18 +19,20 @@ def reading_of(read: Instruction, program: Program) -> Fact:
         return FLAG
     if op in (Op.LR, Op.RMAP):
         return FINITE
-    name = _named_operand(read, "logic", "slotlogic")
+    name = property_of(read)
     if name is None:  # Memory, or a property that is chosen at run time.
         return ANYTHING
-    if name == "Setting" and _keeps_finite_setting(_prefab_of(read, program)):
-        return of_batch(FINITE, _named_operand(read, "batchmode")) if not op.takes_device else FINITE
-    single = of_property(name)
+    single = of_property(name, _prefab_of(read, program) if name == "Setting" else None)
     return single if op.takes_device else of_batch(single, _named_operand(read, "batchmode"))
 
 
-def of_property(name: str) -> Fact:
-    """A property of one device about which nothing was declared."""
-    if name == "Setting" or name.startswith("Channel"):
+def property_of(access: Instruction) -> str | None:
+    return _named_operand(access, "logic", "slotlogic")
+
+
+def of_property(name: str, prefab: Prefab | None) -> Fact:
+    """A property of one device."""
+    if name.startswith("Channel") or (name == "Setting" and not _keeps_finite_setting(prefab)):
         return ANYTHING
     return FLAG if name in _FLAGS else INTEGER if name in _WHOLE or name.endswith("Hash") else FINITE
 
@@ -77,6 +80,10 @@ def _prefab_of(access: Instruction, program: Program) -> Prefab | None:
         return None
     if not access.op.takes_device:
         return prefab_with_hash(int(subject.value))
-    declared = {PIN: program.pin_prefabs.get(int(subject.value)), HOUSING: program.host_prefab}
-    name = next((name for port, name in declared.items() if port == access.detail), None)
-    return prefab_named(name) if name else None
+    assert isinstance(access.detail, Port)
+    return declared_prefab(DeviceReference(access.detail.kind, int(subject.value), access.detail.connection), program)
+
+
+def declared_prefab(device: DeviceReference, program: Program) -> Prefab | None:
+    name = {"pin": program.pin_prefabs.get(device.number), "housing": program.host_prefab}.get(device.kind)
+    return prefab_named(name) if name and device.connection is None else None

@@ -141,9 +141,14 @@ def find_fused_tests(function: Function) -> set[Value]:
     for block in function.blocks:
         reads_may_wait = True
         for test in reversed(block.instructions[:-1]):
-            if test.op in TESTS and all(
-                user.args == (test,) and user.uses().count(test) == 1 and user.op is Op.BRANCH for user in users[test]
-            ) and (test.op.is_pure or (reads_may_wait and users[test] == [block.terminator])):
+            if (
+                test.op in TESTS
+                and all(
+                    user.args == (test,) and user.uses().count(test) == 1 and user.op is Op.BRANCH
+                    for user in users[test]
+                )
+                and (test.op.is_pure or (reads_may_wait and users[test] == [block.terminator]))
+            ):
                 fused.add(test)
             reads_may_wait &= test.op.is_removable or test.op.effect is Effect.STORE
     return fused

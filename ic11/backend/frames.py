@@ -78,9 +78,7 @@ def _drop_base_address(program: Program, first: Storage) -> None:
             for instruction in function.instructions()
             if instruction.op is Op.ADD and instruction.args[1] is first.at()
         }
-        for block in function.blocks:
-            block.instructions = [instruction for instruction in block.instructions if instruction not in indices]
-        function.replace_uses(indices)
+        function.replace_instructions(indices)
 
 
 def _give_dynamic_frame(function: Function) -> None:

@@ -37,7 +37,7 @@ class Pointer(NamedTuple):
 Datum = float | Pointer | FunctionAddress | Poison
 
 
-def calculate(instruction: Instruction, operands: list[Datum], exact_zeros: bool) -> Datum:
+def calculate(instruction: Instruction, operands: list[Datum], exact_zeros: bool, only_finite: bool) -> Datum:
     """Run a pure instruction. Without `exact_zeros`, whatever hangs on the sign of a zero is poison."""
     op = instruction.op
     numbers = [operand for operand in operands if type(operand) is float]
@@ -46,10 +46,12 @@ def calculate(instruction: Instruction, operands: list[Datum], exact_zeros: bool
     if instruction.integer and op in (Op.SLL, Op.SRA):
         shifted = numbers[0] * 2.0 ** min(numbers[1], 64) if op is Op.SLL else 0
         if not (0 <= numbers[1] < 64 and abs(shifted) < _INTEGER_LIMIT):
-            return Poison("integer", "a shift goes out of range")
+            raise Unpredictable("integer", "a shift goes out of range", instruction.span)
     result = op.evaluate(*numbers)
     if instruction.integer and not (abs(result) < _INTEGER_LIMIT and result.is_integer()):
-        return Poison("integer", f"{result:g} is no integer")
+        raise Unpredictable("integer", f"{result:g} is no integer", instruction.span)
+    if only_finite and not math.isfinite(result):
+        raise Unpredictable("unspecified", "--fast-math rules out NaN and infinities", instruction.span)
     if math.isinf(result) and op in (Op.ADD, Op.SUB, Op.MUL, Op.LERP) and all(map(math.isfinite, numbers)):
         return Poison("unspecified", "a sum or a product overflows")
     if not exact_zeros and 0 in numbers and op in (Op.DIV, Op.ATAN2, Op.POW):

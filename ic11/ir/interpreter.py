@@ -1,7 +1,7 @@
 """Runs the IR against the emulator's bus: the meaning that every pass, and the final text, must keep."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import attrs
 
@@ -47,14 +47,14 @@ class _Frame:
 class Interpreter:
     """One run of a program. It raises `Unpredictable`, `AssertionFailed`, `Fault`, and whatever the bus raises."""
 
-    def __init__(self, program: Program, bus: Bus, stack: Sequence[float] = (), exact_zeros: bool = True) -> None:
-        """`stack` is what `db.memory` holds at first."""
+    def __init__(self, program: Program, bus: Bus, stack: list[float] | None = None, exact_zeros: bool = True) -> None:
+        """`stack` is `db.memory`. It is used, not copied."""
         self.bus, self.exact_zeros = bus, exact_zeros
-        self.stack = list(stack) or [0.0] * STACK_CELLS
+        self.stack = stack or [0.0] * STACK_CELLS
         self.printed: list[str] = []
         self.reached: dict[Block, None] = {}
         self.steps = 0
-        self._reserved_cells = program.reserved_cells
+        self._reserved_cells, self._only_finite = program.reserved_cells, program.fast_math
         self._globals: dict[Storage, list[Datum]] = {storage: [] for storage in program.globals}
         self._frames: list[_Frame] = []
         self._call(program.entry, [], None)
@@ -71,7 +71,7 @@ class Interpreter:
             args = [values[arg] if arg in values else self._literal(arg, frame) for arg in instruction.args]
             op = instruction.op
             if op.is_pure:
-                values[instruction] = calculate(instruction, args, self.exact_zeros)
+                values[instruction] = calculate(instruction, args, self.exact_zeros, self._only_finite)
             elif op is Op.LOAD:
                 pointer = _check_access(instruction, args[0], 1)
                 values[instruction] = pointer.cells[pointer.offset]

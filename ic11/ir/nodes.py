@@ -232,6 +232,13 @@ class Function:
                 if not replaced.isdisjoint(edge.args):
                     edge.args = resolve_all(edge.args, replacements)
 
+    def replace_instructions(self, replacements: Mapping[Value, Value]) -> None:
+        """Remove each key, and use its value in its place."""
+        if replacements:
+            for block in self.blocks:
+                block.instructions = [each for each in block.instructions if each not in replacements]
+            self.replace_uses(replacements)
+
 
 def resolve(value: Value, replacements: Mapping[Value, Value]) -> Value:
     while value in replacements:

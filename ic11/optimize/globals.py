@@ -57,9 +57,7 @@ def _read_unchanging_cells(program: Program, chosen: set[Storage]) -> None:
             for cell in cells_of(load)
             if cell.storage in chosen and cell not in written
         }
-        for block in function.blocks:
-            block.instructions = [instruction for instruction in block.instructions if instruction not in constants]
-        function.replace_uses(constants)
+        function.replace_instructions(constants)
 
 
 def _find_traffic(calls: CallGraph, chosen: set[Storage], ops: tuple[Op, ...]) -> _Cells:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from ic11.diagnostics import InternalError
 from ic11.ir.nodes import Program
 from ic11.optimize.blocks import merge_blocks, unify_returns
+from ic11.optimize.columns import split_columns
 from ic11.optimize.context import Context, Pass
 from ic11.optimize.copies import propagate_arguments, propagate_copies
+from ic11.optimize.counters import index_pointers, rebase_counters
 from ic11.optimize.dead_code import remove_dead_code
 from ic11.optimize.globals import localize_globals, separate_entry
 from ic11.optimize.hints import drop_assumptions
@@ -16,7 +18,9 @@ from ic11.optimize.promote import promote_locals
 from ic11.optimize.selects import form_selects
 from ic11.optimize.simplify import simplify
 from ic11.optimize.sink import sink_common_code
+from ic11.optimize.tables import fold_constant_cells, lift_constant_locals, shrink_tables
 from ic11.optimize.thread_jumps import thread_jumps, thread_remaining_jumps
+from ic11.optimize.unroll import unroll_loops
 from ic11.optimize.value_numbering import number_values
 
 PREPARE: Sequence[Pass] = (
@@ -35,6 +39,7 @@ TIDY: Sequence[Pass] = (
     merge_blocks,
     propagate_copies,
     propagate_arguments,
+    fold_constant_cells,
     simplify,
     number_values,
     remove_dead_code,
@@ -45,11 +50,16 @@ TIDY: Sequence[Pass] = (
 
 STAGES: Sequence[Sequence[Pass]] = (
     (inline_single_calls, inline_small_functions),
+    (index_pointers,),
+    (lift_constant_locals, split_columns),
+    (unroll_loops,),
+    (shrink_tables,),
     (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
-    (thread_remaining_jumps,),
-    (drop_assumptions,),
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
+
+FINISH: Sequence[Sequence[Pass]] = ((thread_remaining_jumps,), (rebase_counters,), (drop_assumptions,))
+"""These hide the shapes that the stages look for, so there is no way back from them."""
 
 _ESSENTIAL = (separate_entry, localize_globals, promote_locals, remove_dead_code, drop_assumptions)
 _JUMP_PASSES = (
@@ -76,10 +86,11 @@ def prepare(context: Context, observer: Observer | None = None) -> None:
 
 def optimize(context: Context, observer: Observer | None = None) -> None:
     """Finish what `prepare` began."""
-    for _ in range(_MOST_ROUNDS):
-        if not any(_run(stage, context, observer) for stage in STAGES):
-            return
-        _settle(context, observer)
+    for stages in (STAGES, FINISH):
+        for _ in range(_MOST_ROUNDS):
+            if not any(_run(stage, context, observer) for stage in stages):
+                break
+            _settle(context, observer)
 
 
 def _settle(context: Context, observer: Observer | None) -> None:

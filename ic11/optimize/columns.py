@@ -1,0 +1,51 @@
+"""Splits an array of records into an array for each member.
+
+    load (%i * 3 + @gases+1)        becomes        load (%i + @gases.1)
+
+The multiplication goes, a member that is never read goes with its cells, and `shrink_tables` can treat each
+column in its own way.
+"""
+
+from ic11.ir.nodes import Constant, Program, Storage, constant
+from ic11.ir.operations import Op
+from ic11.optimize.context import Context
+from ic11.optimize.indexing import Access, find_arrays, insert_before
+
+
+def split_columns(program: Program, context: Context) -> bool:
+    changed = False
+    for storage, accesses in find_arrays(program).items():
+        indexed = [access for access in accesses if access.index]
+        strides = {access.stride for access in indexed}
+        if len(strides) != 1 or (stride := strides.pop()) == 1 or storage.size % stride:
+            continue
+        is_whole = all(access.index and context.facts.at(access.index, access.block).whole for access in indexed)
+        clearings = [access for access in accesses if access.instruction.op is Op.ZERO]
+        if (
+            is_whole
+            and not any(access.index for access in clearings)
+            and context.choices.pays("split", storage.span, 1)
+        ):
+            _split(program, storage, stride, accesses)
+            changed = True
+    return changed
+
+
+def _split(program: Program, storage: Storage, stride: int, accesses: list[Access]) -> None:
+    rows = storage.size // stride
+    columns = [Storage(f"{storage.name}.{at}", rows, storage.initial[at::stride], storage.span) for at in range(stride)]
+    owners = program.globals if storage.initial else accesses[0].function.locals
+    position = owners.index(storage)
+    owners[position + 1 : position + 1] = columns
+    for access in accesses:
+        instruction, offset = access.instruction, access.base.offset
+        if instruction.op is Op.ZERO:
+            assert isinstance(count := instruction.args[1], Constant)
+            for first in range(offset, offset + min(stride, int(count.value))):
+                cells = len(range(first, offset + int(count.value), stride))
+                insert_before(access, Op.ZERO, columns[first % stride].at(first // stride), constant(cells))
+            access.block.instructions.remove(instruction)
+            continue
+        cell = columns[offset % stride].at(offset // stride)
+        address = insert_before(access, Op.ADD, access.index, cell, integer=True) if access.index else cell
+        instruction.args = (address, *instruction.args[1:])

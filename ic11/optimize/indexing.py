@@ -1,0 +1,72 @@
+"""Recognises the storages that are only ever accessed as `base + stride * index`."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from ic11.analysis.uses import find_users
+from ic11.ir.nodes import Address, Block, Constant, Function, Instruction, Program, Storage, Value
+from ic11.ir.operations import Op
+
+
+class Access(NamedTuple):
+    """A load, store or `zero` at `base + stride * index`. Without an index, it is at `base`."""
+
+    instruction: Instruction
+    function: Function
+    block: Block
+    base: Address
+    index: Value | None = None
+    stride: int = 0
+
+
+def find_arrays(program: Program) -> dict[Storage, list[Access]]:
+    """All the accesses of each storage whose address goes nowhere else."""
+    arrays: dict[Storage, list[Access]] = defaultdict(list)
+    exposed = {cell.storage for storage in program.globals for cell in storage.initial if type(cell) is Address}
+    for function in program.functions:
+        if not (program.globals or function.locals):
+            continue
+        users = find_users(function)
+        for block in function.blocks:
+            for instruction in block.instructions:
+                if _is_access(instruction) and (access := _decompose(instruction, function, block)):
+                    arrays[access.base.storage].append(access)
+        for value, its_users in list(users.items()):
+            if type(value) is Address and not all(
+                _is_address_of(value, user)
+                or (
+                    user.op is Op.ADD
+                    and user.args[1] is value
+                    and all(_is_address_of(user, each) for each in users[user])
+                )
+                for user in its_users
+            ):
+                exposed.add(value.storage)
+    return {storage: accesses for storage, accesses in arrays.items() if storage not in exposed}
+
+
+def _is_access(instruction: Instruction) -> bool:
+    return instruction.op in (Op.LOAD, Op.STORE, Op.ZERO)
+
+
+def _is_address_of(value: Value, user: Instruction) -> bool:
+    return _is_access(user) and user.args[0] is value and value not in user.args[1:]
+
+
+def _decompose(access: Instruction, function: Function, block: Block) -> Access | None:
+    match access.args[0]:
+        case Address() as base:
+            return Access(access, function, block, base)
+        case Instruction(Op.ADD, (Instruction(Op.MUL, (index, Constant(stride))), Address() as base)) if (
+            stride >= 2 and stride % 1 == 0
+        ):
+            return Access(access, function, block, base, index, int(stride))
+        case Instruction(Op.ADD, (index, Address() as base)):
+            return Access(access, function, block, base, index, 1)
+    return None
+
+
+def insert_before(access: Access, op: Op, *args: Value, integer: bool = False) -> Instruction:
+    instruction = Instruction(op, args, access.instruction.span, integer=integer)
+    access.block.instructions.insert(access.block.instructions.index(access.instruction), instruction)
+    return instruction

@@ -1,0 +1,1 @@
+"""Checks a compile by running its text on the chip beside its source in the interpreter."""

@@ -1,0 +1,104 @@
+"""Validates a compile, and on a difference finds the pass that caused it."""
+
+from typing import NamedTuple
+
+from ic11.diagnostics import Diagnostic, InternalError, Note, Span
+from ic11.ir.choices import Choices, Question
+from ic11.ir.cloning import clone_program
+from ic11.ir.nodes import Program
+from ic11.ir.verifier import InvalidProgram, verify
+from ic11.optimize.context import Context
+from ic11.optimize.pipeline import Observer, optimize, prepare
+from ic11.options import Options
+from ic11.validation.runs import Reference, compare_program, compare_text, run_reference
+from ic11.validation.thresholds import Thresholds
+
+
+class Effort(NamedTuple):
+    """How many worlds to try, and the most steps and effects in each."""
+
+    worlds: int
+    steps: int
+    effects: int
+
+
+QUICK = Effort(worlds=4, steps=3000, effects=100)
+THOROUGH = Effort(worlds=64, steps=25_000, effects=1000)
+
+_WARNINGS = {"index": "index-range", "unset": "uninitialized"}
+_MOST_READINGS_SHOWN = 4
+
+
+class Verdict(NamedTuple):
+    """What was compared and found equal."""
+
+    worlds: int
+    effects: int
+    reached: dict[Span, bool]
+    """For each piece of the source that has code, whether any run reached it."""
+    troubles: list[Diagnostic]
+    """Where the program did something undefined. Those that are worth a warning have a name."""
+
+
+class Subject(NamedTuple):
+    """A compile: the unoptimised program, and all that decides what becomes of it."""
+
+    program: Program
+    options: Options
+    overruled: frozenset[Question] = frozenset()
+
+    def optimized(self, observer: Observer | None = None) -> Program:
+        context = Context(clone_program(self.program), self.options, Choices(self.overruled))
+        prepare(context, observer)
+        optimize(context, observer)
+        return context.program
+
+
+def validate(subject: Subject, text: str, thresholds: Thresholds, effort: Effort) -> Verdict:
+    """Raises `InternalError` if the text does not do what the program does.
+
+    Under `--fast-math` the optimiser may change results, so there the optimised program is the reference.
+    """
+    program = subject.optimized() if subject.options.fast_math else subject.program
+    reached = {each.span: False for each in program.instructions() if each.span and not each.edges}
+    troubles: dict[Span | None, Diagnostic] = {}
+    effects = 0
+    for seed in range(effort.worlds):
+        reference = run_reference(program, thresholds, seed, effort.steps, effort.effects)
+        if difference := compare_text(reference, text):
+            raise InternalError(_blame(subject, reference), difference)
+        effects += len(reference.world.effects)
+        reached |= {
+            each.span: True
+            for block in reference.reached
+            for each in block.instructions
+            if each.span in reached and each.span
+        }
+        if trouble := reference.trouble:
+            name, notes = _WARNINGS.get(trouble.cause), _describe_readings(reference)
+            troubles.setdefault(trouble.span, Diagnostic("warning", trouble.message, trouble.span, notes, name))
+    return Verdict(effort.worlds, effects, reached, list(troubles.values()))
+
+
+def _describe_readings(reference: Reference) -> tuple[Note, ...]:
+    latest = {place: value for (_, place), value in list(reference.world.readings.items())[-_MOST_READINGS_SHOWN:]}
+    listed = ", ".join(f"{place} = {value:g}" for place, value in latest.items())
+    return (Note(f"this happened in a test run, after it read {listed}" if listed else "this happened in a test run"),)
+
+
+def _blame(subject: Subject, reference: Reference) -> str:
+    """Compile again, this time running the program after every pass."""
+
+    def check(name: str, program: Program) -> None:
+        try:
+            verify(program)
+        except InvalidProgram as error:
+            raise InternalError(f"the pass {name}", str(error)) from error
+        if not subject.options.fast_math and compare_program(reference, program):
+            raise InternalError(f"the pass {name}", "")
+
+    try:
+        subject.optimized(check)
+    except InternalError as error:
+        return error.stage
+    return "the back end"

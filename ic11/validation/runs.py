@@ -1,0 +1,106 @@
+"""Runs IR in the interpreter and text on the chip, and says how two runs differ."""
+
+import contextlib
+import itertools
+
+import attrs
+
+from ic11.analysis.calls import CallGraph
+from ic11.ir.behavior import Unpredictable
+from ic11.ir.interpreter import AssertionFailed, Interpreter
+from ic11.ir.nodes import Block, Program
+from ic11.validation.thresholds import Thresholds
+from ic11.validation.world import Enough, World
+from ic11_emulator.chip import Chip
+from ic11_emulator.faults import Fault
+from ic11_emulator.operands import SP
+
+_END = "the end of the program"
+_PATIENCE, _GRACE = 12, 8000
+"""A run may take this many times the steps of its reference, and this many more, before it counts as stuck."""
+_TICKS_OF_A_SLEEP = 10**7
+
+
+@attrs.frozen
+class Reference:
+    """What the source does in one world, for as long as the language says what it does."""
+
+    world: World
+    steps: int
+    reached: list[Block]
+    trouble: Unpredictable | None
+
+    def replay(self) -> World:
+        """The same world afresh, which ends a run once it has had as many effects."""
+        world = self.world
+        return World(world.program, world.thresholds, world.seed, len(world.effects))
+
+    @property
+    def is_binding(self) -> bool:
+        """A false `assume` frees the optimiser even before it is reached."""
+        return bool(self.world.effects) and not (self.trouble and self.trouble.cause == "assumption")
+
+
+def run_reference(program: Program, thresholds: Thresholds, seed: int, steps: int, effects: int) -> Reference:
+    world = World(program, thresholds, seed, effects)
+    interpreter = Interpreter(program, world, world.stack, exact_zeros=False)
+    trouble = None
+    try:
+        if interpreter.run(steps):
+            world.record(_END)
+    except Unpredictable as error:
+        trouble = error
+    except (Enough, Fault, AssertionFailed):
+        pass
+    return Reference(world, interpreter.steps, list(interpreter.reached), trouble)
+
+
+def compare_program(reference: Reference, program: Program) -> str | None:
+    """How an optimised program differs, if it does."""
+    if not reference.is_binding:
+        return None
+    world, ending = reference.replay(), "is stuck"
+    try:
+        if Interpreter(program, world, world.stack).run(reference.steps * _PATIENCE + _GRACE):
+            world.record(_END)
+    except (Unpredictable, Fault, AssertionFailed) as error:
+        ending = f"fails: {error}"
+    except Enough:
+        pass
+    return _difference(reference.world, world, ending)
+
+
+def compare_text(reference: Reference, text: str) -> str | None:
+    """How IC10 differs, if it does. The chip starts with what another program left in it."""
+    if not reference.is_binding:
+        return None
+    world, ending = reference.replay(), "is stuck"
+    chip = Chip(text, world, world.program.host, pin_count=6, stack=world.stack)
+    chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
+    with contextlib.suppress(Enough):
+        while chip.state == "running" and chip.cycles < reference.steps * _PATIENCE + _GRACE:
+            chip.tick()
+            chip.ticks += _TICKS_OF_A_SLEEP
+        if chip.state == "ended":
+            world.record(_END)
+    if chip.fault:
+        ending = f"faults on line {chip.line}: {chip.fault}"
+        calls = CallGraph(world.program)
+        if chip.fault.name in ("StackOverFlow", "Unknown") and any(map(calls.is_recursive, calls.calls)):
+            is_too_deep = (
+                chip.registers[SP] >= len(chip.stack) and world.effects == reference.world.effects[: len(world.effects)]
+            )
+            if is_too_deep:
+                return None
+    return _difference(reference.world, world, ending)
+
+
+def _difference(expected: World, actual: World, ending: str) -> str | None:
+    for number, (wanted, got) in enumerate(itertools.zip_longest(expected.effects, actual.effects), start=1):
+        if wanted != got:
+            outcome = ending if got is None else "has another db.memory" if wanted[:2] == got[:2] else f"gives {got}"
+            return f"effect {number} should be {wanted}, but the output {outcome}"
+    for count, place in actual.readings:
+        if (count, place) not in expected.readings and place not in actual.harmless:
+            return f"after effect {count} the output reads {place}, which could fault, and the source does not"
+    return None
