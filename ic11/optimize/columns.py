@@ -15,15 +15,17 @@ from ic11.optimize.indexing import Access, find_arrays, insert_before
 def split_columns(program: Program, context: Context) -> bool:
     changed = False
     for storage, accesses in find_arrays(program).items():
-        indexed = [access for access in accesses if access.index]
+        indexed = [access for access in accesses if access.subscript]
         strides = {access.stride for access in indexed}
         if len(strides) != 1 or (stride := strides.pop()) == 1 or storage.size % stride:
             continue
-        is_whole = all(access.index and context.facts.at(access.index, access.block).whole for access in indexed)
+        is_whole = all(
+            access.subscript and context.facts.at(access.subscript, access.block).whole for access in indexed
+        )
         clearings = [access for access in accesses if access.instruction.op is Op.ZERO]
         if (
             is_whole
-            and not any(access.index for access in clearings)
+            and not any(access.subscript for access in clearings)
             and context.choices.pays("split", storage.span, 1)
         ):
             _split(program, storage, stride, accesses)
@@ -40,12 +42,13 @@ def _split(program: Program, storage: Storage, stride: int, accesses: list[Acces
     for access in accesses:
         instruction, offset = access.instruction, access.base.offset
         if instruction.op is Op.ZERO:
-            assert isinstance(count := instruction.args[1], Constant)
+            count = instruction.args[1]
+            assert isinstance(count, Constant)
             for first in range(offset, offset + min(stride, int(count.value))):
                 cells = len(range(first, offset + int(count.value), stride))
                 insert_before(access, Op.ZERO, columns[first % stride].at(first // stride), constant(cells))
             access.block.instructions.remove(instruction)
             continue
         cell = columns[offset % stride].at(offset // stride)
-        address = insert_before(access, Op.ADD, access.index, cell, integer=True) if access.index else cell
+        address = insert_before(access, Op.ADD, access.subscript, cell, integer=True) if access.subscript else cell
         instruction.args = (address, *instruction.args[1:])

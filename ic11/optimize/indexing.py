@@ -9,13 +9,13 @@ from ic11.ir.operations import Op
 
 
 class Access(NamedTuple):
-    """A load, store or `zero` at `base + stride * index`. Without an index, it is at `base`."""
+    """A load, store or `zero` at `base + stride * subscript`. Without a subscript, it is at `base`."""
 
     instruction: Instruction
     function: Function
     block: Block
     base: Address
-    index: Value | None = None
+    subscript: Value | None = None
     stride: int = 0
 
 

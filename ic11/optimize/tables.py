@@ -88,9 +88,9 @@ def _only_content(storage: Storage, stores: list[Access]) -> list[Literal] | Non
 
 def shrink_tables(program: Program, context: Context) -> bool:
     for storage, loads in find_arrays(program).items():
-        if not storage.initial or not all(load.instruction.op is Op.LOAD and load.index for load in loads):
+        if not storage.initial or not all(load.instruction.op is Op.LOAD and load.subscript for load in loads):
             continue
-        facts = [context.facts.at(load.index, load.block) for load in loads if load.index]
+        facts = [context.facts.at(load.subscript, load.block) for load in loads if load.subscript]
         if not all(fact.whole for fact in facts):
             continue
         formulas = [_best_formula(_entries(load, fact)) for load, fact in zip(loads, facts, strict=True)]
@@ -98,7 +98,7 @@ def shrink_tables(program: Program, context: Context) -> bool:
         gain = in_memory - sum(formula.lines for formula in formulas)
         if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain):
             results = [
-                formula.build(partial(_emit, load), load.index or ZERO)
+                formula.build(partial(_emit, load), load.subscript or ZERO)
                 for load, formula in zip(loads, formulas, strict=True)
             ]
             for load, result in zip(loads, results, strict=True):
