@@ -7,6 +7,7 @@ growing is widened, first to a number that the value is compared with and then t
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Callable
 
 from ic11.analysis.calls import CallGraph
 from ic11.analysis.conditions import Known, assuming
@@ -26,6 +27,7 @@ from ic11.ir.nodes import (
     Instruction,
     Program,
     Setting,
+    StackPointer,
     Storage,
     Value,
 )
@@ -92,7 +94,7 @@ def _fact_of_literal(value: Value) -> Fact:
     match value:
         case Constant(number):
             return exactly(number)
-        case Address() | FunctionAddress():
+        case Address() | FunctionAddress() | StackPointer():
             return _ADDRESS
         case Setting(_, default, integer) if math.isfinite(default):
             return INTEGER if integer else FINITE
@@ -159,7 +161,9 @@ class _Solver:
         facts, raw = self.facts._facts, self.facts._raw
         for instruction in block.instructions:
             op = instruction.op
-            if op.is_pure:
+            if op is Op.SELECT:
+                fact = _fact_of_select(instruction, known, raw)
+            elif op.is_pure:
                 fact = result_of(op, tuple([known.get(arg) or raw(arg) for arg in instruction.args]))
             elif op.effect is Effect.READ:
                 if instruction not in self.readings:
@@ -235,6 +239,20 @@ class _Solver:
         self.cells[cell] = new
         self.pending.update(self.readers.get(cell, {}))
         return True
+
+
+def _fact_of_select(choice: Instruction, known: Known, fact_of: Callable[[Value], Fact]) -> Fact:
+    """Each arm is chosen only when the test has gone its way, as after a branch."""
+    test, *arms = choice.args
+    operands = [known.get(arg) or fact_of(arg) for arg in choice.args]
+    if isinstance(test, Instruction) and test.op in MIRRORED and NOTHING not in operands:
+        for position, arm in enumerate(arms, start=1):
+            given = assuming(known, test, position == 1, fact_of)
+            fact = given.get(arm) or fact_of(arm)
+            if isinstance(arm, Instruction) and arm.op is Op.ADD:
+                fact = fact.meet(result_of(Op.ADD, tuple([given.get(arg) or fact_of(arg) for arg in arm.args])))
+            operands[position] = operands[position] if fact == NOTHING else fact
+    return result_of(Op.SELECT, tuple(operands))
 
 
 def _widen(old: Fact, new: Fact, bounds: list[float]) -> Fact:

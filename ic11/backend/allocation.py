@@ -48,8 +48,9 @@ def allocate(graph: Interference, first_cell: int) -> Allocation:
     claimed = registers_claimed_by_asm(program)
     available = [register for register in GENERAL if register not in claimed]
     has_recursion = any(map(graph.calls.is_recursive, program.functions))
-    sp_keeper = available.pop() if program.host == "device" and (has_recursion or SP in claimed) else None
-    spares = [RA] if has_recursion or program.host == "device" else [RA, SP]
+    walks = any(instruction.op is Op.SEEK for instruction in program.instructions())
+    sp_keeper = available.pop() if program.host == "device" and (has_recursion or walks or SP in claimed) else None
+    spares = [RA] if has_recursion or walks or program.host == "device" else [RA, SP]
     spares = [register for register in spares if register not in claimed]
     webs = _coalesce(graph)
     reserved = 0

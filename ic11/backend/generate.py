@@ -16,6 +16,7 @@ from ic11.backend.machine import Code
 from ic11.backend.merging import merge_tails
 from ic11.backend.moves import drop_redundant_moves, hoist_moves
 from ic11.backend.selection import select_lines
+from ic11.backend.walks import walk_tables
 from ic11.diagnostics import CompileError
 from ic11.ir.choices import Choices
 from ic11.ir.nodes import HOUSING, Instruction, Program
@@ -35,6 +36,8 @@ class Output(NamedTuple):
 def generate(program: Program, facts: Facts, options: Options, choices: Choices) -> Output:
     """This uses the program up."""
     clearings = [each for each in program.instructions() if each.op is Op.CLR and each.detail == HOUSING]
+    if options.level != "0":
+        walk_tables(program, choices)
     initialize_globals(program)
     for function in program.functions:
         expand_operations(function, program, facts)

@@ -20,6 +20,7 @@ from ic11.ir.nodes import (
     Instruction,
     Port,
     Setting,
+    StackPointer,
 )
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
 
@@ -57,6 +58,8 @@ class _Selector:
                 return self.entries[function]
             case Setting():
                 return node
+            case StackPointer():
+                return SP
         return 0.0 if node is UNDEFINED else self.locations[node]
 
     def operands(self, instruction: Instruction) -> list[Operand]:
@@ -103,6 +106,8 @@ class _Selector:
             out.move(results[0], operands[0])
         elif op is Op.LOAD:
             out.load(results[0], operands[0])
+        elif op is Op.SEEK:
+            out.move(SP, operands[0])
         elif op is Op.STORE:
             out.write("poke", *operands)
         elif op is Op.INS:

@@ -57,6 +57,15 @@ class Undefined(Literal):
 UNDEFINED = Undefined()
 
 
+class StackPointer(Literal):
+    """Whatever `sp` holds. It exists only in the back end, where nothing moves or merges instructions."""
+
+    __slots__ = ()
+
+
+STACK_POINTER = StackPointer()
+
+
 @attrs.define(eq=False)
 class Setting(Literal):
     """A `volatile const` number: a `define` that the player may edit, so `default` is never folded."""

@@ -14,7 +14,7 @@ class Effect(Enum):
     READ = auto()
     """Reads a device: may be merged or dropped between two effects, never repeated."""
     DRAW = auto()
-    """Draws a random number: never merged, dropped or reordered."""
+    """Takes the next of a series, such as a random number: never merged, dropped or reordered."""
     WRITE = auto()
     """Writes a device."""
     PAUSE = auto()
@@ -118,6 +118,9 @@ class Op(Enum):
     LOAD = "load", "int", Effect.LOAD  # The cell at an address.
     STORE = "store", "int value", Effect.STORE  # An address, and its new value.
     ZERO = "zero", "int int", Effect.STORE  # An address, and a constant number of cells to clear from there.
+
+    SEEK = "seek", "int", Effect.STORE  # Sets `sp`. This and `pop` exist only in the back end.
+    POP = "pop", "", Effect.DRAW
 
     CALL = "call", "value ...", Effect.CALL  # The callee, then its arguments. Results are in `outputs`.
     ASM = "asm", "...", Effect.OPAQUE  # The detail is an `Assembly`. Results are in `outputs`.

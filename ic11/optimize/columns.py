@@ -6,10 +6,10 @@ The multiplication goes, a member that is never read goes with its cells, and `s
 column in its own way.
 """
 
+from ic11.analysis.indexing import Access, find_arrays, insert_before
 from ic11.ir.nodes import Constant, Program, Storage, constant
 from ic11.ir.operations import Op
 from ic11.optimize.context import Context
-from ic11.optimize.indexing import Access, find_arrays, insert_before
 
 
 def split_columns(program: Program, context: Context) -> bool:

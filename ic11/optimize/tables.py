@@ -12,12 +12,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ic11.analysis.calls import CallGraph
+from ic11.analysis.indexing import Access, find_arrays, insert_before
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Instruction, Literal, Program, Storage, Value, constant
 from ic11.ir.operations import Effect, Op
 from ic11.optimize.context import Context
-from ic11.optimize.indexing import Access, find_arrays, insert_before
 from ic11.optimize.promote import cells_of
 
 _WORD_BITS = 53
