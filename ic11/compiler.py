@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 
-from ic11 import frontend
+import ic11.frontend as frontend
 from ic11.compilation import Compilation, Origin, Pin
 from ic11.diagnostics import CompileError, Diagnostic, InternalError, Source
 from ic11.ir.cloning import clone_program

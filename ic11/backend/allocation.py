@@ -13,7 +13,8 @@ import attrs
 from ic11.backend.interference import Interference, Node, members
 from ic11.backend.machine import GENERAL, RA, SP, Cell, Register
 from ic11.diagnostics import CompileError
-from ic11.ir.nodes import Assembly, Program
+from ic11.ir.choices import Choices
+from ic11.ir.nodes import ZERO, Assembly, Program
 from ic11.ir.operations import Op
 
 Location = Register | Cell
@@ -40,10 +41,12 @@ class _Web:
     dislikes: int
     neighbours: list["_Web"] = attrs.Factory(list)
     partners: list["_Web"] = attrs.Factory(list)
+    fixed: Register | None = None
     location: Location | None = None
 
 
-def allocate(graph: Interference, first_cell: int) -> Allocation:
+def allocate(graph: Interference, first_cell: int, choices: Choices | None) -> Allocation:
+    """Without `choices`, `sp` is used only as a last resort."""
     program = graph.program
     claimed = registers_claimed_by_asm(program)
     available = [register for register in GENERAL if register not in claimed]
@@ -53,6 +56,13 @@ def allocate(graph: Interference, first_cell: int) -> Allocation:
     spares = [RA] if has_recursion or walks or program.host == "device" else [RA, SP]
     spares = [register for register in spares if register not in claimed]
     webs = _coalesce(graph)
+    if (
+        choices
+        and SP in spares
+        and (zeroed := _find_web_that_starts_at_zero(webs, graph))
+        and choices.pays("start in sp", None, 1)
+    ):
+        zeroed.fixed = SP
     reserved = 0
     while True:
         registers, scratch = available[: len(available) - reserved], available[len(available) - reserved :]
@@ -104,14 +114,26 @@ def _coalesce(graph: Interference) -> list[_Web]:
     return webs
 
 
+def _find_web_that_starts_at_zero(webs: list[_Web], graph: Interference) -> _Web | None:
+    """`sp` is the one register that a new program finds at 0, so a variable kept there needs no first `move`."""
+    for edge in graph.program.entry.entry.edges:
+        for parameter, arg in zip(edge.block.parameters, edge.args, strict=True):
+            web = next(web for web in webs if web.nodes >> graph.numbers[parameter] & 1)
+            if arg is ZERO and not web.nodes & graph.devices:
+                return web
+    return None
+
+
 def _colour(
     webs: list[_Web], graph: Interference, registers: list[Register], spares: list[Register], first_cell: int
 ) -> int:
     """Set each web's location, and return the first cell that no spill took."""
     end = first_cell
     for web in webs:
-        web.location = None
+        web.location = web.fixed
     for web in _colouring_order(webs, len(registers)):
+        if web.fixed:
+            continue
         taken = {neighbour.location for neighbour in web.neighbours}
         disliked = {other.location for other in web.partners}
         free = [register for register in registers if register not in taken]

@@ -14,6 +14,9 @@ from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import Address, Assembly, Function, Instruction, Parameter, Program, Storage, Value, constant
 from ic11.ir.operations import Op
 
+_LARGEST_GAP = 2
+"""An array that is indexed from 1 or 2 may start that far up."""
+
 
 @attrs.define
 class Frames:
@@ -30,7 +33,8 @@ def place_storages(program: Program, calls: CallGraph) -> Frames:
     frames = Frames({}, program.reserved_cells)
     if not program.reserved_cells and (permanent or any(function.locals for function in program.functions)):
         if first := _choose_first(program, calls, permanent):
-            permanent.sort(key=lambda storage: storage is not first)
+            permanent.sort(key=lambda storage: storage is not first.storage)
+            frames.end = -first.offset
             _drop_base_address(program, first)
         else:
             frames.end = 1  # No pointer may be NULL.
@@ -52,8 +56,8 @@ def _append(frames: Frames, storages: list[Storage], start: int) -> int:
     return start
 
 
-def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage]) -> Storage | None:
-    """The most indexed storage whose address is never mistaken for NULL, because no code asks."""
+def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage]) -> Address | None:
+    """The base address that saves most by being 0. No storage starts at 0 if a pointer into it is ever tested."""
     pointers = Pointers(program, calls)
     tested = set(pointers.escaped())
     indexed: Counter[Value] = Counter()
@@ -67,16 +71,18 @@ def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage])
             for one, other in (args, args[::-1]):
                 if not (isinstance(other, Address) and isinstance(one, Address)):
                     tested.update(pointers.origins(one))
-    allowed = [storage for storage in candidates if storage not in tested]
-    return max(allowed, key=lambda storage: indexed[storage.at()], default=None)
+    bases = [
+        storage.at(-gap) for gap in range(_LARGEST_GAP + 1) for storage in candidates if gap or storage not in tested
+    ]
+    return max(bases, key=lambda base: indexed[base], default=None)
 
 
-def _drop_base_address(program: Program, first: Storage) -> None:
+def _drop_base_address(program: Program, first: Address) -> None:
     for function in program.functions:
         indices: dict[Value, Value] = {
             instruction: instruction.args[0]
             for instruction in function.instructions()
-            if instruction.op is Op.ADD and instruction.args[1] is first.at()
+            if instruction.op is Op.ADD and instruction.args[1] is first
         }
         function.replace_instructions(indices)
 

@@ -15,6 +15,7 @@ from ic11.backend.linear import Listing, fuse_conditional_calls, fuse_yields, li
 from ic11.backend.machine import Code
 from ic11.backend.merging import merge_tails
 from ic11.backend.moves import drop_redundant_moves, hoist_moves
+from ic11.backend.preferences import pass_tested_values
 from ic11.backend.selection import select_lines
 from ic11.backend.walks import walk_tables
 from ic11.diagnostics import CompileError
@@ -36,7 +37,8 @@ class Output(NamedTuple):
 def generate(program: Program, facts: Facts, options: Options, choices: Choices) -> Output:
     """This uses the program up."""
     clearings = [each for each in program.instructions() if each.op is Op.CLR and each.detail == HOUSING]
-    if options.level != "0":
+    shortens = options.level != "0" and options.optimize_jumps
+    if shortens:
         walk_tables(program, choices)
     initialize_globals(program)
     for function in program.functions:
@@ -46,11 +48,12 @@ def generate(program: Program, facts: Facts, options: Options, choices: Choices)
     _check_stack(program, frames.end, False, clearings)
     for function in program.functions:
         load_awkward_literals(function)
+        if shortens:
+            pass_tested_values(function, facts, choices)
     graph = Interference(program, calls)
-    code, end = select_lines(graph, allocate(graph, frames.end), frames, facts)
+    code, end = select_lines(graph, allocate(graph, frames.end, choices if shortens else None), frames, facts)
     _check_stack(program, end, bool(graph.saved), clearings)
 
-    shortens = options.level != "0" and options.optimize_jumps
     if shortens:
         _shorten(code, choices)
     listing = _lay_out(code, shortens, pauses_in_jumps=shortens and options.level == "z" and not options.emit_labels)

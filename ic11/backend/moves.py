@@ -65,7 +65,7 @@ def hoist_moves(code: Code) -> None:
         if label.condition is None:
             continue
         for arm, other in ((label.taken, label.next), (label.next, label.taken)):
-            if not isinstance(arm, Label) or arm.condition or len(predecessors[arm]) != 1:
+            if not isinstance(arm, Label) or arm.condition or len(predecessors[arm]) != 1 or arm.depth < label.depth:
                 continue
             is_conditional_call = _is_call_before(arm, other) and (arm is label.taken or label.condition.opposite)
             moves = arm.lines[:-1] if is_conditional_call else arm.lines

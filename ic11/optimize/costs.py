@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterable
 
 from ic11.analysis.uses import Users
-from ic11.ir.nodes import UNDEFINED, Block, Instruction, Literal, Value
+from ic11.ir.nodes import UNDEFINED, Address, Block, Instruction, Literal, Storage, Value
 from ic11.ir.operations import TESTS, Op
 
 _LINES = {Op.REM: 4, Op.ASSUME: 0, Op.JUMP: 0.5, Op.RETURN: 0, Op.ZERO: 3}
+_LINES_IF_DECIDED = {Op.BRANCH: -1, Op.SELECT: 0, Op.LOAD: 0.5, Op.STORE: 0.5}
+"""A branch takes one of its arms with it, and a known cell may end up in a register."""
 
 
 def count_moves(values: Iterable[Value]) -> int:
@@ -23,23 +25,33 @@ def is_fused(test: Value, users: Users) -> bool:
     )
 
 
-def estimate_lines(blocks: Iterable[Block], users: Users, known: Collection[Value] = ()) -> float:
-    """The size of some code, if the `known` values were literals. Code that only they feed folds away."""
+def estimate_lines(
+    blocks: Iterable[Block], users: Users, known: Collection[Value] = (), tables: Collection[Storage] = ()
+) -> float:
+    """The size of some code, if the `known` values were literals. `tables` are storages that never change."""
     folded = set(known)
-
-    def is_known(value: Value) -> bool:
-        return value in folded or isinstance(value, Literal)
-
     lines = 0.0
     for block in blocks:
         for instruction in block.instructions:
             op, args = instruction.op, instruction.args
-            if (op.is_pure or op is Op.LOAD) and all(map(is_known, args)) and not folded.isdisjoint(args):
+            is_decided = bool(args) and args[0] in folded
+            if (
+                op.is_pure
+                and not folded.isdisjoint(args)
+                and all(arg in folded or isinstance(arg, Literal) for arg in args)
+            ) or (op is Op.LOAD and is_decided and _base_of(args[0]) in tables):
                 folded.add(instruction)
-            elif (op is Op.BRANCH or op is Op.SELECT or op is Op.STORE) and args[0] in folded:
-                lines -= op is Op.BRANCH  # One of its arms goes too.
+            elif op in _LINES_IF_DECIDED and is_decided:
+                lines += _LINES_IF_DECIDED[op]
             elif not is_fused(instruction, users):
                 passed = args[1:] if op is Op.CALL else args if op is Op.RETURN else ()
-                lines += _LINES.get(op, 1) + count_moves(passed)
+                lines += _LINES.get(op, 1) + sum(arg in folded for arg in passed) + count_moves(passed)
                 lines += sum(count_moves(edge.args) for edge in instruction.edges)
     return max(lines, 0)
+
+
+def _base_of(address: Value) -> Storage | None:
+    match address:
+        case Instruction(Op.ADD, (_, Address(storage))):
+            return storage
+    return None

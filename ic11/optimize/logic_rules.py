@@ -204,6 +204,8 @@ def _two_states(value: Value, site: Site, depth: int) -> tuple[Value, Value, Val
     match value:
         case Instruction(Op.SELECT, (test, Literal() as chosen, Literal() as other)):
             return test, chosen, other
+        case Instruction(Op.SEQ | Op.SNE as op, (test, Constant(0))) if depth < _DEPTH:
+            return (test, ONE, ZERO) if op is Op.SNE else (test, ZERO, ONE)
         case Instruction(op, args) if op.is_pure and op is not Op.MOVE and depth:
             variables = [arg for arg in args if not isinstance(arg, Constant)]
             if len(variables) == 1 and (states := _two_states(variables[0], site, depth - 1)):

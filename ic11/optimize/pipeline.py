@@ -14,6 +14,7 @@ from ic11.optimize.globals import localize_globals, separate_entry
 from ic11.optimize.hints import drop_assumptions
 from ic11.optimize.hoist import hoist_common_code
 from ic11.optimize.inline import inline_single_calls, inline_small_functions
+from ic11.optimize.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.promote import promote_locals
 from ic11.optimize.selects import form_selects
 from ic11.optimize.simplify import simplify
@@ -50,10 +51,11 @@ TIDY: Sequence[Pass] = (
 
 STAGES: Sequence[Sequence[Pass]] = (
     (inline_single_calls, inline_small_functions),
+    (promote_pointer_parameters,),
     (index_pointers,),
     (lift_constant_locals, split_columns),
-    (unroll_loops,),
     (shrink_tables,),
+    (unroll_loops,),
     (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""

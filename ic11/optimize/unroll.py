@@ -1,11 +1,12 @@
 """Writes a counted loop out in full, where the copies are expected to be shorter than the loop and its tables."""
 
 from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.indexing import find_arrays
 from ic11.analysis.loops import Count, Loop, find_count, find_loops, find_steppers
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.cloning import Cloner
-from ic11.ir.nodes import Address, Edge, Function, Instruction, Literal, Value
-from ic11.ir.operations import Effect
+from ic11.ir.nodes import Edge, Function, Instruction, Literal, Program, Value
+from ic11.ir.operations import Effect, Op
 from ic11.optimize.blocks import make_jump
 from ic11.optimize.context import Context, for_each_function
 from ic11.optimize.costs import estimate_lines
@@ -25,7 +26,7 @@ def unroll_loops(function: Function, context: Context) -> bool:
         count = find_count(loop)
         if count is None or count.trips * sum(len(block.instructions) for block in loop.blocks) > _MOST_INSTRUCTIONS:
             continue
-        gain = _estimate_gain(loop, count, users)
+        gain = _estimate_gain(loop, count, users, context.program)
         if count.trips == 1 or (
             gain > -_MOST_GROWTH and not _polls(loop, flow) and context.choices.pays("unroll", count.test.span, gain)
         ):
@@ -34,17 +35,16 @@ def unroll_loops(function: Function, context: Context) -> bool:
     return False
 
 
-def _estimate_gain(loop: Loop, count: Count, users: Users) -> float:
+def _estimate_gain(loop: Loop, count: Count, users: Users, program: Program) -> float:
     counters = [stepper.parameter for stepper in find_steppers(loop) if isinstance(stepper.start, Literal)]
-    code = [instruction for block in loop.blocks for instruction in block.instructions]
     tables = {
-        arg.storage
-        for instruction in code
-        for arg in instruction.args
-        if isinstance(arg, Address) and arg.storage.initial and all(user in code for user in users[arg])
+        storage: accesses
+        for storage, accesses in find_arrays(program).items()
+        if storage.initial and all(access.instruction.op is Op.LOAD for access in accesses)
     }
-    looping = estimate_lines(loop.blocks, users) + len(counters) + sum(table.size for table in tables)
-    return looping - count.trips * (estimate_lines(loop.blocks, users, counters) + 1) + 0.25
+    own_cells = sum(table.size for table, loads in tables.items() if all(load.block in loop.blocks for load in loads))
+    looping = estimate_lines(loop.blocks, users) + len(counters) + own_cells
+    return looping - count.trips * (estimate_lines(loop.blocks, users, counters, tables) + 1) + 0.25
 
 
 def _polls(loop: Loop, flow: ControlFlow) -> bool:
