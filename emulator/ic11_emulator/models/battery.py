@@ -10,6 +10,8 @@ from ic11_emulator.world.devices import Device
 class Battery(Model):
     """A store of energy without losses. Rates are joules a tick, and generators need no fuel."""
 
+    STATE = ("ratio",)
+
     device: Device = attrs.field(validator=having("Charge"))
     generators: list[Device] = attrs.field(factory=list, validator=having("On"))
     consumers: list[Device] = attrs.field(factory=list, validator=having("On"))

@@ -10,6 +10,8 @@ from ic11_emulator.world.devices import Device
 class Button(Model):
     """Setting `pressed` holds the device's `Activate` and `Setting` at 1 for `hold` ticks. Then it springs back."""
 
+    STATE = ("pressed",)
+
     device: Device = attrs.field(validator=having("Activate"))
     pressed: bool = False
     hold: float = quantity(2.0, least=1.0)

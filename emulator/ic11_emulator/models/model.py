@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 
@@ -18,6 +18,9 @@ class Model:
 
     A model is an attrs class. Its fields are what a scenario may give it, and its number fields are places.
     """
+
+    STATE: ClassVar[tuple[str, ...]] = ()
+    """The quantities that change as it runs, which reports show."""
 
     def advance(self) -> None:
         """Let one tick pass. It runs before the chips do."""

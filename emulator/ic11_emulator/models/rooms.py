@@ -12,6 +12,8 @@ from ic11_emulator.world.devices import Device
 class Room(Model):
     """Air that heaters, coolers and vents change by a fixed step a tick, and that gas sensors read."""
 
+    STATE = ("temperature", "pressure")
+
     sensors: list[Device] = attrs.field(factory=list, validator=having("Temperature"))
     heaters: list[Device] = attrs.field(factory=list, validator=having("On"))
     coolers: list[Device] = attrs.field(factory=list, validator=having("On"))

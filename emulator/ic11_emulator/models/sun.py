@@ -13,6 +13,8 @@ from ic11_emulator.world.devices import Device
 class Sun(Model):
     """It rises in the east, and daylight sensors that lie flat and face up follow it."""
 
+    STATE = ("time",)
+
     sensors: list[Device] = attrs.field(factory=list, validator=having("SolarAngle"))
     day: float = quantity(2400.0, least=1.0)
     """The ticks from one sunrise to the next."""

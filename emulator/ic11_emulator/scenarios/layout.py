@@ -27,7 +27,7 @@ _PIN = re.compile(r"d([0-9]{1,2})")
 class ProgramFiles:
     """What a scenario asks to have on a chip."""
 
-    paths: tuple[Path, ...]
+    paths: tuple[Path | str, ...]
     defines: Mapping[str, str] = attrs.field(factory=dict)
     host: HostKind | None = None
     """The kind of host, if the scenario names its prefab."""
@@ -42,12 +42,12 @@ def host_prefab(script: Script) -> str | None:
     return script.host_prefab or (HOUSING_PREFAB if script.host == "housing" else None)
 
 
-def read_program(table: Table, key: str, load: Loader, host: HostKind | None) -> Script:
-    """The program whose files are under `key`, relative to the scenario."""
+def read_program(table: Table, key: str, load: Loader, host: HostKind | None, instead: tuple[str, ...] = ()) -> Script:
+    """The program whose files are under `key`, relative to the scenario, unless others are given `instead`."""
     paths = tuple(table.file.parent / name for name in table.strings(key))
-    if not paths:
+    if not paths and not instead:
         raise table.error(f"'{key}' must name a .c or .ic10 file", key)
-    for path in paths:
+    for path in () if instead else paths:
         if not path.is_file():
             beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
             raise table.error(f"there is no file '{path}'{nearest(path.name, beside)}", key)
@@ -57,11 +57,11 @@ def read_program(table: Table, key: str, load: Loader, host: HostKind | None) ->
             raise defines.error(f"the define '{name}' must be a number, true, false or a string", name)
     texts = {name: str(int(value) if isinstance(value, bool) else value) for name, value in defines.entries.items()}
     with table.blame(key):
-        return load(ProgramFiles(paths, texts, host))
+        return load(ProgramFiles(instead or paths, texts, host))
 
 
-def build_base(document: Table, load: Loader, seed: int, first_program: Script | None) -> Base:
-    """The base of a scenario. `first_program`, if given, replaces the program of its first chip."""
+def build_base(document: Table, load: Loader, seed: int, first_program: tuple[str, ...]) -> Base:
+    """The base of a scenario. `first_program`, if not empty, replaces the files of its first chip."""
     builder = _Builder(Base(seed), load, first_program)
     devices, chips, models = (document.table(key) for key in ("devices", "chips", "models"))
     described = [(builder.add_device(key, devices.table(key)), devices.table(key)) for key in devices.entries]
@@ -130,7 +130,7 @@ def _network(table: Table) -> str | None:
 class _Builder:
     base: Base
     load: Loader
-    first_program: Script | None
+    first_program: tuple[str, ...]
 
     def add_device(self, key: str, table: Table) -> Device:
         table.allow((*_DEVICE_KEYS, "shows"))
@@ -143,8 +143,8 @@ class _Builder:
         table.allow((*_DEVICE_KEYS, "program", "defines", "pins"))
         prefab = _checked_prefab(table.get("prefab", str), table, "prefab", table.get("modded", bool))
         known = prefab_named(prefab) if prefab else None
-        script = self.first_program or read_program(table, "program", self.load, known.host if known else None)
-        self.first_program = None
+        script = read_program(table, "program", self.load, known.host if known else None, self.first_program)
+        self.first_program = ()
         with table.blame():
             name, number, prefab = table.get("name", str), table.get("id", int), prefab or host_prefab(script)
             return self.base.add_chip(script, key=key, prefab=prefab, name=name, id=number, network=_network(table))

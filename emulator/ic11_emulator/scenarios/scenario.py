@@ -11,7 +11,6 @@ import attrs
 from ic11_emulator.scenarios.conditions import Condition, FaultCondition, value_condition
 from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_document
 from ic11_emulator.scenarios.layout import Loader, build_base, read_program
-from ic11_emulator.script import Script
 from ic11_emulator.suggestions import hint
 from ic11_emulator.tables import FAULTS
 from ic11_emulator.world.base import Base
@@ -63,8 +62,8 @@ def looks_like_scenario(path: Path) -> bool:
     return isinstance(entries.get("format"), int) or any(key in entries for key in _KEYS if key != "format")
 
 
-def read_scenario(path: Path, load: Loader, *, seed: int | None = None, program: Script | None = None) -> Scenario:
-    """Read a file and build its base. `seed`, and `program` for the first chip, replace what the file says."""
+def read_scenario(path: Path, load: Loader, *, seed: int | None = None, program: tuple[str, ...] = ()) -> Scenario:
+    """Read a file and build its base. `seed`, and the files of `program` for the first chip, outrank it."""
     document = read_document(path)
     version = document.get("format", int)
     if version is not None and version != FORMAT:

@@ -206,6 +206,8 @@ class Wiring:
             raise Fault("DeviceListNull")
         else:
             devices = host.network.batch(prefab)
+            if host.kind == "device":
+                devices = [device for device in devices if device is not host]
         return devices if name is None else [device for device in devices if device.name_hash == name]
 
     def _combine(self, values: list[float], prefab: int, mode: int) -> float:

@@ -1,0 +1,110 @@
+"""Turn C and IC10 files into scripts for the emulator."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import attrs
+
+from ic11.cli.sources import is_assembly, read_sources
+from ic11.cli.streams import complain
+from ic11.diagnostics import CompileError, Source, report
+from ic11.options import Options
+from ic11_emulator.editor import MAX_COLUMNS, measure
+from ic11_emulator.errors import SetupError
+from ic11_emulator.scenarios.layout import ProgramFiles
+from ic11_emulator.script import Origin, Pin, Script, quoted_strings
+
+if TYPE_CHECKING:
+    from ic11.compilation import Compilation
+
+_NO_LIMIT = 10**9
+
+
+@attrs.frozen
+class ProgramLoader:
+    """`ic11 test` is `exact`: it takes only what the game would, as `compile` prints it.
+
+    `ic11 run` is not: it keeps `printf` and `assert`, and only warns of a program that the editor would damage.
+    """
+
+    options: Options
+    exact: bool
+    _reported: set[str] = attrs.field(factory=set, init=False)
+
+    def __call__(self, files: ProgramFiles) -> Script:
+        """Load a program for a scenario. The command line's `-D` outranks the scenario's."""
+        options = attrs.evolve(self.options, defines={**files.defines, **self.options.defines})
+        if files.host is not None:
+            options = attrs.evolve(options, host="housing" if files.host in ("housing", "suit") else "device")
+        return self.load(files.paths, options)
+
+    def load(self, names: Sequence[str | Path], options: Options) -> Script:
+        if not any(map(is_assembly, names)):
+            return self._compile(read_sources(names), options)
+        if len(names) > 1:
+            raise SetupError("an IC10 file is a whole program, so it must be the only file")
+        (source,) = read_sources(names)
+        if damage := _damage(source.text, options):
+            if self.exact:
+                raise SetupError(f"{source.name} {damage}")
+            complain("warning", f"{source.name} {damage}")
+        return Script(source.text, file=source.name, host=options.host or "housing")
+
+    def _compile(self, sources: Sequence[Source], options: Options) -> Script:
+        from ic11.compiler import compile_sources  # An IC10 file has no use for it.
+
+        try:
+            compilation = compile_sources(sources, attrs.evolve(options, probes=not self.exact))
+        except CompileError:
+            if self.exact:
+                raise
+            # The real limits came first, because they decide whether aliases and names stay.
+            unlimited = attrs.evolve(options, probes=True, max_lines=_NO_LIMIT, max_bytes=_NO_LIMIT)
+            compilation = compile_sources(sources, unlimited)
+            try:
+                compile_sources(sources, options)
+            except CompileError as error:
+                errors = [each.message for each in error.diagnostics if each.severity == "error"]
+                complain("warning", f"this runs here, but not in the game: {'; '.join(errors)}")
+        report([warning for warning in compilation.warnings if str(warning) not in self._reported], sys.stderr)
+        self._reported.update(map(str, compilation.warnings))
+        return script_of(compilation, sources)
+
+
+def script_of(compilation: "Compilation", sources: Sequence[Source]) -> Script:
+    """A compilation in the emulator's terms."""
+    texts = {source.name: source.text for source in sources}
+    origins: list[Origin | None] = []
+    for span, function in compilation.origins:
+        if span is None:
+            origins.append(None)
+        else:
+            texts[span.source.name] = span.source.text
+            origins.append(Origin(span.source.name, span.line, function, span.source.line_text(span.line).strip()))
+    return Script(
+        compilation.text.removesuffix("\n"),
+        origins=origins,
+        pins={number: Pin(pin.name, pin.prefab) for number, pin in compilation.pins.items()},
+        host=compilation.host,
+        host_prefab=compilation.host_prefab,
+        probes=compilation.probes,
+        strings=quoted_strings("\n".join(texts.values())),
+    )
+
+
+def _damage(text: str, options: Options) -> str | None:
+    """How pasting into the game's editor would change the meaning of an IC10 text."""
+    size = measure(text)
+    if size.lines > options.max_lines:
+        return f"has {size.lines} lines, and the game's editor takes {options.max_lines}"
+    if size.bytes > options.max_bytes:
+        return f"has {size.bytes} bytes, and the game's editor takes {options.max_bytes}"
+    for number, line in enumerate(text.split("\n"), 1):
+        code = line.partition("#")[0].rstrip()
+        if len(code) > MAX_COLUMNS:
+            return f"has code past column {MAX_COLUMNS} on line {number}, which the game's editor cuts off"
+        if not code.isascii():
+            return f"has a character on line {number} that is not ASCII, which the game's editor deletes"
+    return None

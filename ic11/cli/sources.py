@@ -1,0 +1,25 @@
+"""The files that a command line names."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from ic11.cli.streams import UsageError
+from ic11.diagnostics import Source, limits
+
+STANDARD_INPUT = "-"
+
+
+def is_assembly(name: str | Path) -> bool:
+    """Whether a file holds IC10. Any other is taken for C."""
+    return Path(name).suffix.lower() in (".ic10", ".ic", ".mips")
+
+
+def read_sources(names: Iterable[str | Path]) -> list[Source]:
+    return [_standard_input() if name == STANDARD_INPUT else Source.read(name) for name in names]
+
+
+def _standard_input() -> Source:
+    if sys.stdin is None:
+        raise UsageError("standard input is closed")
+    return Source.from_bytes(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "<stdin>")

@@ -1,0 +1,70 @@
+"""Exit statuses, messages and output files."""
+
+import contextlib
+import io
+import os
+import stat
+import sys
+from enum import IntEnum
+from pathlib import Path
+
+
+class Status(IntEnum):
+    SUCCESS = 0
+    FAILURE = 1
+    USAGE = 2
+    INTERNAL_ERROR = 70
+    INTERRUPTED = 130
+
+
+class UsageError(Exception):
+    """The command line asks for something that cannot be done."""
+
+
+def prepare_streams() -> None:
+    """Let a character that the console lacks become an escape, not an exception."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """Text from a user's file, without the control characters that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text)
+
+
+def complain(severity: str, message: str) -> None:
+    """Say something on standard error that belongs to no place in a C file."""
+    sys.stdout.flush()
+    print(f"ic11: {severity}: {printable(message)}", file=sys.stderr)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def write_file(path: Path, text: str) -> None:
+    """Write all of `text`, or leave the file as it was."""
+    data = text.encode("utf-8", "replace")
+    try:
+        if path.exists() and not path.is_file():  # Such as the null device, which must not be replaced.
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise UsageError(f"cannot write '{path}': {error.strerror or error}") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".ic11-{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            path.open("ab").close()  # A rename would get round a read-only file.
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
