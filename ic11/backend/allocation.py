@@ -6,15 +6,16 @@ least: a line costs the same inside a loop as outside it.
 """
 
 import heapq
-import re
 
 import attrs
 
+from ic11.backend.assembly import registers_claimed_by_asm
+from ic11.backend.frames import Frames
 from ic11.backend.interference import Interference, Node, members
 from ic11.backend.machine import GENERAL, RA, SP, Cell, Register
 from ic11.diagnostics import CompileError
 from ic11.ir.choices import Choices
-from ic11.ir.nodes import ZERO, Assembly, Program
+from ic11.ir.nodes import ZERO
 from ic11.ir.operations import Op
 
 Location = Register | Cell
@@ -45,11 +46,13 @@ class _Web:
     location: Location | None = None
 
 
-def allocate(graph: Interference, first_cell: int, choices: Choices | None) -> Allocation:
+def allocate(graph: Interference, frames: Frames, choices: Choices | None) -> Allocation:
     """Without `choices`, `sp` is used only as a last resort."""
     program = graph.program
     claimed = registers_claimed_by_asm(program)
-    available = [register for register in GENERAL if register not in claimed]
+    available = [
+        register for register in GENERAL if register not in claimed and not register.bit & frames.array_registers
+    ]
     has_recursion = any(map(graph.calls.is_recursive, program.functions))
     walks = any(instruction.op is Op.SEEK for instruction in program.instructions())
     sp_keeper = available.pop() if program.host == "device" and (has_recursion or walks or SP in claimed) else None
@@ -66,7 +69,7 @@ def allocate(graph: Interference, first_cell: int, choices: Choices | None) -> A
     reserved = 0
     while True:
         registers, scratch = available[: len(available) - reserved], available[len(available) - reserved :]
-        end = _colour(webs, graph, registers, spares, first_cell)
+        end = _colour(webs, graph, registers, spares, frames.end)
         locations = {graph.nodes[number]: web.location for web in webs if web.location for number in members(web.nodes)}
         if _scratch_needed(graph, locations) <= reserved:
             used = set(locations.values())
@@ -75,19 +78,6 @@ def allocate(graph: Interference, first_cell: int, choices: Choices | None) -> A
         reserved += 1
         if reserved > len(available):
             raise CompileError.at(None, "an asm or a printf needs more registers at once than the chip has free")
-
-
-def registers_claimed_by_asm(program: Program) -> set[Register]:
-    """A register that an `asm` names is the author's throughout the program."""
-    by_name = {str(register): register for register in (*GENERAL, SP, RA)}
-    by_name |= {"r16": SP, "r17": RA, "push": SP, "pop": SP, "peek": SP}
-    claimed = set()
-    for instruction in program.instructions():
-        if isinstance(instruction.detail, Assembly):
-            words = re.findall(r"\w+", " ".join((*instruction.detail.lines, *instruction.detail.clobbers)))
-            names = (re.sub(r"^d?r+(?=\d)", "r", word) for word in words)
-            claimed |= {by_name[name] for name in names if name in by_name}
-    return claimed
 
 
 def _coalesce(graph: Interference) -> list[_Web]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ic11.backend.linear import Listing
-from ic11.backend.machine import Device, Label, Line, Operand
+from ic11.backend.machine import Device, Label, Line, Operand, Packed
 from ic11.backend.names import Namer
 from ic11.backend.numerals import spell_number
 from ic11.diagnostics import CompileError, Span
@@ -119,6 +119,10 @@ class _Speller:
             case Label():
                 position = self.listing.positions[operand]
                 return self.labels.get(position) or str(position + len(self.header))
+            case Packed(labels, width):
+                numbers = [self.listing.positions[label] + len(self.header) for label in labels]
+                assert max(numbers) < 1 << width
+                return str(sum(number << index * width for index, number in enumerate(numbers)))
             case Setting():
                 return self.settings[operand]
             case Device(selector, is_id, connection):

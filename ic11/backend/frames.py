@@ -23,6 +23,7 @@ class Frames:
     addresses: dict[Storage, int]
     end: int
     """The first cell that is still free."""
+    array_registers: int = 0
 
 
 def place_storages(program: Program, calls: CallGraph) -> Frames:
@@ -35,7 +36,7 @@ def place_storages(program: Program, calls: CallGraph) -> Frames:
         if first := _choose_first(program, calls, permanent):
             permanent.sort(key=lambda storage: storage is not first.storage)
             frames.end = -first.offset
-            _drop_base_address(program, first)
+            drop_base_address(program, first)
         else:
             frames.end = 1  # No pointer may be NULL.
     ends = {program.entry: _append(frames, permanent, frames.end)}
@@ -77,7 +78,8 @@ def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage])
     return max(bases, key=lambda base: indexed[base], default=None)
 
 
-def _drop_base_address(program: Program, first: Address) -> None:
+def drop_base_address(program: Program, first: Address) -> None:
+    """Adding an address that is going to be 0 takes no line."""
     for function in program.functions:
         indices: dict[Value, Value] = {
             instruction: instruction.args[0]

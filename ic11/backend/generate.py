@@ -5,17 +5,20 @@ from typing import NamedTuple
 from ic11.analysis.calls import CallGraph
 from ic11.analysis.facts import Facts
 from ic11.backend.allocation import allocate
+from ic11.backend.dispatch import jump_by_state, jump_by_table
 from ic11.backend.emission import Text, emit
 from ic11.backend.expansion import STACK_CELLS, expand_operations, initialize_globals, load_awkward_literals
-from ic11.backend.frames import place_storages
+from ic11.backend.frames import Frames, place_storages
 from ic11.backend.interference import Interference
 from ic11.backend.jumps import make_tail_calls, thread_labels
 from ic11.backend.layout import order_labels
 from ic11.backend.linear import Listing, fuse_conditional_calls, fuse_yields, linearize
 from ic11.backend.machine import Code
 from ic11.backend.merging import merge_tails
-from ic11.backend.moves import drop_redundant_moves, hoist_moves
+from ic11.backend.moves import drop_redundant_moves, fuse_array_moves, hoist_moves
+from ic11.backend.outlining import outline_repeats
 from ic11.backend.preferences import pass_tested_values
+from ic11.backend.register_arrays import move_arrays_to_registers
 from ic11.backend.selection import select_lines
 from ic11.backend.walks import walk_tables
 from ic11.diagnostics import CompileError
@@ -40,22 +43,25 @@ def generate(program: Program, facts: Facts, options: Options, choices: Choices)
     shortens = options.level != "0" and options.optimize_jumps
     if shortens:
         walk_tables(program, choices)
+    arrays = move_arrays_to_registers(program, facts, choices) if shortens else Frames({}, 0)
     initialize_globals(program)
     for function in program.functions:
         expand_operations(function, program, facts)
     calls = CallGraph(program)
     frames = place_storages(program, calls)
+    frames.addresses |= arrays.addresses
+    frames.array_registers = (1 << arrays.end) - 1
     _check_stack(program, frames.end, False, clearings)
     for function in program.functions:
         load_awkward_literals(function)
         if shortens:
             pass_tested_values(function, facts, choices)
     graph = Interference(program, calls)
-    code, end = select_lines(graph, allocate(graph, frames.end, choices if shortens else None), frames, facts)
+    code, end = select_lines(graph, allocate(graph, frames, choices if shortens else None), frames, facts)
     _check_stack(program, end, bool(graph.saved), clearings)
 
     if shortens:
-        _shorten(code, choices)
+        _shorten(code, choices, None if options.emit_labels else len(program.settings) + len(program.pin_names) + 1)
     listing = _lay_out(code, shortens, pauses_in_jumps=shortens and options.level == "z" and not options.emit_labels)
     used = 0
     for line in listing.lines:
@@ -65,19 +71,26 @@ def generate(program: Program, facts: Facts, options: Options, choices: Choices)
     return Output(text, len(listing.lines), steps, (used & 0xFFFF).bit_count(), end - program.reserved_cells)
 
 
-def _shorten(code: Code, choices: Choices) -> None:
+def _shorten(code: Code, choices: Choices, header_lines: int | None) -> None:
+    """`header_lines` is the most that can come before the code, if line numbers can be known at all."""
     thread_labels(code)
+    jump_by_state(code, choices)
+    if header_lines is not None:
+        jump_by_table(code, choices, header_lines)
+    if code.array_registers:
+        fuse_array_moves(code)
     drop_redundant_moves(code)
     thread_labels(code)
     if choices.pays("hoist moves", None, 0.5):
         hoist_moves(code)
         drop_redundant_moves(code)
         thread_labels(code)
-    make_tail_calls(code)  # From here on functions run into each other, so no step may ask what is live.
+    make_tail_calls(code)
     fuse_conditional_calls(code)
     thread_labels(code)
     while merge_tails(code):
         thread_labels(code)
+    outline_repeats(code, choices)
 
 
 def _lay_out(code: Code, reorders: bool, pauses_in_jumps: bool) -> Listing:

@@ -14,6 +14,7 @@ from ic11.analysis.calls import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.loops import loop_depths
 from ic11.backend.expansion import find_fused_tests
+from ic11.backend.register_arrays import IN_REGISTERS
 from ic11.ir.nodes import Assembly, Block, Function, Instruction, Literal, Program, Value
 from ic11.ir.operations import Op
 
@@ -45,7 +46,7 @@ class Interference:
         """The lines that two nodes save by sharing, with a fraction for the steps."""
         self.mentions: Counter[int] = Counter()
         self.devices = 0
-        """The nodes that select a device, which `sp` and `ra` should not."""
+        """The nodes that select a device or a register, which `sp` and `ra` should not."""
         self.near_calls = 0
         """The nodes that cannot be `ra`."""
         self.saved: dict[Instruction, list[Node]] = {}
@@ -146,7 +147,7 @@ class Interference:
         self._separate(results, (live | defined) & ~(self._mask(args) if op is Op.MOVE else 0))
         live &= ~defined
         tested = instruction.args[0] if args is not instruction.args else instruction
-        if isinstance(tested, Instruction) and tested.op.takes_device:
+        if isinstance(tested, Instruction) and (tested.op.takes_device or tested.detail == IN_REGISTERS):
             self.devices |= self._mask(args[:1])
         if op is Op.CALL:
             self._record_call(instruction, live, block, function)

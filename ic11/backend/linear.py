@@ -6,7 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from ic11.backend.layout import callee_at_end
-from ic11.backend.machine import RA, Code, Condition, Label, Line, Operand, Return, Target
+from ic11.backend.machine import RA, Code, Condition, Label, Line, Operand, Packed, Return, Target
 from ic11_emulator.tables import INSTRUCTIONS
 
 
@@ -78,7 +78,9 @@ def fuse_yields(listing: Listing) -> Listing:
     entered: Counter[int] = Counter()
     for index, line in enumerate(lines):
         for kind, operand in zip(line.kinds, line.operands, strict=True):
-            if isinstance(operand, Label):
+            if isinstance(operand, Packed):
+                entered.update(positions[label] for label in operand.labels)
+            elif isinstance(operand, Label):
                 entered[positions[operand]] += 1
                 if kind == "target" and not INSTRUCTIONS[line.mnemonic].link:
                     jumps[index] = operand

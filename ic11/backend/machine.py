@@ -3,11 +3,11 @@
 Sets of registers are bit masks. What a line reads and writes comes from the game's own instruction table.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import attrs
 
+from ic11.analysis.lattice import ANYTHING, Fact
 from ic11.diagnostics import Span
 from ic11.ir.nodes import Setting
 from ic11_emulator.tables import INSTRUCTIONS
@@ -45,6 +45,25 @@ class Device:
     connection: int | None = None
 
 
+@attrs.frozen
+class Indirect:
+    """`rr3`: the register whose number is in `r3`. It is one of `candidates`."""
+
+    pointer: Register
+    candidates: int
+
+    def __str__(self) -> str:
+        return f"r{self.pointer}"
+
+
+@attrs.frozen
+class Packed:
+    """A literal that holds the line numbers of some blocks, `width` bits each, the first lowest."""
+
+    labels: tuple["Label", ...]
+    width: int
+
+
 @attrs.frozen(slots=False)
 class Line:
     """An instruction. Two lines are equal when they do the same."""
@@ -66,14 +85,16 @@ class Line:
     def reads(self) -> int:
         mask = self.also_reads | SP.bit * (self.mnemonic in ("push", "pop", "peek"))
         for kind, operand in zip(self.kinds, self.operands, strict=True):
-            if kind != "dest":
+            if kind != "dest" or type(operand) is Indirect:
                 mask |= mask_of(operand)
         return mask
 
     @cached_property
     def writes(self) -> int:
         mask = self.also_writes | SP.bit * (self.mnemonic in ("push", "pop")) | RA.bit * (self.mnemonic == "jal")
-        return mask | mask_of(self.operands[0]) if self.kinds[:1] in (("dest",), ("inout",)) else mask
+        if self.kinds[:1] not in (("dest",), ("inout",)):
+            return mask
+        return mask | (target.candidates if type(target := self.operands[0]) is Indirect else mask_of(target))
 
 
 @attrs.frozen
@@ -84,6 +105,8 @@ class Condition:
     operands: tuple["Operand", ...]
     opposite: str | None = attrs.field(default=None, eq=False)
     """The name of the test that is true exactly when this one is false, if there is one."""
+    tested: Fact = attrs.field(default=ANYTHING, eq=False)
+    """What is known about the first operand."""
 
     @property
     def reads(self) -> int:
@@ -91,7 +114,7 @@ class Condition:
 
     def reversed(self) -> "Condition":
         assert self.opposite
-        return Condition(self.opposite, self.operands, self.name)
+        return Condition(self.opposite, self.operands, self.name, self.tested)
 
 
 @attrs.define(eq=False, repr=False)
@@ -109,8 +132,6 @@ class Label:
     """How many loops it is in."""
     is_pinned: bool = False
     """Its line number is a function pointer, and so must differ from 0 and from every other."""
-    may_call: bool = False
-    """`ra` holds nothing here."""
 
     @property
     def targets(self) -> list["Target"]:
@@ -123,14 +144,14 @@ class Label:
 
 @attrs.frozen
 class Return:
-    """A jump to the line number in a register."""
+    """A jump to the line number in a register. `results` are the registers that are needed there."""
 
     link: Register
-    results: int = attrs.field(default=0, eq=False)
+    results: int = attrs.field(default=0, eq=lambda mask: mask & RA.bit)  # After merging, only `ra` is asked about.
 
 
 Target = Label | Return
-Operand = Register | Cell | Device | Label | Setting | float
+Operand = Register | Indirect | Cell | Device | Label | Packed | Setting | float
 
 
 @attrs.define(eq=False, repr=False)
@@ -141,10 +162,14 @@ class Code:
     stop: Label
     labels: list[Label]
     """In source order, without `stop`."""
+    array_registers: int = 0
 
-    def lines(self) -> Iterator[Line]:
+    def unused_register(self) -> Register | None:
+        used = self.array_registers
         for label in self.labels:
-            yield from label.lines
+            for line in label.lines:
+                used |= line.reads | line.writes
+        return next((register for register in GENERAL if not used & register.bit), None)
 
     def predecessors(self) -> dict[Label, list[Label]]:
         """The blocks that jump to each block, once for each way. One that is also called lists itself."""
@@ -172,7 +197,8 @@ def mentions(label: Label) -> list[Label]:
     """The blocks that a block calls, or whose line numbers it uses as values."""
     operands = [operand for line in label.lines for operand in line.operands]
     operands += label.condition.operands if label.condition else ()
-    return [operand for operand in operands if type(operand) is Label]
+    packed = [each for operand in operands if type(operand) is Packed for each in operand.labels]
+    return [operand for operand in operands if type(operand) is Label] + packed
 
 
 def mask_of(*operands: Operand | None) -> int:
@@ -181,4 +207,6 @@ def mask_of(*operands: Operand | None) -> int:
         register = operand.selector if type(operand) is Device else operand
         if type(register) is Register:
             mask |= register.bit
+        elif type(register) is Indirect:
+            mask |= register.pointer.bit | register.candidates
     return mask

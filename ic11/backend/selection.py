@@ -6,7 +6,21 @@ from ic11.analysis.facts import Facts
 from ic11.backend.allocation import Allocation, Location
 from ic11.backend.frames import Frames
 from ic11.backend.interference import Interference, Node
-from ic11.backend.machine import RA, SP, Code, Condition, Device, Label, Line, Operand, Register, Return, mask_of
+from ic11.backend.machine import (
+    RA,
+    SP,
+    Code,
+    Condition,
+    Device,
+    Indirect,
+    Label,
+    Line,
+    Operand,
+    Register,
+    Return,
+    mask_of,
+)
+from ic11.backend.register_arrays import IN_REGISTERS
 from ic11.backend.spills import LineWriter
 from ic11.ir.nodes import (
     UNDEFINED,
@@ -45,7 +59,7 @@ class _Selector:
             function: Label(function.name, span=function.span, is_pinned=function in graph.calls.address_taken)
             for function in graph.program.functions
         }
-        self.code = Code(self.entries[graph.program.entry], Label("end"), [])
+        self.code = Code(self.entries[graph.program.entry], Label("end"), [], frames.array_registers)
         self.function = graph.program.entry
 
     def operand(self, node: Node) -> Operand:
@@ -104,6 +118,13 @@ class _Selector:
         results = [self.locations[result] for result in instruction.results()]
         if op is Op.MOVE:
             out.move(results[0], operands[0])
+        elif instruction.detail == IN_REGISTERS:
+            address, *stored = out.fetch(*operands)
+            assert isinstance(address, float | Register)
+            cell = (
+                Register(int(address)) if isinstance(address, float) else Indirect(address, self.code.array_registers)
+            )
+            out.write("move", *results, cell, *stored)
         elif op is Op.LOAD:
             out.load(results[0], operands[0])
         elif op is Op.SEEK:
@@ -185,7 +206,7 @@ class _Selector:
         """The condition, and whether the branch's first edge is the one to take when it holds."""
         test = branch.args[0]
         if not (isinstance(test, Instruction) and test in self.graph.fused):
-            return Condition("ne", self.out.fetch(self.operand(test), 0.0), "eq"), True
+            return Condition("ne", self.out.fetch(self.operand(test), 0.0), "eq", self.facts.at(test, block)), True
         op, operands = test.op, self.out.fetch(*self.operands(test))
         facts = [self.facts.at(arg, block) for arg in test.args]
         if op in (Op.CAN_LOAD, Op.CAN_STORE):
@@ -195,4 +216,4 @@ class _Selector:
         if op is Op.SAP:
             return Condition("ap", operands, "na" if all(fact.is_finite for fact in facts) else None), True
         opposite = OPPOSITE.get(op) or (None if any(fact.nan for fact in facts) else OPPOSITE_WITHOUT_NAN[op])
-        return Condition(op.mnemonic[1:], operands, opposite and opposite.mnemonic[1:]), True
+        return Condition(op.mnemonic[1:], operands, opposite and opposite.mnemonic[1:], facts[0]), True

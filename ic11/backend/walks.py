@@ -15,7 +15,7 @@ from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.indexing import Access, find_arrays
 from ic11.analysis.loops import Count, Loop, find_count, find_loops
 from ic11.analysis.uses import Users, find_users
-from ic11.backend.allocation import registers_claimed_by_asm
+from ic11.backend.assembly import registers_claimed_by_asm
 from ic11.backend.machine import SP
 from ic11.ir.choices import Choices
 from ic11.ir.nodes import STACK_POINTER, UNDEFINED, Block, Edge, Function, Instruction, Literal, Program, Storage, Value

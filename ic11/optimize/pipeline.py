@@ -16,9 +16,11 @@ from ic11.optimize.hoist import hoist_common_code
 from ic11.optimize.inline import inline_single_calls, inline_small_functions
 from ic11.optimize.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.promote import promote_locals
+from ic11.optimize.reroll import reroll_repeats
 from ic11.optimize.selects import form_selects
 from ic11.optimize.simplify import simplify
 from ic11.optimize.sink import sink_common_code
+from ic11.optimize.switches import tabulate_switches
 from ic11.optimize.tables import fold_constant_cells, lift_constant_locals, shrink_tables
 from ic11.optimize.thread_jumps import thread_jumps, thread_remaining_jumps
 from ic11.optimize.unroll import unroll_loops
@@ -54,13 +56,19 @@ STAGES: Sequence[Sequence[Pass]] = (
     (promote_pointer_parameters,),
     (index_pointers,),
     (lift_constant_locals, split_columns),
+    (tabulate_switches,),
     (shrink_tables,),
     (unroll_loops,),
     (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
 
-FINISH: Sequence[Sequence[Pass]] = ((thread_remaining_jumps,), (rebase_counters,), (drop_assumptions,))
+FINISH: Sequence[Sequence[Pass]] = (
+    (thread_remaining_jumps,),
+    (rebase_counters,),
+    (drop_assumptions,),
+    (reroll_repeats,),
+)
 """These hide the shapes that the stages look for, so there is no way back from them."""
 
 _ESSENTIAL = (separate_entry, localize_globals, promote_locals, remove_dead_code, drop_assumptions)

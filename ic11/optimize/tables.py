@@ -120,6 +120,10 @@ def _entries(load: Access, index: Fact) -> _Entries:
     }
 
 
+def lines_to_calculate(entries: _Entries) -> float:
+    return _best_formula(entries).lines
+
+
 def _best_formula(entries: _Entries) -> _Formula:
     if len(set(entries.values())) <= 1:
         return _Formula(0, lambda emit, index: next(iter(entries.values()), UNDEFINED))
