@@ -20,6 +20,10 @@ class Options:
     defines: Mapping[str, str] = attrs.field(factory=dict)
     include_paths: tuple[Path, ...] = ()
 
+    disabled_warnings: frozenset[str] = frozenset()
+    """Names from `diagnostics.WARNINGS`."""
+    warnings_are_errors: bool = False
+
     host: Host | None = None
     """Where the chip sits. None takes it from the program."""
     reserve: int = 256

@@ -5,10 +5,12 @@ TOKENS = 300_000
 """In one file and its headers, counting each token that a macro produces on the way."""
 INCLUDE_DEPTH = 64
 INCLUDES = 2_000
+INCLUDED_CHARACTERS = 10_000_000
 NESTING = 256
 """Of brackets, statements, prefix operators, declarators and macro calls in arguments."""
 OPERATOR_CHAIN = 2_000
 """The depth of one expression's tree, which a chain such as `a + b + c` also adds to."""
+TYPE_PARTS = 1_000
 OBJECT_CELLS = 65_536
 PROGRAM_CELLS = 500_000
 """In all variables, initialisers and struct copies together."""

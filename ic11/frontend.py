@@ -1,0 +1,71 @@
+"""The front end: from the text of a program to its IR."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ic11.diagnostics import CompileError, Diagnostic, Log, Source, Span
+from ic11.ir.nodes import Program
+from ic11.lower import lower_program
+from ic11.options import Options
+from ic11.preprocess import preprocess
+from ic11.semantics.checker import TYPE_NAMES, Unit, check_program
+from ic11.semantics.copies import merge_instances
+from ic11.semantics.kinds import Inference
+from ic11.semantics.wiring import declared_prefabs, survey
+from ic11.syntax import dump, parse
+from ic11.syntax.mistakes import recognise_ic10
+
+_RECURSION_LIMIT = 40_000
+"""Enough frames for any input within `diagnostics.limits`."""
+
+
+def translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:
+    """The IR of the program that these files make, and its warnings. Raises `CompileError`."""
+    log = Log(options.disabled_warnings, options.warnings_are_errors)
+    with _deep_recursion():
+        units = _parse_all(sources, options, log)
+        checked = check_program(units, Span(sources[0], 0, 0) if sources else None, log)
+        log.check()
+        inference = Inference(checked, declared_prefabs(checked), log)
+        wiring = survey(checked, inference, options.host, log)
+        log.check()
+        program = lower_program(checked, merge_instances(inference), wiring, options, log)
+    return program, log.finish()
+
+
+def dump_ast(sources: Sequence[Source], options: Options) -> str:
+    """The syntax tree of each file, before any checks of its meaning. Raises `CompileError`."""
+    with _deep_recursion():
+        return "".join(dump(unit.declarations) for unit in _parse_all(sources, options, Log(options.disabled_warnings)))
+
+
+def _parse_all(sources: Sequence[Source], options: Options, log: Log) -> list[Unit]:
+    units = []
+    for source in sources:
+        errors = log.error_count
+        try:
+            file = preprocess(source, options.defines, options.include_paths, log)
+            if log.error_count == errors:
+                units.append(Unit(file, parse(file.tokens, TYPE_NAMES, log)))
+        except CompileError as error:
+            if mistake := recognise_ic10(source):
+                raise mistake from None
+            log.absorb(error)
+        if log.error_count > errors and (mistake := recognise_ic10(source)):
+            raise mistake
+    log.check()
+    return units
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """The stages recurse over the program's nesting. Python's default would stop at about 40 brackets."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, _RECURSION_LIMIT))
+    try:
+        yield
+    except RecursionError:
+        raise CompileError.at(None, "the program nests too deeply to be compiled") from None
+    finally:
+        sys.setrecursionlimit(usual)

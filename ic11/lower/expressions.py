@@ -1,0 +1,287 @@
+"""Lowers expressions, strictly from left to right."""
+
+from typing import NamedTuple
+
+from ic11.ir.builder import Builder
+from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Address, Block, Edge, Storage, Value, constant
+from ic11.ir.operations import Op
+from ic11.lower.handles import Handles
+from ic11.lower.symbols import Symbols
+from ic11.semantics import typed
+from ic11.semantics.constants import number_of
+from ic11.semantics.copies import Copy
+from ic11.semantics.typed import Expression, Shape
+from ic11.semantics.types import Type
+
+Cells = list[Value]
+_LARGEST_UNSET = 64
+"""A larger local keeps its old cells when its life starts again, since marking each would cost more than it tells."""
+
+
+class Target(NamedTuple):
+    """Something to assign to, with its operands evaluated: an address, or those of a device instruction."""
+
+    expression: Expression
+    cells: Cells
+
+
+class ExpressionLowerer:
+    def __init__(self, builder: Builder, copy: Copy, symbols: Symbols, probes: bool) -> None:
+        self._builder = builder
+        self._copy = copy
+        self._symbols = symbols
+        self._probes = probes
+        self._handles = Handles(builder, symbols.copies.ambiguous)
+        self._locals: dict[typed.Variable, Storage] = {}
+        self._placeholders: dict[bool, Value] = {}
+
+    # Objects
+
+    def storage(self, variable: typed.Variable) -> Storage:
+        if variable.is_static:
+            return self._symbols.storage(variable)
+        if variable not in self._locals:
+            self._locals[variable] = self._builder.local(variable.name, variable.type.size)
+            self._locals[variable].span = variable.span
+        return self._locals[variable]
+
+    def declare(self, variable: typed.Variable, initializer: typed.Initializer | None) -> None:
+        """Each value is stored before the next is evaluated, which may read it."""
+        storage = self.storage(variable)
+        if initializer is None:
+            self.store(storage.at(), [UNDEFINED] * storage.size if storage.size <= _LARGEST_UNSET else [])
+            return
+        self._clear_gaps(storage, initializer)
+        for offset, value in initializer:
+            self.store(storage.at(offset), self.cells(value))
+
+    def _clear_gaps(self, storage: Storage, initializer: typed.Initializer) -> None:
+        position = 0
+        for start, size in [*sorted((offset, value.type.size) for offset, value in initializer), (storage.size, 0)]:
+            if start == position + 1:
+                self.store(storage.at(position), [ZERO])
+            elif start > position:
+                self._builder.emit(Op.ZERO, storage.at(position), constant(start - position))
+            position = max(position, start + size)
+
+    def _address(self, expression: Expression) -> Value:
+        match expression:
+            case typed.VariableUse():
+                return self.storage(expression.variable).at()
+            case typed.Dereference():
+                return self.value(expression.pointer)
+            case typed.Member():
+                return self._displace(self._address(expression.base), expression.offset)
+            case typed.FunctionUse():
+                return self._symbols.function_address(expression.function)
+            case typed.CompoundLiteral(variable=variable):
+                storage = self.storage(variable)
+                if not variable.is_static:  # Its values may read what it held in the last round of a loop.
+                    values = [(offset, self.cells(value)) for offset, value in expression.initializer]
+                    self._clear_gaps(storage, expression.initializer)
+                    for offset, cells in values:
+                        self.store(storage.at(offset), cells)
+                return storage.at()
+        temporary = self._builder.local("temporary", expression.type.size).at()
+        self.store(temporary, self.cells(expression))
+        return temporary
+
+    def _displace(self, address: Value, offset: int) -> Value:
+        if isinstance(address, Address):
+            return address.storage.at(address.offset + offset)
+        return self._builder.emit(Op.ADD, address, constant(offset), integer=True) if offset else address
+
+    def _load(self, address: Value, kind: Type) -> Cells:
+        """The cells of a struct are not marked as integers, since it may be copied with some unset."""
+        emit = self._builder.emit
+        return [emit(Op.LOAD, self._displace(address, cell), integer=_is_whole(kind)) for cell in range(kind.size)]
+
+    def store(self, address: Value, cells: Cells) -> None:
+        for offset, cell in enumerate(cells):
+            self._builder.emit(Op.STORE, self._displace(address, offset), cell)
+
+    def target(self, expression: Expression) -> Target:
+        if isinstance(expression, typed.Access):
+            return Target(expression, self._all(expression.operands))
+        return Target(expression, [self._address(expression)])
+
+    def read(self, target: Target) -> Cells:
+        expression, cells = target
+        if isinstance(expression, typed.Access):
+            return self._handles.access(expression.name, self._copy.shapes[expression], cells)
+        return self._load(cells[0], expression.type)
+
+    def write(self, target: Target, value: Cells) -> None:
+        expression, cells = target
+        if isinstance(expression, typed.Access):
+            self._handles.access(expression.name, self._copy.shapes[expression], cells, value[0])
+        else:
+            self.store(cells[0], value)
+
+    # Values
+
+    def value(self, expression: Expression) -> Value:
+        """That of a scalar."""
+        return self.cells(expression)[0]
+
+    def _all(self, expressions: list[Expression]) -> Cells:
+        return [cell for expression in expressions for cell in self.cells(expression)]
+
+    def cells(self, expression: Expression) -> Cells:
+        outer, self._builder.span = self._builder.span, expression.span
+        cells = self._evaluate(expression)
+        self._builder.span = outer
+        return cells
+
+    def _evaluate(self, expression: Expression) -> Cells:
+        match expression:
+            case typed.Constant():
+                return [constant(expression.value)]
+            case typed.VariableUse(variable=variable) if variable in self._symbols.settings:
+                return [self._symbols.settings[variable]]
+            case typed.VariableUse(variable=typed.Variable(is_constant=True, cells=[float(number)])):
+                return [constant(number)]
+            case typed.VariableUse() | typed.Member() | typed.Dereference() | typed.CompoundLiteral() | typed.Access():
+                return self.read(self.target(expression))
+            case typed.Cast():
+                return self.cells(expression.operand)[: expression.type.size]
+            case typed.Operation():
+                return self._operate(expression)
+            case typed.Assignment():
+                target, value = self.target(expression.target), self.cells(expression.value)
+                self.write(target, value)
+                return value
+            case typed.Update():
+                return self._update(expression)
+            case typed.Placeholder():
+                return [self._placeholders[expression.is_old]]
+            case typed.Construction():
+                return self._construct(expression)
+            case typed.Call():
+                return self._call(expression)
+            case typed.AddressOf():
+                return [self._address(expression.target)]
+            case typed.Logical():
+                done = self._builder.new_block(1)
+                self.branch(expression, Edge(done, (ONE,)), Edge(done, (ZERO,)))
+                self._builder.enter(done)
+                return list(done.parameters)
+            case typed.Conditional():
+                return self._choose(expression)
+            case typed.Comma():
+                self.cells(expression.first)
+                return self.cells(expression.second)
+            case typed.Probe():
+                self._probe(expression)
+                return []
+        assert isinstance(expression, typed.Zero)
+        return [ZERO] * expression.type.size
+
+    def _operate(self, operation: typed.Operation) -> Cells:
+        emit, operands = self._builder.emit, self._all(operation.operands)
+        if operation.name in ("fmin", "fmax"):  # C's pass over a NaN, where the chip's pass it on.
+            a, b = operands
+            either = emit(Op.SELECT, emit(Op.SNAN, b), a, emit(Op[operation.name[1:].upper()], a, b))
+            return [emit(Op.SELECT, emit(Op.SNAN, a), b, either)]
+        result = emit(Op[operation.name.upper()], *operands, integer=_is_whole(operation.type))
+        return [result] if result.op.has_result else []
+
+    def _update(self, update: typed.Update) -> Cells:
+        """The target is read after the operand, since C lets no call come between its read and its write."""
+        target, operand = self.target(update.target), self.value(update.operand)
+        old = self.read(target)
+        self._placeholders = {True: old[0], False: operand}
+        new = self.cells(update.formula)
+        self.write(target, new)
+        return old if update.yields_old else new
+
+    def _construct(self, construction: typed.Construction) -> Cells:
+        name, cells = construction.name, self._all(construction.operands)
+        if name in ("device", "named"):
+            return cells
+        if name == "all":
+            return [cells[0], ZERO]
+        if name == "network":
+            known = number_of(construction.operands[1])
+            return [self._handles.network(cells[0], self._copy.shapes[construction], cells[1], known)]
+        return [self._handles.make(Shape(name), cells[0])]
+
+    def _call(self, call: typed.Call) -> Cells:
+        """Through a pointer, a function that needs another copy for these arguments is called directly."""
+        builder, symbols, size = self._builder, self._symbols, call.type.size
+        callees = self._copy.callees[call]
+        pointer = symbols.function(callees[0]).address if call.function else self.value(call.callee)
+        arguments = self._all(call.arguments)
+        if call.function or not callees:
+            return list(builder.call(pointer, arguments, size))
+        done = builder.new_block(size)
+        for callee in callees:
+            matches, others = builder.new_block(), builder.new_block()
+            builder.branch(builder.emit(Op.SEQ, pointer, symbols.function_address(callee.function)), matches, others)
+            builder.enter(matches)
+            builder.jump(done, *builder.call(symbols.function(callee).address, arguments, size))
+            builder.enter(others)
+        builder.jump(done, *builder.call(pointer, arguments, size))
+        builder.enter(done)
+        return list(done.parameters)
+
+    def _choose(self, conditional: typed.Conditional) -> Cells:
+        builder = self._builder
+        first, second, done = builder.new_block(), builder.new_block(), builder.new_block(conditional.type.size)
+        self.branch(conditional.condition, first, second)
+        for block, result in (first, conditional.if_true), (second, conditional.if_false):
+            builder.enter(block)
+            builder.jump(done, *self.cells(result))
+        builder.enter(done)
+        return list(done.parameters)
+
+    def branch(self, condition: Expression, if_true: Block | Edge, if_false: Block | Edge) -> None:
+        """End the block by going one way or the other. `&&`, `||` and `!` need no value for that."""
+        builder = self._builder
+        match condition:
+            case typed.Logical():
+                rest = builder.new_block()
+                if condition.operator == "&&":
+                    self.branch(condition.left, rest, if_false)
+                else:
+                    self.branch(condition.left, if_true, rest)
+                builder.enter(rest)
+                self.branch(condition.right, if_true, if_false)
+            case typed.Operation(name="seq", operands=[typed.Logical() as inner, typed.Constant(value=0)]):
+                self.branch(inner, if_false, if_true)
+            case typed.Constant():
+                way = _edge(if_true if condition.value else if_false)
+                builder.jump(way.block, *way.args)
+            case _:
+                value = self.value(condition)
+                outer, builder.span = builder.span, condition.span
+                builder.branch(value, _edge(if_true), _edge(if_false))
+                builder.span = outer
+
+    def _probe(self, probe: typed.Probe) -> None:
+        """Without probes, an argument is still evaluated if it has an effect, so that both builds act alike."""
+        if self._probes:
+            op = Op.PRINT if probe.name == "printf" else Op.ASSERT
+            self._builder.emit(op, *self._all(probe.operands), detail=probe.text)
+            return
+        for operand in probe.operands:
+            if typed.has_effect(operand):
+                self.cells(operand)
+            elif probe.name == "assume":
+                self._assume(operand)
+
+    def _assume(self, promise: Expression) -> None:
+        if isinstance(promise, typed.Logical) and promise.operator == "&&":
+            self._assume(promise.left)
+            self._assume(promise.right)
+        else:
+            self._builder.emit(Op.ASSUME, self.value(promise))
+
+
+def _is_whole(kind: Type) -> bool:
+    return kind.is_integer or kind.kind == "pointer"
+
+
+def _edge(way: Block | Edge) -> Edge:
+    """A fresh edge, since passes change edges in place and so no two branches may share one."""
+    return Edge(way) if isinstance(way, Block) else Edge(way.block, way.args)

@@ -1,0 +1,60 @@
+"""The IR's globals and functions, each made when the program first refers to it."""
+
+from ic11.ir import nodes as ir
+from ic11.lower.handles import tag_of
+from ic11.semantics import typed
+from ic11.semantics.copies import Copies, Copy
+
+
+class Symbols:
+    """`unlowered` lists the functions that are referred to but have no code yet."""
+
+    def __init__(self, source: typed.Program, copies: Copies, program: ir.Program) -> None:
+        self.copies = copies
+        self.unlowered: list[tuple[Copy, ir.Function]] = []
+        self._program = program
+        self._functions: dict[Copy, ir.Function] = {}
+        self._globals: dict[typed.Variable, ir.Storage] = {}
+        self._unfilled: list[typed.Variable] = []
+        self.settings = {
+            variable: ir.Setting(variable.name, variable.cells[0], variable.type.is_integer, variable.span)
+            for variable in source.variables
+            if variable.is_setting and variable.cells and isinstance(variable.cells[0], float)
+        }
+        program.settings += self.settings.values()
+
+    def function(self, copy: Copy) -> ir.Function:
+        if copy not in self._functions:
+            function = ir.Function(copy.name, copy.function.type.result.size, copy.function.span)
+            self._functions[copy] = function
+            self._program.functions.append(function)
+            self.unlowered.append((copy, function))
+        return self._functions[copy]
+
+    def function_address(self, function: typed.Function) -> ir.Literal:
+        return self.function(self.copies.addressed[function]).address
+
+    def storage(self, variable: typed.Variable) -> ir.Storage:
+        """That of a static variable, with its initial cells and everything that they point to."""
+        storage = self._declare(variable)
+        while self._unfilled:
+            pending = self._unfilled.pop()
+            cells = [self.settings[pending]] if pending in self.settings else map(self._literal, pending.cells or ())
+            self._globals[pending].initial = list(cells)
+        return storage
+
+    def _declare(self, variable: typed.Variable) -> ir.Storage:
+        if variable not in self._globals:
+            self._globals[variable] = ir.Storage(variable.name, variable.type.size, span=variable.span)
+            self._program.globals.append(self._globals[variable])
+            self._unfilled.append(variable)
+        return self._globals[variable]
+
+    def _literal(self, cell: typed.Cell) -> ir.Literal:
+        if isinstance(cell, typed.Handle):
+            return ir.constant(cell.number + (tag_of(cell.shape) if cell.shape in self.copies.ambiguous else 0))
+        if not isinstance(cell, typed.Reference):
+            return ir.constant(cell)
+        if isinstance(cell.symbol, typed.Function):
+            return self.function_address(cell.symbol)
+        return self._declare(cell.symbol).at(cell.offset)

@@ -1,0 +1,43 @@
+"""What to write in place of the parts of C that are left out."""
+
+_WHOLE = "use 'int', which holds 53 bits and a sign"
+_FIXED_WIDTH = [
+    f"{sign}int{variety}{width}_t"
+    for sign in ("", "u")
+    for variety in ("", "_least", "_fast")
+    for width in (8, 16, 32, 64)
+]
+
+LEFT_OUT_TYPES = {
+    **dict.fromkeys(_FIXED_WIDTH, ("fixed-width types are not supported", _WHOLE)),
+    **dict.fromkeys(("intptr_t", "intmax_t", "ptrdiff_t", "ssize_t", "wchar_t"), ("there is one integer type", _WHOLE)),
+    **dict.fromkeys(("size_t", "uintptr_t", "uintmax_t"), ("unsigned types are not supported", _WHOLE)),
+    "va_list": ("variadic functions are not supported", "pass an array and its length"),
+}
+"""For each typedef name of C's library: the feature, and the alternative."""
+
+LEFT_OUT_KEYWORDS = {
+    "unsigned": ("unsigned types are not supported", _WHOLE),
+    "_Complex": ("complex numbers are not supported", "use a struct of two 'num'"),
+    "_Imaginary": ("complex numbers are not supported", "use a struct of two 'num'"),
+    "_Atomic": ("atomic types are not supported", "a chip has one thread; leave '_Atomic' out"),
+    "_Thread_local": ("thread-local variables are not supported", "a chip has one thread; use 'static'"),
+}
+
+NO_STRINGS = ("strings do not exist at run time", 'use hash("text") for a name, or str("text") for a display')
+
+_LIBRARY = {
+    "malloc calloc realloc aligned_alloc alloca free": ("the heap is not supported", "use a global or local array"),
+    "va_start va_arg va_end va_copy": LEFT_OUT_TYPES["va_list"],
+    "strlen strcmp strncmp strcpy strncpy strcat strchr strstr sprintf snprintf atoi atof": NO_STRINGS,
+    "puts putchar fprintf": ("the chip has no console", "'printf' prints under the emulator"),
+    "memcpy memmove memset memcmp": ("there is no C library", "use a loop, or assign a whole struct with '='"),
+    "exit abort": ("there is no C library", "return from 'main' to stop the chip"),
+    "srand RAND_MAX": ("the chip's generator has no seed and no maximum", "'rand()' gives a 'num' in [0, 1)"),
+}
+LEFT_OUT_NAMES = {name: advice for names, advice in _LIBRARY.items() for name in names.split()} | LEFT_OUT_TYPES
+
+
+def advice_for(name: str) -> list[str]:
+    """A note on a name from C's library, or nothing."""
+    return ["; ".join(LEFT_OUT_NAMES[name])] if name in LEFT_OUT_NAMES else []

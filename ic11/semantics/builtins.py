@@ -1,0 +1,185 @@
+"""The names that need no declaration: types, constants, the game's enums and functions."""
+
+import math
+
+from ic11.diagnostics import CompileError, Span, suggest
+from ic11.semantics import devices, expressions, formats, typed
+from ic11.semantics.advice import LEFT_OUT_NAMES
+from ic11.semantics.context import Binding, Context
+from ic11.semantics.conversions import as_condition, balance, convert, integer, reject_part
+from ic11.semantics.typed import Expression
+from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, NUM, VOID, Array, Pointer, Signature
+from ic11.syntax import nodes
+from ic11.syntax.keywords import KEYWORDS
+from ic11_emulator import tables
+from ic11_emulator.arithmetic import game_hash, pack_text
+
+TYPES = {"num": NUM, "bool": BOOL, "Device": DEVICE, "Group": GROUP}
+
+_CONSTANTS = {
+    **{name: (NUM, tables.CONSTANTS[name]) for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas")},
+    "M_PI": (NUM, math.pi),
+    "NAN": (NUM, math.nan),
+    "INFINITY": (NUM, math.inf),
+    "true": (BOOL, 1.0),
+    "false": (BOOL, 0.0),
+}
+_PINS = ("d0", "d1", "d2", "d3", "d4", "d5", "db")
+
+_UNARY = ("sqrt", "exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "floor", "ceil", "trunc", "round", "sgn")
+_OPERATIONS = {
+    **{name: (name, Signature(NUM, (NUM,))) for name in (*_UNARY, "abs")},
+    **{name: (name, Signature(NUM, (NUM, NUM))) for name in ("pow", "atan2", "mod", "min", "max", "fmin", "fmax")},
+    **{name: (name, Signature(NUM, (NUM, NUM, NUM))) for name in ("lerp", "clamp")},
+    **{name: (name, Signature(INT, (INT, INT))) for name in ("xor", "nor")},
+    "fabs": ("abs", Signature(NUM, (NUM,))),
+    "fmod": ("rem", Signature(NUM, (NUM, NUM))),
+    "isnan": ("snan", Signature(BOOL, (NUM,))),
+    "approx": ("sap", Signature(BOOL, (NUM, NUM, NUM))),
+    "bits": ("ext", Signature(INT, (INT, INT, INT))),
+    "with_bits": ("ins", Signature(INT, (INT, INT, INT, INT))),
+    "rand": ("rand", Signature(NUM, ())),
+    "yield": ("yield", Signature(VOID, ())),
+    "sleep": ("sleep", Signature(VOID, (NUM,))),
+}
+"""The builtins that are one operation on numbers: its name, and their type."""
+_KEEP_INTEGERS = ("abs", "min", "max", "clamp")
+_UNLIKE_C = {
+    "round": ("math.h", "'round' here is the chip's: it rounds 2.5 to 2, where C's gives 3"),
+    "rand": ("stdlib.h", "'rand' here is the chip's: it gives a 'num' in [0, 1), where C's gives an integer"),
+}
+_SPECIAL = ("hash", "HASH", "str", "STR", "countof", "assert", "assume", "printf")
+
+
+def is_function(text: str) -> bool:
+    return text in _OPERATIONS or text in _SPECIAL or text in devices.FUNCTIONS
+
+
+def name(context: Context, node: nodes.Name) -> Expression:
+    """A name that the program does not declare, used as a value."""
+    text, span = node.text, node.span
+    if text in _CONSTANTS:
+        return typed.Constant(span, *_CONSTANTS[text])
+    if text == "NULL":
+        return typed.Cast(span, Pointer(VOID), integer(span, 0))
+    if text in _PINS:
+        return devices.pin(context, node)
+    if text in _OPERATIONS and text not in _KEEP_INTEGERS:
+        wrapper = _wrapper(context, node)
+        return typed.FunctionUse(span, wrapper.type, wrapper)
+    if is_function(text):
+        raise CompileError.at(span, f"the builtin '{text}' can only be called")
+    context.scope.names[text] = Binding("faulty", span, VOID)  # One error for each name is enough.
+    raise _undeclared(context, node)
+
+
+def _undeclared(context: Context, node: nodes.Name) -> CompileError:
+    text, span = node.text, node.span
+    if text in LEFT_OUT_NAMES:
+        feature, alternative = LEFT_OUT_NAMES[text]
+        return CompileError.at(span, f"'{text}' is not available: {feature}", alternative)
+    if text in tables.ENUMS:
+        example = next(member for member in tables.ENUMS[text] if member != "None")
+        return CompileError.at(span, f"'{text}' is one of the game's enums; name a member, as in '{text}.{example}'")
+    if text[0] == "d" and text[1:].isdigit():
+        return CompileError.at(span, f"there is no pin '{text}': a housing has d0 to d5")
+    declared = [name for scope in context.scope.chain() for name in scope.names]
+    functions = [*_OPERATIONS, *_SPECIAL, *devices.FUNCTIONS]
+    suggestion = suggest(text, [*declared, *functions, *_CONSTANTS, *_PINS, *tables.ENUMS, *TYPES, *KEYWORDS])
+    owner = next((enum for enum, members in tables.ENUMS.items() if text in members), None)
+    if owner is not None and suggestion.lower() != f"; did you mean '{text.lower()}'?":
+        suggestion = f"; did you mean '{owner}.{text}'?"
+    return CompileError.at(span, f"'{text}' is not declared{suggestion}")
+
+
+def _wrapper(context: Context, node: nodes.Name) -> typed.Function:
+    """A function that performs a builtin, so that a pointer can point to it."""
+    wrappers, span = context.linker.wrappers, node.span
+    if node.text not in wrappers:
+        operation, signature = _OPERATIONS[node.text]
+        function = wrappers[node.text] = typed.Function(node.text, signature, span)
+        function.parameters = [typed.Variable("x", kind, span, is_static=False) for kind in signature.parameters or ()]
+        operands: list[Expression] = [typed.VariableUse(span, each.type, each) for each in function.parameters]
+        result = typed.Operation(span, signature.result, operation, operands)
+        function.body = [typed.Evaluate(span, result) if result.type is VOID else typed.Return(span, result)]
+        function.defined_in = context.unit
+    return wrappers[node.text]
+
+
+def enum_member(context: Context, node: nodes.Member) -> Expression | None:
+    """The value of `Color.Red`, or None if the name before the point is not one of the game's enums."""
+    enum = node.base
+    if not isinstance(enum, nodes.Name) or enum.text not in tables.ENUMS or context.find(enum) is not None:
+        return None
+    return integer(node.span, devices.look_up(context, enum.text, node.name.text, node.name.span))
+
+
+def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
+    text, span = callee.text, node.span
+    if text in _OPERATIONS:
+        return _operation(context, text, node)
+    if text in devices.FUNCTIONS:
+        return devices.call(context, text, node)
+    if text == "printf":
+        return formats.check_printf(context, node)
+    expressions.check_argument_count(node, f"'{text}'", 1, [])
+    argument = node.arguments[0]
+    if text in ("assert", "assume"):
+        test = as_condition(expressions.value(context, argument))
+        return typed.Probe(span, VOID, text, [test], " ".join(argument.span.text.split()))
+    if text == "countof":
+        return _count_of(context, argument, span)
+    string = require_string(context, argument, f"the argument of '{text}'")
+    if text.lower() == "hash":
+        return hash_of(context, string, span)
+    if not (1 <= len(string) <= 6 and string.isascii()):
+        raise CompileError.at(argument.span, f"'{text}' packs 1 to 6 ASCII characters into a number")
+    return integer(span, pack_text(string))
+
+
+def _operation(context: Context, text: str, node: nodes.Call) -> Expression:
+    operation, signature = _OPERATIONS[text]
+    parameters = signature.parameters or ()
+    expressions.check_argument_count(node, f"'{text}'", len(parameters), [])
+    if text in _UNLIKE_C and _UNLIKE_C[text][0] in context.file.headers:
+        context.log.warn("builtin-differs", node.callee.span, _UNLIKE_C[text][1])
+    operands = [expressions.value(context, argument) for argument in node.arguments]
+    if text in _KEEP_INTEGERS and all(operand.type.is_arithmetic for operand in operands):
+        operands, common = balance(operands, context.log)
+        return typed.Operation(node.span, common, operation, operands)
+    operands = [
+        convert(operand, parameter, f"for argument {number} of '{text}'", context.log)
+        for number, (operand, parameter) in enumerate(zip(operands, parameters, strict=True), 1)
+    ]
+    return typed.Operation(node.span, signature.result, operation, operands)
+
+
+def _count_of(context: Context, argument: nodes.Expression, span: Span) -> Expression:
+    with context.unevaluated():
+        array = expressions.check(context, argument)
+    reject_part(array)
+    if not isinstance(array.type, Array) or array.type.length is None:
+        notes = ["an array parameter is a pointer; pass its length too"] if array.type.kind == "pointer" else []
+        raise CompileError.at(argument.span, f"'countof' needs an array of known length, not '{array.type}'", *notes)
+    return integer(span, array.type.length)
+
+
+def string_of(context: Context, node: nodes.Expression) -> str | None:
+    """The text of a string literal, or of `__func__`."""
+    node = nodes.unwrap(node)
+    if isinstance(node, nodes.Name) and node.text == "__func__" and context.function is not None:
+        return context.function.name
+    return node.text if isinstance(node, nodes.String) else None
+
+
+def require_string(context: Context, node: nodes.Expression, what: str) -> str:
+    text = string_of(context, node)
+    if text is None:
+        raise CompileError.at(node.span, f"{what} must be a string in double quotes")
+    return text
+
+
+def hash_of(context: Context, text: str, span: Span) -> Expression:
+    number = game_hash(text)
+    context.program.hash_texts.setdefault(number, text)
+    return integer(span, number)

@@ -1,0 +1,180 @@
+"""Evaluates constant expressions, with the chip's arithmetic."""
+
+import math
+
+from ic11.diagnostics import CompileError, Note, Span
+from ic11.semantics import typed
+from ic11.semantics.typed import Cell, Expression, Handle, Reference, Shape
+from ic11_emulator.arithmetic import OPERATIONS
+from ic11_emulator.faults import Fault
+
+INTEGER_LIMIT = 2**53
+
+
+class NotConstant(Exception):
+    """`is_undefined` tells an expression that has no value at all from one that has none yet."""
+
+    def __init__(self, span: Span, reason: str, is_undefined: bool = False) -> None:
+        self.span, self.reason, self.is_undefined = span, reason, is_undefined
+
+    def refuse(self, what: str, *notes: Note | str) -> CompileError:
+        if self.is_undefined:
+            return CompileError.at(self.span, f"{what} has no value: {self.reason}")
+        return CompileError.at(self.span, f"{what} must be a constant, but {self.reason}", *notes)
+
+
+def number_of(expression: Expression) -> float | None:
+    """The value of an expression that happens to be a constant number."""
+    cells = cells_of(expression)
+    return cells[0] if cells and isinstance(cells[0], float) else None
+
+
+def cells_of(expression: Expression) -> list[Cell] | None:
+    try:
+        return evaluate(expression)
+    except NotConstant:
+        return None
+
+
+def require_integer(expression: Expression, what: str, *notes: str) -> int:
+    if not expression.type.is_integer:
+        raise CompileError.at(expression.span, f"{what} must be an integer, not '{expression.type}'")
+    try:
+        return int(_number(expression))
+    except NotConstant as failure:
+        raise failure.refuse(what, *notes) from None
+
+
+def fill(initializer: typed.Initializer, size: int) -> list[Cell]:
+    cells: list[Cell] = [0.0] * size
+    for offset, value in initializer:
+        cells[offset : offset + value.type.size] = evaluate(value)
+    return cells
+
+
+def evaluate(expression: Expression) -> list[Cell]:
+    """The cells of a constant. Raises `NotConstant`."""
+    match expression:
+        case typed.Constant():
+            return [expression.value]
+        case typed.Zero():
+            return [0.0] * expression.type.size
+        case typed.VariableUse(variable=variable):
+            if expression.is_constant and variable.cells is not None:
+                return variable.cells
+            what = "a setting, which a player may change" if variable.is_setting else "a variable"
+            raise NotConstant(expression.span, f"'{variable.name}' is {what}")
+        case typed.CompoundLiteral():
+            return fill(expression.initializer, expression.type.size)
+        case typed.Member():
+            return evaluate(expression.base)[expression.offset : expression.offset + expression.type.size]
+        case typed.AddressOf():
+            return [_address(expression.target)]
+        case typed.Cast() if expression.type.kind == "pointer" or expression.type.is_handle:
+            return evaluate(expression.operand)
+        case typed.Cast() if expression.type.is_arithmetic:
+            return [_number(expression.operand)]
+        case typed.Conditional():
+            return evaluate(expression.if_true if _is_true(expression.condition) else expression.if_false)
+        case typed.Logical():
+            left = _is_true(expression.left)
+            return [float(left if left == (expression.operator == "||") else _is_true(expression.right))]
+        case typed.Operation() if expression.name not in ("rand", "yield", "sleep"):
+            return [_operate(expression)]
+        case typed.Construction():
+            return _construct(expression)
+        case typed.Call():
+            raise NotConstant(expression.span, "it calls a function")
+        case typed.Access():
+            raise NotConstant(expression.span, "it uses a device")
+    raise NotConstant(expression.span, "this is known only at run time")
+
+
+def _number(expression: Expression) -> float:
+    cell = evaluate(expression)[0]
+    if not isinstance(cell, float):
+        raise NotConstant(expression.span, "it uses an address as a number")
+    return cell
+
+
+def _is_true(expression: Expression) -> bool:
+    return evaluate(expression)[0] != 0.0
+
+
+def _address(target: Expression) -> Cell:
+    match target:
+        case typed.FunctionUse():
+            return Reference(target.function)
+        case typed.VariableUse(variable=variable) | typed.CompoundLiteral(variable=variable) if variable.is_static:
+            return Reference(variable)
+        case typed.Member():
+            return _displace(_address(target.base), target.offset)
+        case typed.Dereference():
+            return evaluate(target.pointer)[0]
+    raise NotConstant(target.span, "the address of a local is known only at run time")
+
+
+def _displace(address: Cell, cells: float) -> Cell:
+    if isinstance(address, Reference):
+        return Reference(address.symbol, address.offset + int(cells))
+    assert isinstance(address, float)
+    return address + cells
+
+
+def _operate(operation: typed.Operation) -> Cell:
+    name, span = operation.name, operation.span
+    cells = [evaluate(operand)[0] for operand in operation.operands]
+    numbers = [cell for cell in cells if isinstance(cell, float)]
+    if len(numbers) < len(cells):
+        return _operate_on_addresses(operation, cells)
+    if name in ("div", "rem") and numbers[1] == 0 and operation.operands[1].type.is_integer:
+        raise NotConstant(span, "it divides by zero", is_undefined=True)
+    if name in ("sll", "sra") and not 0 <= numbers[1] < 64:
+        raise NotConstant(span, "the shift count is negative or too large", is_undefined=True)
+    try:
+        result = float(_calculate(name, numbers))
+    except Fault:
+        raise NotConstant(span, "an operand is out of range", is_undefined=True) from None
+    if operation.type.is_integer and not abs(result) < INTEGER_LIMIT:
+        raise NotConstant(span, "it is outside the range of 'int', which ends below 2^53", is_undefined=True)
+    return result
+
+
+def _calculate(name: str, numbers: list[float]) -> float:
+    match name, numbers:
+        case "sll", [value, count]:  # Without the chip's wrapping, so that overflow shows.
+            return math.ldexp(value, int(count))
+        case "rem", [dividend, divisor]:
+            return math.copysign(OPERATIONS["mod"](abs(dividend), divisor), dividend)
+        case "fmin" | "fmax", [a, b]:
+            return b if math.isnan(a) else a if math.isnan(b) else OPERATIONS[name[1:]](a, b)
+    return OPERATIONS[name](*numbers)
+
+
+def _operate_on_addresses(operation: typed.Operation, cells: list[Cell]) -> Cell:
+    match operation.name, cells:
+        case "add", [Reference() as address, float(distance)] | [float(distance), Reference() as address]:
+            return _displace(address, distance)
+        case "sub", [Reference() as address, float(distance)]:
+            return _displace(address, -distance)
+        case "sub", [Reference() as a, Reference() as b] if a.symbol is b.symbol:
+            return float(a.offset - b.offset)
+        case "seq" | "sne", [Reference(), 0.0] | [0.0, Reference()]:
+            return float(operation.name == "sne")
+    raise NotConstant(operation.span, "it uses an address as a number")
+
+
+def _construct(construction: typed.Construction) -> list[Cell]:
+    name, operands = construction.name, construction.operands
+    if name in ("all", "named"):
+        label = _number(operands[1]) if name == "named" else 0.0
+        return [Handle(Shape(name), _number(operands[0]), construction.prefab), label]
+    if name not in ("device", "network"):
+        return [Handle(Shape(name), _number(operands[0]))]
+    cell = evaluate(operands[0])[0]
+    device = cell if isinstance(cell, Handle) else Handle(Shape("pin"), 0.0)
+    if name == "device":
+        return [device._replace(prefab=construction.prefab)]
+    if device.shape.connection is not None:
+        raise NotConstant(construction.span, "a network has no connections of its own", is_undefined=True)
+    return [Handle(Shape(device.shape.base, int(_number(operands[1]))), device.number)]

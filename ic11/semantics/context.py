@@ -1,0 +1,135 @@
+"""What the checker knows at one point of a file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ic11.diagnostics import CompileError, Log, Note, Span, limits
+from ic11.preprocess import Preprocessed
+from ic11.semantics import typed
+from ic11.semantics.linking import Linker
+from ic11.semantics.types import Tag, Type
+from ic11.syntax import nodes
+
+
+class Binding(NamedTuple):
+    """What a name means in one scope.
+
+    `meaning` is "symbol", "typedef", "enumerator", "builtin", or "faulty" for a name whose declaration was
+    refused. `type` is the type as this scope's declarations gave it.
+    """
+
+    meaning: str
+    span: Span
+    type: Type
+    symbol: typed.Variable | typed.Function | None = None
+    value: int = 0
+
+
+class Scope:
+    def __init__(self, parent: Scope | None = None) -> None:
+        self.parent = parent
+        self.names: dict[str, Binding] = {}
+        self.tags: dict[str, Tag] = {}
+
+    def chain(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+    def find(self, name: str) -> Binding | None:
+        for scope in self.chain():
+            if name in scope.names:
+                return scope.names[name]
+        return None
+
+    def find_tag(self, name: str) -> Tag | None:
+        return next((scope.tags[name] for scope in self.chain() if name in scope.tags), None)
+
+    def bind(self, name: str, binding: Binding) -> None:
+        """Declare a name that may be declared only once in a scope."""
+        self.check_free(name, binding.span)
+        self.names[name] = binding
+
+    def check_free(self, name: str, span: Span) -> None:
+        earlier = self.names.get(name)
+        if earlier is not None and earlier.meaning != "faulty":
+            note = Note("the earlier declaration is here", earlier.span)
+            raise CompileError.at(span, f"'{name}' is already declared in this scope", note)
+
+
+def already_reported() -> CompileError:
+    """Abandons a construct in silence, because it uses something that has had its error."""
+    return CompileError([])
+
+
+class Context:
+    """`unit` is the file's number. `declare_ahead` declares one of its `defined_functions` before its turn."""
+
+    def __init__(
+        self,
+        unit: int,
+        file: Preprocessed,
+        linker: Linker,
+        log: Log,
+        defined_functions: Collection[str],
+        declare_ahead: Callable[[str], Binding | None],
+    ) -> None:
+        self.unit = unit
+        self.file = file
+        self.linker = linker
+        self.program = linker.program
+        self.log = log
+        self.defined_functions = defined_functions
+        self.declare_ahead = declare_ahead
+        self.scope = self.file_scope = Scope()
+        self.function: typed.Function | None = None
+        self.is_evaluated = True
+        self.depth = 0
+        self.failures = 0
+
+    @contextmanager
+    def entering(self, scope: Scope | None = None) -> Iterator[Scope]:
+        """Work in the given scope, or in a new one inside the current."""
+        outer, self.scope = self.scope, scope or Scope(self.scope)
+        try:
+            yield self.scope
+        finally:
+            self.scope = outer
+
+    @contextmanager
+    def unevaluated(self) -> Iterator[None]:
+        outer, self.is_evaluated = self.is_evaluated, False
+        try:
+            yield
+        finally:
+            self.is_evaluated = outer
+
+    @contextmanager
+    def recovering(self) -> Iterator[None]:
+        """Report an error in one construct, and go on after it."""
+        depth = self.depth
+        try:
+            yield
+        except CompileError as error:
+            self.depth = depth
+            self.failures += 1
+            self.log.absorb(error)
+
+    def find(self, name: nodes.Name) -> Binding | None:
+        """The program's own meaning for a name. None leaves it to the builtins."""
+        binding = self.scope.find(name.text) or self.declare_ahead(name.text)
+        if binding is not None and binding.meaning == "faulty":
+            raise already_reported()
+        return None if binding is None or binding.meaning == "builtin" else binding
+
+    def spend_cells(self, count: int, span: Span) -> None:
+        """Count the cells of a variable or a copy, each of which costs the later stages time."""
+        self.linker.cells += count
+        if count > 1 and self.linker.cells > limits.PROGRAM_CELLS:
+            self.linker.cells = 0
+            message = f"the program's variables and copies exceed the limit of {limits.PROGRAM_CELLS:,} cells"
+            raise CompileError.at(span, message)

@@ -1,0 +1,156 @@
+"""Turns an expression into a value, and a value of one type into one of another."""
+
+from ic11.diagnostics import CompileError, Log, Span
+from ic11.semantics import typed
+from ic11.semantics.constants import number_of
+from ic11.semantics.typed import Expression
+from ic11.semantics.types import INT, NUM, PART, Array, Pointer, Type, compatible
+
+_UNFINISHED = {
+    "slots": ("'slot' needs an index and a property", "write, for example, '.slot[0].Quantity'"),
+    "slot": ("a slot is not a value", "name one of its properties, as in '.slot[0].Quantity'"),
+    "get": ("'memory' needs an index", "write, for example, '.memory[0]'"),
+}
+_GROUP_READ = (
+    "a group has many devices, so its property has no single value",
+    "read it with 'average', 'sum', 'minimum', 'maximum' or 'count', as in 'average(group.Pressure)'",
+)
+
+
+def integer(span: Span, value: float) -> typed.Constant:
+    return typed.Constant(span, INT, float(value))
+
+
+def reject_part(expression: Expression) -> None:
+    if expression.type is PART:
+        assert isinstance(expression, typed.Access)
+        raise CompileError.at(expression.span, *_UNFINISHED.get(expression.name, _GROUP_READ))
+
+
+def decay(expression: Expression) -> Expression:
+    """The value of an expression: an array or a function becomes a pointer, and anything else is read."""
+    reject_part(expression)
+    kind = expression.type
+    if isinstance(kind, Array):
+        reject_register(expression)
+        return typed.AddressOf(expression.span, Pointer(kind.element), expression)
+    if kind.kind == "function":
+        return address_of(expression, expression.span)
+    if not kind.is_complete and (kind.kind != "void" or is_lvalue(expression)):
+        raise CompileError.at(expression.span, f"cannot use a value of the incomplete type '{kind}'")
+    return expression
+
+
+def address_of(target: Expression, span: Span) -> Expression:
+    if isinstance(target, typed.Dereference) and isinstance(target.pointer, typed.AddressOf):
+        return typed.Cast(span, Pointer(target.type), target.pointer)
+    return typed.AddressOf(span, Pointer(target.type), target)
+
+
+def is_lvalue(expression: Expression) -> bool:
+    while isinstance(expression, typed.Member):
+        expression = expression.base
+    return isinstance(expression, typed.VariableUse | typed.Dereference | typed.CompoundLiteral)
+
+
+def variable_behind(expression: Expression) -> typed.Variable | None:
+    """The variable that an expression is, or is a member of."""
+    while isinstance(expression, typed.Member):
+        expression = expression.base
+    return expression.variable if isinstance(expression, typed.VariableUse) else None
+
+
+def reject_register(expression: Expression) -> None:
+    variable = variable_behind(expression)
+    if variable is not None and variable.is_register:
+        raise CompileError.at(expression.span, f"cannot take the address of the 'register' variable '{variable.name}'")
+
+
+def is_null(expression: Expression) -> bool:
+    """Whether it is a null pointer constant: an integer constant 0, or that cast to `void *`."""
+    kind = expression.type
+    if isinstance(kind, Pointer) and kind.target.kind == "void" and not kind.target.qualifiers:
+        return isinstance(expression, typed.Cast) and expression.operand.type.is_integer and is_null(expression.operand)
+    return kind.is_integer and number_of(expression) == 0
+
+
+def as_integer(expression: Expression, what: str) -> Expression:
+    """An operand where C demands an integer. A property that is always whole will do."""
+    if expression.type.is_integer:
+        return expression
+    if isinstance(expression, typed.Access) and expression.is_whole:
+        return typed.Operation(expression.span, INT, "trunc", [expression])
+    notes = ["convert it with '(int)', which drops any fraction"] if expression.type.kind == "num" else []
+    raise CompileError.at(expression.span, f"{what} must be an integer, not '{expression.type}'", *notes)
+
+
+def as_condition(expression: Expression) -> Expression:
+    if not expression.type.is_scalar:
+        notes = ["'connected(device)' tells whether a device is there"] if expression.type.kind == "Device" else []
+        raise CompileError.at(expression.span, f"a '{expression.type}' cannot be true or false", *notes)
+    return expression
+
+
+def convert(value: Expression, target: Type, where: str, log: Log) -> Expression:
+    """Convert as an assignment does. `where` ends the error's sentence, as in "in this assignment"."""
+    source, target = value.type.unqualified(), target.unqualified()
+    notes: list[str] = []
+    if (source.is_arithmetic and target.is_arithmetic) or (source.kind == "pointer" and target.kind == "bool"):
+        if target.kind == "num":
+            _warn_of_lost_fraction(value, log)
+        return change_type(value, target)
+    if isinstance(source, Pointer) and isinstance(target, Pointer) and point_alike(source, target):
+        lost = source.target.qualifiers - target.target.qualifiers
+        if not lost:
+            return change_type(value, target)
+        notes = [f"that would lose the '{min(lost)}'"]
+    elif target.kind == "pointer" and is_null(value):
+        return change_type(value, target)
+    elif not target.is_scalar and compatible(source, target):
+        return value
+    elif target.kind == "Device" and source.is_arithmetic:
+        notes = ["'pin(n)' is the device on a pin, and 'by_id(n)' the one with a reference id"]
+    elif target.kind == "Group" and source.is_arithmetic:
+        notes = ["'all(prefab)' is the group of all devices of a prefab"]
+    elif source.kind == "Device" and target.is_arithmetic:
+        notes = ["read one of its properties, such as '.Setting'"]
+    raise CompileError.at(value.span, f"cannot convert '{source}' to '{target}' {where}", *notes)
+
+
+def point_alike(a: Pointer, b: Pointer) -> bool:
+    """Whether two pointers mix without a cast, qualifiers aside."""
+    kinds = (a.target.kind, b.target.kind)
+    return ("void" in kinds and "function" not in kinds) or compatible(a.target.unqualified(), b.target.unqualified())
+
+
+def cast(value: Expression, target: Type, span: Span) -> Expression:
+    source, target = value.type.unqualified(), target.unqualified()
+    between_scalars = source.is_scalar and target.is_scalar and {source.kind, target.kind} != {"pointer", "num"}
+    if not (between_scalars or target.kind == "void" or (target.is_handle and source.kind == target.kind)):
+        raise CompileError.at(span, f"cannot cast '{source}' to '{target}'")
+    return typed.Cast(span, target, change_type(value, target) if target.is_arithmetic else value)
+
+
+def change_type(value: Expression, target: Type) -> Expression:
+    """A conversion between scalars that is known to be allowed."""
+    source, span = value.type.kind, value.span
+    if target.kind == "bool" and source != "bool":
+        return typed.Operation(span, target, "sne", [value, integer(span, 0)])
+    if target.kind == "int" and source == "num":
+        return typed.Operation(span, target, "trunc", [value])
+    return value if value.type is target else typed.Cast(span, target, value)
+
+
+def balance(operands: list[Expression], log: Log) -> tuple[list[Expression], Type]:
+    """C's usual arithmetic conversions."""
+    common = INT if all(operand.type.is_integer for operand in operands) else NUM
+    return [convert(operand, common, "here", log) for operand in operands], common
+
+
+def _warn_of_lost_fraction(value: Expression, log: Log) -> None:
+    match value:
+        case typed.Operation(name="trunc", operands=[typed.Operation(name="div", operands=[a, b])]):
+            dividend, divisor = number_of(a), number_of(b)
+            if b.type.is_integer and dividend is not None and divisor and dividend % divisor:
+                message = f"this divides integers, so it gives {int(dividend / divisor)}, not {dividend / divisor:g}"
+                log.warn("integer-division", value.span, message, f"write {int(dividend)}.0 to keep the fraction")

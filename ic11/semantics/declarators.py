@@ -1,0 +1,318 @@
+"""Works out the type that specifiers and a declarator describe, and defines the structs and enums in them."""
+
+from typing import NamedTuple
+
+from ic11.diagnostics import CompileError, Note, Span, limits, suggest
+from ic11.semantics import builtins, expressions, typed
+from ic11.semantics.advice import LEFT_OUT_KEYWORDS, LEFT_OUT_TYPES
+from ic11.semantics.constants import INTEGER_LIMIT, require_integer
+from ic11.semantics.context import Binding, Context, Scope, already_reported
+from ic11.semantics.types import BOOL, INT, NUM, VOID, Array, Enum, Field, Layout, Pointer, Signature, Struct, Tag, Type
+from ic11.syntax import nodes
+from ic11.syntax.keywords import KEYWORDS
+
+_QUALIFIERS = ("const", "volatile", "restrict")
+_STORAGE = ("typedef", "extern", "static", "auto", "register")
+_OTHER_MODIFIERS = ("constexpr", "inline", "_Noreturn")
+_INTEGERS = ("char", "short", "int short", "int", "long", "int long", "long long", "int long long")
+_BASIC_TYPES = {
+    "void": VOID,
+    "_Bool": BOOL,
+    **dict.fromkeys(("float", "double", "double long"), NUM),
+    **dict.fromkeys(("", "signed", *_INTEGERS), INT),
+    **{" ".join(sorted([*words.split(), "signed"])): INT for words in _INTEGERS},
+}
+"""By their keywords in alphabetical order. Only the parameter of an old-style definition can have none."""
+
+
+class Specified(NamedTuple):
+    type: Type
+    storage: str | None
+    modifiers: dict[str, Span]
+    """The storage class, `constexpr`, `inline` and `_Noreturn`, with their places."""
+
+    def allow(self, allowed: tuple[str, ...], where: str) -> None:
+        for word, span in self.modifiers.items():
+            if word not in allowed:
+                raise CompileError.at(span, f"'{word}' is not allowed {where}")
+
+
+class Parameters(NamedTuple):
+    """The scope of a parameter list, which a function's body continues, and the variables in it."""
+
+    scope: Scope
+    variables: list[typed.Variable]
+
+
+def type_name(context: Context, node: nodes.TypeName) -> Type:
+    specified = specifiers(context, node.specifiers)
+    specified.allow((), "in the name of a type")
+    if node.declarator.name is not None:
+        raise CompileError.at(node.declarator.name.span, f"unexpected name '{node.declarator.name.text}' in a type")
+    return derive(context, specified.type, node.declarator)[0]
+
+
+def specifiers(context: Context, node: nodes.Specifiers, stands_alone: bool = False) -> Specified:
+    """`stands_alone` means that no declarator follows, so that `struct s;` declares a new struct."""
+    words: list[str] = []
+    qualifiers: list[nodes.Name] = []
+    modifiers: dict[str, Span] = {}
+    storage = None
+    for keyword in node.keywords:
+        if keyword.text in LEFT_OUT_KEYWORDS:
+            raise CompileError.at(keyword.span, *LEFT_OUT_KEYWORDS[keyword.text])
+        if keyword.text in _STORAGE:
+            if storage is not None:
+                raise CompileError.at(keyword.span, f"'{keyword.text}' cannot follow '{storage}'")
+            storage = keyword.text
+        if keyword.text in _QUALIFIERS:
+            qualifiers.append(keyword)
+        elif keyword.text in _STORAGE + _OTHER_MODIFIERS:
+            modifiers[keyword.text] = keyword.span
+        else:
+            words.append(keyword.text)
+    for alignment in node.alignments:  # Every cell is aligned, so these need only be valid.
+        modifiers["_Alignas"] = alignment.span
+        if isinstance(alignment, nodes.TypeName):
+            type_name(context, alignment)
+        else:
+            require_integer(expressions.value(context, alignment), "an alignment")
+    match node.named:
+        case nodes.Name():
+            base = _typedef(context, node.named)
+        case nodes.Struct():
+            base = _struct(context, node.named, stands_alone)
+        case nodes.Enum():
+            base = _enum(context, node.named)
+        case _ if " ".join(sorted(words)) in _BASIC_TYPES:
+            base = _BASIC_TYPES[" ".join(sorted(words))]
+        case _:
+            raise CompileError.at(node.span, f"'{' '.join(words)}' is not a type")
+    return Specified(_qualify(base, qualifiers), storage, modifiers)
+
+
+def _qualify(base: Type, keywords: list[nodes.Name]) -> Type:
+    for keyword in keywords:
+        if keyword.text in LEFT_OUT_KEYWORDS:
+            raise CompileError.at(keyword.span, *LEFT_OUT_KEYWORDS[keyword.text])
+        if base.kind == "function" or (keyword.text == "restrict" and base.kind not in ("pointer", "array")):
+            raise CompileError.at(keyword.span, f"'{keyword.text}' cannot qualify '{base}'")
+    return base.qualified(frozenset(keyword.text for keyword in keywords)) if keywords else base
+
+
+def _typedef(context: Context, name: nodes.Name) -> Type:
+    binding = context.scope.find(name.text)
+    if binding is not None and binding.meaning == "faulty":
+        raise already_reported()
+    if binding is not None and binding.meaning == "typedef":
+        return binding.type
+    if name.text in builtins.TYPES:
+        return builtins.TYPES[name.text]
+    if name.text in LEFT_OUT_TYPES:
+        feature, alternative = LEFT_OUT_TYPES[name.text]
+        raise CompileError.at(name.span, f"'{name.text}' is not available: {feature}", alternative)
+    known = [text for scope in context.scope.chain() for text, each in scope.names.items() if each.meaning == "typedef"]
+    tag = context.scope.find_tag(name.text)
+    suggestion = f"; did you mean '{tag}'?" if tag else suggest(name.text, [*known, *builtins.TYPES, *KEYWORDS])
+    raise CompileError.at(name.span, f"unknown type name '{name.text}'{suggestion}")
+
+
+def _tag(context: Context, keyword: str, name: nodes.Name | None, span: Span, declares: bool) -> Tag:
+    """The tag that a name refers to. One that `declares` ignores the outer scopes."""
+    if name is None:
+        return Tag(keyword, None, span, context.unit)
+    tag = context.scope.tags.get(name.text) if declares else context.scope.find_tag(name.text)
+    if tag is None:
+        tag = context.scope.tags[name.text] = Tag(keyword, name.text, name.span, context.unit)
+    if tag.keyword != keyword:
+        raise CompileError.at(
+            name.span, f"'{name.text}' is already the tag of '{tag}'", Note("declared here", tag.span)
+        )
+    return tag
+
+
+def _define(tag: Tag, span: Span) -> None:
+    if tag.is_defined:
+        raise CompileError.at(span, f"'{tag}' is already defined", Note("the earlier definition is here", tag.span))
+    tag.is_defined, tag.span = True, span
+
+
+def _enum(context: Context, node: nodes.Enum) -> Type:
+    tag = _tag(context, "enum", node.tag, node.span, declares=node.enumerators is not None)
+    if node.enumerators is None:
+        if not tag.is_defined:
+            raise CompileError.at(node.span, f"'{tag}' is not defined")
+        return Enum(tag)
+    _define(tag, (node.tag or node).span)
+    value = -1
+    for name, expression in node.enumerators:
+        value += 1
+        with context.recovering():
+            if expression is not None:
+                value = require_integer(expressions.value(context, expression), f"the value of '{name.text}'")
+            if value >= INTEGER_LIMIT:
+                raise CompileError.at(name.span, f"'{name.text}' is too large for 'int', which ends below 2^53")
+        with context.recovering():
+            context.scope.bind(name.text, Binding("enumerator", name.span, INT, value=value))
+    return Enum(tag)
+
+
+def _struct(context: Context, node: nodes.Struct, stands_alone: bool) -> Type:
+    if node.keyword == "union":
+        raise CompileError.at(node.span, "unions are not supported", "use a struct; any scalar takes just one cell")
+    tag = _tag(context, "struct", node.tag, node.span, declares=stands_alone or node.members is not None)
+    if node.members is None:
+        return Struct(tag)
+    _define(tag, (node.tag or node).span)
+    failures = context.failures
+    members = _Members()
+    for member in node.members:
+        with context.recovering():
+            if isinstance(member, nodes.StaticAssert):
+                static_assert(context, member)
+            else:
+                _declare_members(context, member, members)
+    tag.is_faulty = context.failures > failures
+    tag.layout = Layout(members.fields, members.paths)
+    if not tag.layout.size and not tag.is_faulty:
+        tag.is_faulty = True
+        raise CompileError.at(node.span, "a struct needs at least one member")
+    return within_limits(Struct(tag), node.span)
+
+
+class _Members:
+    def __init__(self) -> None:
+        self.fields: list[Field] = []
+        self.paths: dict[str, tuple[int, ...]] = {}
+
+    def add(self, name: str | None, kind: Type, span: Span) -> None:
+        last = self.fields[-1] if self.fields else None
+        if last is not None and not last.type.is_complete:
+            raise CompileError.at(span, f"no member can follow '{last.name}', an array without a length")
+        if _is_flexible(kind):
+            raise CompileError.at(span, f"'{kind}' ends in an array without a length, so it cannot be a member")
+        paths = kind.layout.paths if name is None and isinstance(kind, Struct) else {name or "": ()}
+        for each, path in paths.items():
+            if each in self.paths:
+                raise CompileError.at(span, f"the struct already has a member '{each}'")
+            self.paths[each] = (len(self.fields), *path)
+        self.fields.append(Field(name, kind, last.offset + last.type.size if last else 0))
+
+
+def _is_flexible(kind: Type) -> bool:
+    return isinstance(kind, Struct) and any(not field.type.is_complete for field in kind.layout.fields[-1:])
+
+
+def _declare_members(context: Context, node: nodes.Declaration, members: _Members) -> None:
+    if any(declarator.bit_width for declarator in node.declarators):
+        note = "use a whole 'int' or 'bool', or pack fields with 'bits' and 'with_bits'"
+        raise CompileError.at(node.span, "bit-fields are not supported", note)
+    specified = specifiers(context, node.specifiers)
+    specified.allow(("_Alignas",), "on a member")
+    if not node.declarators:
+        if not isinstance(node.specifiers.named, nodes.Struct) or node.specifiers.named.tag is not None:
+            raise CompileError.at(node.span, "this member has no name")
+        members.add(None, specified.type, node.span)
+    for declarator in node.declarators:
+        assert declarator.name is not None
+        name, kind = declarator.name, derive(context, specified.type, declarator)[0]
+        if kind.kind == "function":
+            raise CompileError.at(name.span, f"the member '{name.text}' cannot be a function, only a pointer to one")
+        if not kind.is_complete and not (kind.kind == "array" and members.fields):
+            raise CompileError.at(name.span, f"the member '{name.text}' has the incomplete type '{kind}'")
+        members.add(name.text, kind, name.span)
+
+
+def static_assert(context: Context, node: nodes.StaticAssert) -> None:
+    if not require_integer(expressions.value(context, node.condition), "the condition of a static assertion"):
+        reason = node.condition.span.text if node.message is None else node.message
+        raise CompileError.at(node.condition.span, f"static assertion failed: {reason}")
+
+
+def derive(
+    context: Context, base: Type, node: nodes.Declarator, is_parameter: bool = False
+) -> tuple[Type, Parameters | None]:
+    """The declared type and, if the declarator ends in a parameter list, its parameters."""
+    parameters = None
+    for step in reversed(node.derivations):
+        parameters = None
+        if isinstance(step, nodes.PointerTo):
+            base = _qualify(Pointer(base), step.qualifiers)
+        elif isinstance(step, nodes.ArrayOf):
+            base = _array(context, base, step, is_parameter and step is node.derivations[0])
+        else:
+            if base.kind in ("array", "function"):
+                note = "return a struct that holds it" if base.kind == "array" else "return a pointer to it"
+                raise CompileError.at(step.span, f"a function cannot return '{base}'", note)
+            parameters = _parameters(context, step)
+            listed = tuple(variable.type.unqualified() for variable in parameters.variables)
+            base = Signature(base.unqualified(), None if step.parameters is None else listed)
+        within_limits(base, step.span)
+    return base, parameters
+
+
+def within_limits(kind: Type, span: Span) -> Type:
+    if kind.weight > limits.TYPE_PARTS:
+        raise CompileError.at(span, f"this type is built from more than the limit of {limits.TYPE_PARTS:,} others")
+    if kind.size > limits.OBJECT_CELLS:
+        message = f"this takes {kind.size:,} cells, more than the limit of {limits.OBJECT_CELLS:,}"
+        raise CompileError.at(span, message, "the chip's stack has 512 cells")
+    return kind
+
+
+def _array(context: Context, element: Type, node: nodes.ArrayOf, is_parameter: bool) -> Type:
+    if isinstance(element, Struct) and element.tag.is_faulty:
+        raise already_reported()
+    if not element.is_complete or _is_flexible(element):
+        raise CompileError.at(node.span, f"an array cannot hold '{element}', which has no fixed size")
+    variable_length = "variable-length arrays are not supported; give the array its largest length"
+    for keyword in node.keywords:
+        if keyword.text == "*":
+            raise CompileError.at(keyword.span, variable_length)
+        if not is_parameter or (keyword.text not in _QUALIFIERS and (keyword.text != "static" or not node.length)):
+            raise CompileError.at(keyword.span, f"'{keyword.text}' is not allowed in these brackets")
+    if node.length is None:
+        return Array(element, None)
+    length = require_integer(expressions.value(context, node.length), "the length of an array", variable_length)
+    if length <= 0:
+        raise CompileError.at(node.length.span, f"the length of an array must be at least 1, not {length}")
+    return Array(element, length)
+
+
+def _parameters(context: Context, node: nodes.FunctionOf) -> Parameters:
+    if node.ellipsis is not None:
+        raise CompileError.at(node.ellipsis, *LEFT_OUT_TYPES["va_list"])
+    variables = []
+    with context.entering() as scope:
+        for parameter in node.parameters or ():
+            specified = specifiers(context, parameter.specifiers)
+            specified.allow(("register",), "on a parameter")
+            kind = derive(context, specified.type, parameter.declarator, is_parameter=True)[0]
+            name = parameter.declarator.name
+            if kind.kind == "void":
+                if name or kind.qualifiers or specified.storage or len(node.parameters or ()) > 1:
+                    raise CompileError.at(
+                        parameter.span, "a parameter cannot be 'void'; '(void)' means that there is none"
+                    )
+                break
+            variable = typed.Variable(
+                name.text if name else "", _adjust(kind, parameter), (name or parameter).span, False
+            )
+            variable.is_register = specified.storage == "register"
+            variables.append(variable)
+            if name is not None:
+                scope.bind(name.text, Binding("symbol", name.span, variable.type, variable))
+    return Parameters(scope, variables)
+
+
+def _adjust(kind: Type, parameter: nodes.TypeName) -> Type:
+    """A parameter that is written as an array or a function is a pointer."""
+    if not isinstance(kind, Array):
+        return Pointer(kind) if kind.kind == "function" else kind
+    keywords = [
+        word
+        for step in parameter.declarator.derivations[:1]
+        if isinstance(step, nodes.ArrayOf)
+        for word in step.keywords
+    ]
+    return _qualify(Pointer(kind.element), [word for word in keywords if word.text != "static"])

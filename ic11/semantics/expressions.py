@@ -1,0 +1,273 @@
+"""Checks expressions."""
+
+import math
+
+from ic11.diagnostics import CompileError, Note, limits, suggest
+from ic11.semantics import builtins, declarators, devices, initializers, operators, typed
+from ic11.semantics.advice import NO_STRINGS
+from ic11.semantics.constants import INTEGER_LIMIT, number_of
+from ic11.semantics.context import Context, already_reported
+from ic11.semantics.conversions import as_condition, cast, change_type, convert, decay, integer, reject_part
+from ic11.semantics.typed import Expression
+from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
+from ic11.syntax import nodes
+from ic11.syntax.mistakes import decimal_comma
+
+
+def value(context: Context, node: nodes.Expression) -> Expression:
+    """An expression that is used for its value."""
+    result = decay(check(context, node))
+    if result.type.kind == "struct":
+        context.spend_cells(result.type.size, node.span)
+    return result
+
+
+def condition(context: Context, node: nodes.Expression) -> Expression:
+    """The test of an `if` or a loop."""
+    if isinstance(node, nodes.Binary) and node.operator == "=":
+        note = "write '==' to compare, or put the assignment in parentheses if it is meant"
+        context.log.warn("assignment-in-condition", node.operator_span, "this condition assigns with '='", note)
+    return as_condition(value(context, node))
+
+
+def check(context: Context, node: nodes.Expression) -> Expression:
+    """An expression as it stands: it may be an array, a function, or something to assign to."""
+    context.depth += 1
+    if context.depth > limits.OPERATOR_CHAIN:
+        message = f"this expression chains more than the limit of {limits.OPERATOR_CHAIN:,} operators"
+        raise CompileError.at(node.span, message)
+    result = _check(context, node)
+    context.depth -= 1
+    return result
+
+
+def _check(context: Context, node: nodes.Expression) -> Expression:
+    match node:
+        case nodes.Name():
+            return _name(context, node)
+        case nodes.Number():
+            return _number(node)
+        case nodes.Binary():
+            return _binary(context, node)
+        case nodes.Member():
+            return _member(context, node)
+        case nodes.Call():
+            return _call(context, node)
+        case nodes.Parenthesized():
+            return check(context, node.inner)
+        case nodes.Unary():
+            return _unary(context, node)
+        case nodes.Index():
+            return _index(context, node)
+        case nodes.Conditional():
+            test = as_condition(value(context, node.condition))
+            if_true, if_false = value(context, node.if_true), value(context, node.if_false)
+            return operators.conditional(test, if_true, if_false, node.span, context.log)
+        case nodes.Cast():
+            target = declarators.type_name(context, node.type)
+            return cast(value(context, node.operand), target, node.span)
+        case nodes.TypeQuery():
+            size = _size_of(declarators.type_name(context, node.type), node)
+            return size if node.operator == "sizeof" else integer(node.span, 1)
+        case nodes.CompoundLiteral():
+            return initializers.compound_literal(context, node)
+        case nodes.Generic():
+            return _generic(context, node)
+    assert isinstance(node, nodes.String)
+    raise CompileError.at(node.span, *NO_STRINGS)
+
+
+def _number(node: nodes.Number) -> Expression:
+    if isinstance(node.value, float):
+        if math.isinf(node.value):
+            raise CompileError.at(node.span, "this number is too large for 'num'", "write INFINITY if that is meant")
+        return typed.Constant(node.span, NUM, node.value)
+    if node.value >= INTEGER_LIMIT:
+        raise CompileError.at(node.span, "this number is too large for 'int', which ends below 2^53")
+    return integer(node.span, node.value)
+
+
+def _name(context: Context, node: nodes.Name) -> Expression:
+    binding = context.find(node)
+    if binding is None:
+        return builtins.name(context, node)
+    if binding.meaning == "enumerator":
+        return integer(node.span, binding.value)
+    symbol = binding.symbol
+    if symbol is None:
+        raise CompileError.at(node.span, f"'{node.text}' is a type, not a value")
+    symbol.is_mentioned = True
+    if context.is_evaluated and symbol.first_use is None:
+        symbol.first_use = node.span
+    if isinstance(symbol, typed.Function):
+        return typed.FunctionUse(node.span, binding.type, symbol)
+    return typed.VariableUse(node.span, binding.type, symbol, symbol.is_constant and symbol.defined_in == context.unit)
+
+
+def _unary(context: Context, node: nodes.Unary) -> Expression:
+    span = node.span
+    if node.operator == "sizeof":
+        with context.unevaluated():
+            operand = check(context, node.operand)
+        reject_part(operand)
+        return _size_of(operand.type, node)
+    if node.operator == "&":
+        inner = nodes.unwrap(node.operand)
+        target = _index(context, inner, is_addressed=True) if isinstance(inner, nodes.Index) else check(context, inner)
+        return operators.take_address(target, span)
+    if node.operator in ("++", "--"):
+        target = check(context, node.operand)
+        return operators.update(node.operator[0], target, integer(span, 1), span, span, context.log, node.is_postfix)
+    return operators.unary(node.operator, value(context, node.operand), span)
+
+
+def _size_of(kind: Type, node: nodes.Expression) -> Expression:
+    if not kind.is_complete:
+        raise CompileError.at(node.span, f"the type '{kind}' has no size")
+    return integer(node.span, kind.size)
+
+
+def _binary(context: Context, node: nodes.Binary) -> Expression:
+    operator, span, at, log = node.operator, node.span, node.operator_span, context.log
+    if operator.endswith("=") and operator not in ("==", "!=", "<=", ">="):
+        target, operand = check(context, node.left), value(context, node.right)
+        if operator == "=":
+            return operators.assign(target, operand, span, log)
+        return operators.update(operator[:-1], target, operand, span, at, log)
+    left, right = value(context, node.left), value(context, node.right)
+    if operator in ("&&", "||"):
+        return typed.Logical(span, INT, operator, as_condition(left), as_condition(right))
+    if operator == ",":
+        if advice := decimal_comma(at):
+            log.warn("decimal-comma", at, "this comma separates two values; it is not a decimal point", advice)
+        return typed.Comma(span, right.type.unqualified(), left, right)
+    return operators.binary(operator, left, right, span, at, log)
+
+
+def _index(context: Context, node: nodes.Index, is_addressed: bool = False) -> Expression:
+    """With `is_addressed`, only the element's address is taken, so it may be the one just past the end."""
+    base = check(context, node.base)
+    if devices.is_indexable(base):
+        return devices.index(context, base, value(context, node.index), node.span)
+    pointer, index = decay(base), value(context, node.index)
+    if (pointer.type.kind == "pointer") == (index.type.kind == "pointer"):
+        if pointer.type.kind == "pointer":
+            raise CompileError.at(index.span, f"an index must be an integer, not '{index.type}'")
+        notes = ["a device has '.slot[i]' and '.memory[i]'"] if base.type.kind == "Device" else []
+        raise CompileError.at(base.span, f"cannot index '{base.type}', which is not an array or a pointer", *notes)
+    if isinstance(base.type, Array) and base.type.length is not None:
+        position = number_of(index)
+        if position is not None and context.is_evaluated and not 0 <= position < base.type.length + is_addressed:
+            message = f"index {position:.0f} is outside the array, whose elements are 0 to {base.type.length - 1}"
+            context.log.warn("index-range", index.span, message)
+    return operators.unary("*", operators.binary("+", pointer, index, node.span, node.span, context.log), node.span)
+
+
+def _member(context: Context, node: nodes.Member) -> Expression:
+    if node.operator == "." and (member := builtins.enum_member(context, node)):
+        return member
+    base, name = check(context, node.base), node.name
+    if node.operator == "->":
+        base = decay(base)
+        if not isinstance(base.type, Pointer):
+            raise CompileError.at(name.span, f"'->' needs a pointer, but this is '{base.type}'; use '.'")
+        base = typed.Dereference(base.span, base.type.target, base)
+    if devices.has_properties(base):
+        return devices.member(context, base, name, node.span)
+    kind = base.type
+    if not isinstance(kind, Struct):
+        reject_part(base)
+        advice = "; use '->'" if isinstance(kind, Pointer) and node.operator == "." else ""
+        raise CompileError.at(name.span, f"'{kind}' is not a struct or a device, so it has no '{name.text}'{advice}")
+    offset, found = 0, base.type
+    for position in member_path(kind, name):
+        assert isinstance(found, Struct)
+        field = found.layout.fields[position]
+        offset, found = offset + field.offset, field.type.qualified(found.qualifiers)
+    return typed.Member(node.span, found, base, offset)
+
+
+def member_path(struct: Struct, name: nodes.Name) -> tuple[int, ...]:
+    """The positions of the anonymous structs that lead to a member, and then its own."""
+    if name.text in struct.layout.paths:
+        return struct.layout.paths[name.text]
+    if struct.tag.is_faulty:
+        raise already_reported()
+    if not struct.is_complete:
+        raise CompileError.at(name.span, f"'{struct.tag}' is declared but not yet defined, so it has no members")
+    suggestion = suggest(name.text, struct.layout.paths)
+    raise CompileError.at(name.span, f"'{struct.tag}' has no member '{name.text}'{suggestion}")
+
+
+def _call(context: Context, node: nodes.Call) -> Expression:
+    name = nodes.unwrap(node.callee)
+    if isinstance(name, nodes.Name) and builtins.is_function(name.text) and context.find(name) is None:
+        return builtins.call(context, name, node)
+    callee = value(context, node.callee)
+    title = f"'{name.text}'" if isinstance(name, nodes.Name) else "this function"
+    signature = callee.type.target if isinstance(callee.type, Pointer) else None
+    if not isinstance(signature, Signature):
+        notes = []
+        if isinstance(name, nodes.Name) and builtins.is_function(name.text):
+            notes = [f"the program's own {title} hides the builtin"]
+        raise CompileError.at(callee.span, f"cannot call '{callee.type}', which is not a function", *notes)
+    if signature.result.kind != "void" and not signature.result.is_complete:
+        raise CompileError.at(node.span, f"{title} returns the incomplete type '{signature.result}'")
+    call = typed.Call(node.span, signature.result, callee, [value(context, each) for each in node.arguments])
+    if signature.parameters is None:
+        call.arguments = [_promote(argument) for argument in call.arguments]
+        context.linker.unchecked_calls.append(call)
+        return call
+    declared = [Note(f"{title} is declared here", call.function.span)] if call.function else []
+    check_argument_count(node, title, len(signature.parameters), declared)
+    call.arguments = [
+        convert(argument, parameter, f"for argument {number} of {title}", context.log)
+        for number, (argument, parameter) in enumerate(zip(call.arguments, signature.parameters, strict=True), 1)
+    ]
+    return call
+
+
+def _promote(argument: Expression) -> Expression:
+    if argument.type.kind == "void":
+        raise CompileError.at(argument.span, "cannot pass 'void' as an argument")
+    return change_type(argument, INT) if argument.type.is_integer else argument
+
+
+def check_argument_count(node: nodes.Call, title: str, wanted: int, notes: list[Note]) -> None:
+    given = len(node.arguments)
+    if given > wanted:
+        commas = [decimal_comma(argument.span.after()) for argument in node.arguments]
+        notes = [*(Note(advice) for advice in commas if advice), *notes][-2:]
+    if given != wanted:
+        span = node.arguments[wanted].span if given > wanted else node.span
+        message = f"{title} takes {wanted or 'no'} argument{'s' * (wanted != 1)}, but is given {given}"
+        raise CompileError.at(span, message, *notes)
+
+
+def _generic(context: Context, node: nodes.Generic) -> Expression:
+    with context.unevaluated():
+        control = value(context, node.control).type.unqualified()
+    listed: list[Type] = []
+    defaults = [result for name, result in node.associations if name is None]
+    chosen = defaults[0] if defaults else None
+    if len(defaults) > 1:
+        raise CompileError.at(defaults[1].span, "'_Generic' already has a 'default'")
+    for name, result in node.associations:
+        if name is None:
+            continue
+        kind = declarators.type_name(context, name)
+        if not kind.is_complete:
+            raise CompileError.at(name.span, f"'_Generic' cannot select the incomplete type '{kind}'")
+        if any(compatible(kind, other) for other in listed):
+            note = "'char', 'short', 'int' and 'long' are one type here, and so are 'float', 'double' and 'num'"
+            raise CompileError.at(name.span, f"'_Generic' already has a case for '{kind}'", note)
+        listed.append(kind)
+        if compatible(kind, control):
+            chosen = result
+    if chosen is None:
+        raise CompileError.at(node.control.span, f"'_Generic' has no case for '{control}'")
+    with context.unevaluated():
+        for _, result in node.associations:
+            if result is not chosen:
+                check(context, result)
+    return check(context, chosen)

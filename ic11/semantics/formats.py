@@ -1,0 +1,45 @@
+"""Checks a call of `printf`, and reduces its format to numeric conversions."""
+
+import re
+
+from ic11.diagnostics import CompileError
+from ic11.semantics import builtins, expressions, typed
+from ic11.semantics.context import Context
+from ic11.semantics.conversions import convert
+from ic11.semantics.types import INT, NUM, VOID
+from ic11.syntax import nodes
+
+_PIECE = re.compile(r"(?s)%([-+ #0]*+[0-9]{0,3}(?:\.[0-9]{0,3})?)(?:hh|h|ll|l|L|j|z|t)?(.?)|[^%]+")
+_ARGUMENT_TYPES = {**dict.fromkeys("diuoxXc", INT), **dict.fromkeys("fFeEgG", NUM)}
+
+
+def check_printf(context: Context, node: nodes.Call) -> typed.Expression:
+    """A `%s` takes a literal, whose text goes straight into the format."""
+    if not node.arguments:
+        raise CompileError.at(node.span, "'printf' needs a format")
+    format_node, *arguments = node.arguments
+    text = builtins.require_string(context, format_node, "the format of 'printf'")
+    remaining = iter(arguments)
+    pieces: list[str] = []
+    operands: list[typed.Expression] = []
+    for match in _PIECE.finditer(text):
+        options, letter = match.groups()
+        if letter is None or match[0] == "%%":
+            pieces.append(match[0])
+            continue
+        if letter != "s" and letter not in _ARGUMENT_TYPES:
+            note = "it knows %d, %i, %u, %o, %x, %c, %f, %e, %g, %s and %%, with flags, width and precision"
+            raise CompileError.at(format_node.span, f"'printf' does not support '{match[0]}'", note)
+        argument = next(remaining, None)
+        if argument is None:
+            raise CompileError.at(node.span, f"'printf' has no argument for '{match[0]}'")
+        if letter == "s":
+            string = builtins.require_string(context, argument, "the argument for '%s'")
+            pieces.append((f"%{options}s" % string).replace("%", "%%"))
+        else:
+            pieces.append(f"%{options}{letter}")
+            value = expressions.value(context, argument)
+            operands.append(convert(value, _ARGUMENT_TYPES[letter], f"for '{match[0]}'", context.log))
+    if (extra := next(remaining, None)) is not None:
+        raise CompileError.at(extra.span, "the format of 'printf' has no conversion for this argument")
+    return typed.Probe(node.span, VOID, "printf", operands, "".join(pieces))

@@ -1,0 +1,164 @@
+"""Checks initialisers, and flattens their braces and designators into values at offsets (C17 6.7.9)."""
+
+from ic11.diagnostics import CompileError, Span
+from ic11.semantics import declarators, expressions, typed
+from ic11.semantics.constants import NotConstant, fill, require_integer
+from ic11.semantics.context import Context, already_reported
+from ic11.semantics.conversions import convert, is_null
+from ic11.semantics.types import Array, Struct, Type, compatible
+from ic11.syntax import nodes
+from ic11.syntax.mistakes import decimal_comma
+
+
+class _Cursor:
+    """A position among the elements or members of one aggregate."""
+
+    def __init__(self, whole: Array | Struct, offset: int) -> None:
+        self.whole = whole
+        self.offset = offset
+        self.index = 0
+
+    @property
+    def is_past_end(self) -> bool:
+        if isinstance(self.whole, Array):
+            return self.whole.length is not None and self.index >= self.whole.length
+        fields = self.whole.layout.fields
+        return self.index >= len(fields) or not fields[self.index].type.is_complete
+
+    def current(self) -> tuple[Type, int]:
+        if isinstance(self.whole, Array):
+            return self.whole.element, self.offset + self.index * self.whole.element.size
+        field = self.whole.layout.fields[self.index]
+        return field.type, self.offset + field.offset
+
+
+def check(
+    context: Context, kind: Type, node: nodes.Expression | nodes.InitializerList
+) -> tuple[Type, typed.Initializer]:
+    """The values, and the type with its length filled in if it is an array that had none."""
+    if isinstance(node, nodes.Expression):
+        value = expressions.value(context, node)
+        if kind.kind == "array":
+            raise CompileError.at(node.span, "an array is initialised with a list in braces")
+        return kind, [(0, convert(value, kind, "in this initialiser", context.log))]
+    flattener = _Flattener(context)
+    flattener.braces(kind, 0, node)
+    if isinstance(kind, Array) and kind.length is None:
+        length = -(-flattener.extent // kind.element.size)
+        kind = declarators.within_limits(Array(kind.element, length), node.span)
+    return kind, flattener.values
+
+
+def constant_cells(initializer: typed.Initializer, kind: Type, what: str, *notes: str) -> list[typed.Cell]:
+    try:
+        return fill(initializer, kind.size)
+    except NotConstant as failure:
+        raise failure.refuse(what, *notes) from None
+
+
+def compound_literal(context: Context, node: nodes.CompoundLiteral) -> typed.Expression:
+    kind = declarators.type_name(context, node.type)
+    if not kind.is_complete and kind.kind != "array":
+        raise CompileError.at(node.type.span, f"a compound literal cannot have the type '{kind}'")
+    kind, initializer = check(context, kind, node.initializer)
+    context.spend_cells(kind.size, node.span)
+    variable = typed.Variable("literal", kind, node.span, is_static=context.function is None)
+    if variable.is_static:
+        variable.cells = constant_cells(initializer, kind, "a compound literal outside a function")
+    context.program.variables.append(variable)
+    return typed.CompoundLiteral(node.span, kind, variable, initializer)
+
+
+class _Flattener:
+    """Within one pair of braces, a stack of cursors leads to the next part. The stack grows where braces are
+    left out or a designator goes deeper, and shrinks as those aggregates fill up."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.values: typed.Initializer = []
+        self.extent = 0  # One past the highest cell that has been given a value.
+
+    def braces(self, kind: Type, offset: int, node: nodes.InitializerList) -> None:
+        if not isinstance(kind, Array | Struct):
+            self._braced_scalar(kind, offset, node)
+            return
+        if offset < self.extent:  # These braces replace whatever was given for this part before.
+            self._context.spend_cells(kind.size, node.span)
+            self.values.append((offset, typed.Zero(node.span, kind)))
+        stack = [_Cursor(kind, offset)]
+        for previous, item in zip([None, *node.items], node.items, strict=False):
+            if item.designators:
+                self._designate(stack, item)
+            while stack[-1].is_past_end and len(stack) > 1:
+                stack.pop()
+                stack[-1].index += 1
+            if stack[-1].is_past_end:
+                raise _excess(kind, item, previous)
+            self._item(stack, item.value)
+            stack[-1].index += 1
+
+    def _braced_scalar(self, kind: Type, offset: int, node: nodes.InitializerList) -> None:
+        first = node.items[0]
+        if len(node.items) > 1:
+            raise _excess(kind, node.items[1], first)
+        if first.designators or isinstance(first.value, nodes.InitializerList):
+            raise CompileError.at(first.span, f"'{kind}' has no parts, so it takes a single value")
+        self._place(kind, offset, expressions.value(self._context, first.value))
+
+    def _item(self, stack: list[_Cursor], node: nodes.Expression | nodes.InitializerList) -> None:
+        kind, offset = stack[-1].current()
+        if isinstance(node, nodes.InitializerList):
+            self.braces(kind, offset, node)
+            return
+        value = expressions.value(self._context, node)
+        while isinstance(kind, Array | Struct) and not compatible(kind.unqualified(), value.type.unqualified()):
+            stack.append(_cursor(kind, offset))
+            kind, offset = stack[-1].current()
+        self._place(kind, offset, value)
+
+    def _place(self, kind: Type, offset: int, value: typed.Expression) -> None:
+        if kind.is_handle and value.type.is_integer and is_null(value):  # So that `{0}` clears any struct.
+            value = typed.Zero(value.span, kind)
+        self.values.append((offset, convert(value, kind, "in this initialiser", self._context.log)))
+        self.extent = max(self.extent, offset + kind.size)
+
+    def _designate(self, stack: list[_Cursor], item: nodes.Designated) -> None:
+        del stack[1:]
+        for number, (mark, key) in enumerate(item.designators):
+            if number:
+                self._descend(stack, key.span)
+            whole = stack[-1].whole
+            if mark == "[" and isinstance(whole, Array):
+                stack[-1].index = require_integer(expressions.value(self._context, key), "the index of a designator")
+                if stack[-1].index < 0 or stack[-1].is_past_end:
+                    raise CompileError.at(key.span, f"index {stack[-1].index} is outside '{whole}'")
+            elif mark == "." and isinstance(whole, Struct) and isinstance(key, nodes.Name):
+                *anonymous, last = expressions.member_path(whole, key)
+                for position in anonymous:
+                    stack[-1].index = position
+                    self._descend(stack, key.span)
+                stack[-1].index = last
+                if stack[-1].is_past_end:
+                    raise CompileError.at(key.span, f"'{key.text}' has no length, so it cannot be initialised")
+            else:
+                raise CompileError.at(key.span, f"'{whole}' has no {'elements' if mark == '[' else 'members'}")
+
+    @staticmethod
+    def _descend(stack: list[_Cursor], span: Span) -> None:
+        kind, offset = stack[-1].current()
+        if not isinstance(kind, Array | Struct):
+            raise CompileError.at(span, f"'{kind}' has no elements or members")
+        stack.append(_cursor(kind, offset))
+
+
+def _cursor(kind: Array | Struct, offset: int) -> _Cursor:
+    if isinstance(kind, Struct) and kind.tag.is_faulty:
+        raise already_reported()
+    return _Cursor(kind, offset)
+
+
+def _excess(kind: Type, item: nodes.Designated, previous: nodes.Designated | None) -> CompileError:
+    if isinstance(kind, Struct) and kind.tag.is_faulty:
+        return already_reported()
+    advice = decimal_comma(previous.span.after()) if previous else None
+    return CompileError.at(item.span, f"too many values for '{kind}'", *([advice] if advice else []))

@@ -1,0 +1,97 @@
+"""Joins the declarations of one object or function, within a file and across files."""
+
+from typing import TypeVar
+
+from ic11.diagnostics import CompileError, Log, Note, Span, suggest
+from ic11.semantics import typed
+from ic11.semantics.advice import advice_for
+from ic11.semantics.types import Array, Signature, Type, compatible, composite
+
+_Symbol = TypeVar("_Symbol", typed.Variable, typed.Function)
+
+
+class Linker:
+    """`definitions` holds the name of each function that any file defines without `static`."""
+
+    def __init__(self, definitions: set[str]) -> None:
+        self.program = typed.Program()
+        self.definitions = definitions
+        self.cells = 0
+        self.unchecked_calls: list[typed.Call] = []  # Made through a `()`, which lists no parameters.
+        self.wrappers: dict[str, typed.Function] = {}  # For builtins whose address is taken.
+        self._external: dict[str, typed.Variable | typed.Function] = {}
+        self._by_unit: dict[tuple[int, str], typed.Variable | typed.Function] = {}
+
+    def link(self, declared: _Symbol, unit: int) -> _Symbol:
+        """The symbol that a declaration with linkage refers to: an earlier one, or else the one given."""
+        name, span = declared.name, declared.span
+        symbol = self._by_unit.get((unit, name))
+        if symbol is None and declared.linkage == "external":
+            symbol = self._external.get(name)
+        if symbol is None:
+            self._record(declared)
+            symbol = declared
+        earlier = Note("the earlier declaration is here", symbol.span)
+        if not isinstance(symbol, type(declared)) or not compatible(symbol.type, declared.type):
+            message = f"conflicting types for '{name}': '{declared.type}' here, but '{symbol.type}' before"
+            raise CompileError.at(span, message, earlier)
+        if symbol.linkage != declared.linkage:
+            raise CompileError.at(span, f"'{name}' is declared both with and without 'static'", earlier)
+        if symbol.defined_in in (None, unit):
+            merged = composite(symbol.type, declared.type)
+            if isinstance(symbol, typed.Variable):
+                symbol.type = merged
+            elif isinstance(merged, Signature):
+                symbol.type = merged
+        self._by_unit[unit, name] = symbol
+        return symbol
+
+    def _record(self, symbol: typed.Variable | typed.Function) -> None:
+        if symbol.linkage == "external":
+            self._external[symbol.name] = symbol
+        if isinstance(symbol, typed.Variable):
+            self.program.variables.append(symbol)
+        else:
+            self.program.functions.append(symbol)
+
+    def finish_unit(self, unit: int, log: Log) -> None:
+        """Complete the tentative definitions of a file."""
+        for variable in self.program.variables:
+            if variable.linkage and variable.defined_in == unit and variable.cells is None:
+                if isinstance(variable.type, Array) and variable.type.length is None:
+                    variable.type = Array(variable.type.element, 1)
+                if not variable.type.is_complete:
+                    log.error(variable.span, f"'{variable.name}' has the incomplete type '{variable.type}'")
+                variable.cells = [0.0] * variable.type.size
+
+    def finish(self, start: Span | None, log: Log) -> None:
+        """Check what needs every file. `start` is the place for an error about the program as a whole."""
+        for symbol in (*self.program.variables, *self.program.functions):
+            if symbol.linkage and symbol.defined_in is None and symbol.first_use is not None:
+                notes = [*advice_for(symbol.name), Note("it is declared here", symbol.span)]
+                log.error(symbol.first_use, f"'{symbol.name}' is declared but never defined", *notes)
+        for call in self.unchecked_calls:
+            _check_late(call, log)
+        main = self._external.get("main")
+        if isinstance(main, typed.Function) and main.defined_in is not None:
+            self.program.main = main
+        elif not log.error_count:
+            names = [function.name for function in self.program.functions]
+            near = next((each for each in self.program.functions if suggest("main", [each.name])), None)
+            notes = [Note(f"is '{near.name}' meant to be it?", near.span)] if near and "main" not in names else []
+            log.error(start, "the program has no function 'main'", *notes, "the chip starts in 'void main(void) {...}'")
+
+
+def _check_late(call: typed.Call, log: Log) -> None:
+    function = call.function
+    if function is None or function.defined_in is None:
+        return
+    wanted = [parameter.type for parameter in function.parameters]
+    given = [argument.type for argument in call.arguments]
+    if len(given) != len(wanted) or not all(map(_can_pass, given, wanted)):
+        message = f"these arguments do not match the definition of '{function.name}', which is '{function.type}'"
+        log.error(call.span, message, Note("it is defined here", function.span))
+
+
+def _can_pass(argument: Type, parameter: Type) -> bool:
+    return argument.kind == parameter.kind and argument.size == parameter.size

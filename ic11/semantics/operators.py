@@ -1,0 +1,197 @@
+"""The typing rules of C's operators. Operands arrive checked, and leave as the chip's operations."""
+
+from ic11.diagnostics import CompileError, Log, Note, Span
+from ic11.semantics import typed
+from ic11.semantics.constants import number_of
+from ic11.semantics.conversions import (
+    address_of,
+    as_condition,
+    as_integer,
+    balance,
+    change_type,
+    convert,
+    integer,
+    is_lvalue,
+    is_null,
+    point_alike,
+    reject_part,
+    reject_register,
+    variable_behind,
+)
+from ic11.semantics.typed import Expression, Operation
+from ic11.semantics.types import INT, NUM, VOID, Pointer, Type, compatible, composite
+
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+_ON_INTEGERS = {"%": "rem", "&": "and", "|": "or", "^": "xor", "<<": "sll", ">>": "sra"}
+_COMPARISONS = {"==": "seq", "!=": "sne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
+
+
+def unary(operator: str, operand: Expression, span: Span) -> Expression:
+    """`+`, `-`, `~`, `!` or `*`, on a value."""
+    if operator == "!":
+        return Operation(span, INT, "seq", [as_condition(operand), integer(span, 0)])
+    if operator == "~":
+        return Operation(span, INT, "not", [as_integer(operand, "the operand of '~'")])
+    if operator == "*":
+        if not isinstance(operand.type, Pointer):
+            raise CompileError.at(span, f"'*' needs a pointer, not '{operand.type}'")
+        return typed.Dereference(span, operand.type.target, operand)
+    if not operand.type.is_arithmetic:
+        raise CompileError.at(span, f"'{operator}' needs a number, not '{operand.type}'")
+    result = INT if operand.type.is_integer else NUM
+    if operator == "+":
+        return typed.Cast(span, result, operand)
+    if isinstance(operand, typed.Constant):  # `-1` is how C spells a negative literal.
+        return typed.Constant(span, result, -operand.value)
+    return Operation(span, result, "sub", [integer(span, 0), operand])
+
+
+def take_address(target: Expression, span: Span) -> Expression:
+    if isinstance(target, typed.Access):
+        raise CompileError.at(span, "a device's property has no address", "pass the 'Device' itself")
+    if not is_lvalue(target) and target.type.kind != "function":
+        raise CompileError.at(span, "'&' needs a variable, an element, a member or a function")
+    reject_register(target)
+    if variable := variable_behind(target):
+        variable.is_assigned = True
+    return address_of(target, span)
+
+
+def binary(operator: str, left: Expression, right: Expression, span: Span, at: Span, log: Log) -> Expression:
+    """An operator that evaluates both sides, other than `,` and the assignments. `at` is the operator's place."""
+    numbers = left.type.is_arithmetic and right.type.is_arithmetic
+    if numbers and operator in _ON_INTEGERS:
+        if operator == "%" and not (_is_whole(left) and _is_whole(right)):
+            raise CompileError.at(at, "'%' needs integers, not 'num'", "use 'fmod(a, b)' or 'mod(a, b)' on a 'num'")
+        operands = [as_integer(operand, f"an operand of '{operator}'") for operand in (left, right)]
+        if operator == "%":
+            _warn_of_zero_divisor(right, at, log)
+        return Operation(span, INT, _ON_INTEGERS[operator], operands)
+    if numbers:
+        operands, common = balance([left, right], log)
+        if operator in _COMPARISONS:
+            return Operation(span, INT, _COMPARISONS[operator], operands)
+        if operator == "/" and common is INT:
+            _warn_of_zero_divisor(right, at, log)
+            return Operation(span, INT, "trunc", [Operation(span, NUM, "div", operands)])
+        return Operation(span, common, _ARITHMETIC[operator], operands)
+    if operator in _COMPARISONS and _can_compare(left, right, is_order=operator not in ("==", "!=")):
+        return Operation(span, INT, _COMPARISONS[operator], [left, right])
+    if operator in ("+", "-") and (result := _pointer_arithmetic(operator, left, right, span, at)):
+        return result
+    notes = []
+    if "Device" in (left.type.kind, right.type.kind):
+        notes = [f"use one of the device's properties, such as '.{'ReferenceId' if '=' in operator else 'Setting'}'"]
+    types = f"'{left.type.unqualified()}' and '{right.type.unqualified()}'"
+    raise CompileError.at(at, f"cannot apply '{operator}' to {types}", *notes)
+
+
+def _is_whole(operand: Expression) -> bool:
+    return operand.type.is_integer or (isinstance(operand, typed.Access) and operand.is_whole)
+
+
+def _warn_of_zero_divisor(divisor: Expression, at: Span, log: Log) -> None:
+    if number_of(divisor) == 0:
+        log.warn("division-by-zero", at, "dividing an integer by zero is undefined")
+
+
+def _can_compare(left: Expression, right: Expression, is_order: bool) -> bool:
+    a, b = left.type, right.type
+    if isinstance(a, Pointer) and isinstance(b, Pointer):
+        if is_order:
+            return a.target.kind != "function" and compatible(a.target.unqualified(), b.target.unqualified())
+        if point_alike(a, b):
+            return True
+    return not is_order and ((a.kind == "pointer" and is_null(right)) or (b.kind == "pointer" and is_null(left)))
+
+
+def _pointer_arithmetic(operator: str, left: Expression, right: Expression, span: Span, at: Span) -> Expression | None:
+    a, b = left.type, right.type
+    if isinstance(a, Pointer) and isinstance(b, Pointer):
+        if operator == "+" or not compatible(a.target.unqualified(), b.target.unqualified()):
+            return None
+        distance, stride = Operation(span, INT, "sub", [left, right]), max(_stride(a, at), _stride(b, at))
+        return distance if stride == 1 else Operation(span, INT, "div", [distance, integer(span, stride)])
+    if isinstance(a, Pointer) and b.is_arithmetic:
+        return Operation(span, a.unqualified(), _ARITHMETIC[operator], [left, _scale(right, _stride(a, at))])
+    if isinstance(b, Pointer) and a.is_arithmetic and operator == "+":
+        return Operation(span, b.unqualified(), "add", [_scale(left, _stride(b, at)), right])
+    return None
+
+
+def _stride(pointer: Pointer, at: Span) -> int:
+    if not pointer.target.is_complete:
+        raise CompileError.at(at, f"cannot step a pointer to '{pointer.target}', which has no size")
+    return pointer.target.size
+
+
+def _scale(index: Expression, stride: int) -> Expression:
+    index = as_integer(index, "an index")
+    return index if stride == 1 else Operation(index.span, INT, "mul", [index, integer(index.span, stride)])
+
+
+def conditional(condition: Expression, if_true: Expression, if_false: Expression, span: Span, log: Log) -> Expression:
+    a, b = if_true.type.unqualified(), if_false.type.unqualified()
+    if a.is_arithmetic and b.is_arithmetic:
+        (if_true, if_false), common = balance([if_true, if_false], log)
+    elif a.kind == "pointer" and is_null(if_false):
+        common = a
+    elif b.kind == "pointer" and is_null(if_true):
+        common = b
+    elif isinstance(a, Pointer) and isinstance(b, Pointer) and point_alike(a, b):
+        is_void = "void" in (a.target.kind, b.target.kind)
+        target = VOID if is_void else composite(a.target.unqualified(), b.target.unqualified())
+        common = Pointer(target.qualified(a.target.qualifiers | b.target.qualifiers))
+    elif compatible(a, b):
+        common = a
+    else:
+        raise CompileError.at(span, f"the two results of '?:' have the different types '{a}' and '{b}'")
+    return typed.Conditional(span, common, condition, if_true, if_false)
+
+
+def assigned_type(target: Expression) -> Type:
+    """The type that an assignment to the target converts to. Refuses a target that cannot be assigned."""
+    if isinstance(target, typed.Access) and target.is_assignable:
+        return NUM
+    reject_part(target)
+    span, kind, variable = target.span, target.type, variable_behind(target)
+    if not is_lvalue(target) or kind.kind == "function":
+        raise CompileError.at(span, "cannot assign to this: it is not a variable, an element, a member or a property")
+    if kind.kind == "array":
+        raise CompileError.at(span, "cannot assign to an array", "assign its elements, or put it in a struct")
+    if not kind.is_complete:
+        raise CompileError.at(span, f"cannot assign to something of the incomplete type '{kind}'")
+    if kind.has_const_part:
+        subject = f"'{variable.name}'" if variable and isinstance(target, typed.VariableUse) else "this"
+        reason = "is const" if "const" in kind.qualifiers else "has a const member"
+        notes = [Note(f"'{variable.name}' is declared here", variable.span)] if variable else []
+        raise CompileError.at(span, f"cannot assign to {subject}, which {reason}", *notes)
+    if variable:
+        variable.is_assigned = True
+    return kind.unqualified()
+
+
+def assign(target: Expression, value: Expression, span: Span, log: Log) -> Expression:
+    kind = assigned_type(target)
+    return typed.Assignment(span, kind, target, convert(value, kind, "in this assignment", log))
+
+
+def update(
+    operator: str, target: Expression, operand: Expression, span: Span, at: Span, log: Log, yields_old: bool = False
+) -> Expression:
+    """`target operator= operand`."""
+    reject_part(target)
+    kind = assigned_type(target)
+    if operator in _ON_INTEGERS and _is_whole(operand):
+        operand = as_integer(operand, "the operand")
+    old: Expression = typed.Placeholder(target.span, kind, is_old=True)
+    if operator in _ON_INTEGERS and _is_whole(target):
+        old = change_type(old, INT)
+    if operator in ("/", "%") and old.type.is_integer and operand.type.is_integer:
+        _warn_of_zero_divisor(operand, at, log)
+    elif kind.kind == "num" and operand.type.is_integer and operator in _ARITHMETIC:
+        operand = convert(operand, NUM, "here", log)
+    result = binary(operator, old, typed.Placeholder(operand.span, operand.type, is_old=False), span, at, log)
+    if (result.type.kind == "pointer") != (kind.kind == "pointer"):
+        raise CompileError.at(at, f"cannot apply '{operator}=' to '{kind}' and '{operand.type.unqualified()}'")
+    return typed.Update(span, kind, target, operand, change_type(result, kind), yields_old)

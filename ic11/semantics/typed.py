@@ -1,0 +1,381 @@
+"""The checked program: symbols, and trees in which every name is resolved and every conversion is explicit.
+
+An expression that designates an object is read wherever a value is wanted; there is no node for that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ic11.diagnostics import Span
+from ic11.semantics.types import Signature, Type
+from ic11.syntax.nodes import node
+
+# Constant values
+
+CONNECTIONS = 8
+"""How many network connections a device may have."""
+
+
+class Shape(NamedTuple):
+    """What an instruction must state about a handle.
+
+    `base` is "pin", "housing" or "id" for a `Device`, "all" or "named" for a `Group`, and "zero" for a `Device`
+    that nothing has set, which is d0 but may be replaced by one of any kind.
+    """
+
+    base: str
+    connection: int | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.base if self.connection is None else "network"
+
+
+class Handle(NamedTuple):
+    """A constant `Device`, or the first cell of a constant `Group`."""
+
+    shape: Shape
+    number: float
+    prefab: str | None = None
+
+
+class Reference(NamedTuple):
+    """A constant address."""
+
+    symbol: Variable | Function
+    offset: int = 0
+
+
+Cell = float | Handle | Reference
+
+# Symbols
+
+
+class Symbol:
+    """An object or a function. All declarations that C links together share one."""
+
+    def __init__(self, name: str, span: Span, linkage: str | None = None) -> None:
+        self.name = name
+        self.span = span
+        self.linkage = linkage
+        self.defined_in: int | None = None  # The number of a file.
+        self.first_use: Span | None = None  # Where it is first evaluated, which obliges it to have a definition.
+        self.is_mentioned = False
+
+
+class Variable(Symbol):
+    """Also the nameless object of a compound literal."""
+
+    def __init__(self, name: str, type: Type, span: Span, is_static: bool, linkage: str | None = None) -> None:
+        super().__init__(name, span, linkage)
+        self.type = type
+        self.is_static = is_static
+        self.cells: list[Cell] | None = None  # Its initial value, if it is static or a constant.
+        self.is_constant = False  # Its value may be used in constant expressions.
+        self.is_setting = False
+        self.is_register = False
+        self.is_assigned = False
+        self.pin: int | None = None  # The pin that it is initialised with.
+
+
+class Function(Symbol):
+    def __init__(self, name: str, type: Signature, span: Span, linkage: str | None = None) -> None:
+        super().__init__(name, span, linkage)
+        self.type = type
+        self.is_inline = False
+        self.parameters: list[Variable] = []
+        self.body: list[Statement] = []
+        self.end = span  # Its closing brace.
+
+
+# Expressions
+
+
+@node
+class Expression:
+    span: Span
+    type: Type
+
+
+@node
+class Constant(Expression):
+    value: float
+
+
+@node
+class VariableUse(Expression):
+    variable: Variable
+    is_constant: bool = False
+
+
+@node
+class FunctionUse(Expression):
+    function: Function
+
+
+@node
+class Dereference(Expression):
+    pointer: Expression
+
+
+@node
+class Member(Expression):
+    base: Expression
+    offset: int
+
+
+Initializer = list[tuple[int, Expression]]
+"""Values and their offsets, in the order of evaluation. A later one may overwrite an earlier. The rest is zero."""
+
+
+@node
+class CompoundLiteral(Expression):
+    variable: Variable
+    initializer: Initializer
+
+
+class Zero(Expression):
+    """The value of any type that a global starts with."""
+
+
+@node
+class AddressOf(Expression):
+    target: Expression
+
+
+@node
+class Cast(Expression):
+    """A change of type that leaves the value as it is, or drops it."""
+
+    operand: Expression
+
+
+@node
+class Operation(Expression):
+    """One of the chip's instructions that takes no device, or `rem`, `fmin` or `fmax`."""
+
+    name: str
+    operands: list[Expression]
+
+
+@node
+class Logical(Expression):
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@node
+class Conditional(Expression):
+    condition: Expression
+    if_true: Expression
+    if_false: Expression
+
+
+@node
+class Comma(Expression):
+    first: Expression
+    second: Expression
+
+
+@node
+class Assignment(Expression):
+    target: Expression
+    value: Expression
+
+
+@node
+class Update(Expression):
+    """`+=`, `++` and the like. `formula` gives the new value from two placeholders."""
+
+    target: Expression
+    operand: Expression
+    formula: Expression
+    yields_old: bool
+
+
+@node
+class Placeholder(Expression):
+    """In an update's formula: the target's old value, or else the operand."""
+
+    is_old: bool
+
+
+@node
+class Call(Expression):
+    callee: Expression
+    arguments: list[Expression]
+
+    @property
+    def function(self) -> Function | None:
+        """What it calls, if the call names it."""
+        target = self.callee.target if isinstance(self.callee, AddressOf) else None
+        return target.function if isinstance(target, FunctionUse) else None
+
+
+@node
+class Construction(Expression):
+    """Makes a handle. `name` is "pin", "housing", "id", "network", "device", "all" or "named"."""
+
+    name: str
+    operands: list[Expression]
+    prefab: str | None = None
+
+
+@node
+class Access(Expression):
+    """A device instruction, whose first operand is a `Device` or a `Group`.
+
+    As the target of an assignment it stands for the matching write. With the type `PART` it still lacks
+    operands; the names "slots" and "slot" occur only so.
+    """
+
+    name: str
+    operands: list[Expression]
+    is_whole: bool = False
+    is_assignable: bool = False
+
+
+@node
+class Probe(Expression):
+    """`printf`, `assert` or `assume`, with its format or the text of its condition."""
+
+    name: str
+    operands: list[Expression]
+    text: str
+
+
+def operands(expression: Expression) -> Sequence[Expression]:
+    """The expressions directly inside one, in the order of evaluation."""
+    match expression:
+        case Operation() | Access() | Construction() | Probe():
+            return expression.operands
+        case Call():
+            return [expression.callee, *expression.arguments]
+        case CompoundLiteral():
+            return [value for _, value in expression.initializer]
+    return [field for field in vars(expression).values() if isinstance(field, Expression)]
+
+
+def has_effect(expression: Expression) -> bool:
+    """Whether evaluating it may change anything."""
+    pending = [expression]
+    while pending:
+        match pending.pop():
+            case Assignment() | Update() | Call() | Operation(name="rand" | "yield" | "sleep") | Access(name="clr"):
+                return True
+            case other:
+                pending += operands(other)
+    return False
+
+
+# Statements. A block is a list of them, and `break` and `continue` are gotos.
+
+
+@node
+class Statement:
+    span: Span
+
+
+@node
+class Evaluate(Statement):
+    expression: Expression
+
+
+@node
+class Declare(Statement):
+    """Starts the life of a local variable."""
+
+    variable: Variable
+    initializer: Initializer | None
+
+
+class Label(Statement):
+    pass
+
+
+@node
+class Goto(Statement):
+    label: Label
+
+
+@node
+class If(Statement):
+    branches: list[tuple[Expression, list[Statement]]]
+    otherwise: list[Statement]
+
+
+@node
+class Loop(Statement):
+    condition: Expression | None
+    body: list[Statement]
+    step: Expression | None
+    tests_first: bool
+    next_round: Label
+    exit: Label
+
+
+@node
+class Switch(Statement):
+    control: Expression
+    cases: dict[float, Label]
+    default: Label | None
+    body: list[Statement]
+    exit: Label
+
+
+@node
+class Return(Statement):
+    value: Expression | None
+
+
+@node
+class Asm(Statement):
+    """`%0` and so on count the outputs and then the inputs. Each output says whether it is also read."""
+
+    lines: tuple[str, ...]
+    outputs: list[tuple[Expression, bool]]
+    inputs: list[tuple[Expression, str]]
+    clobbers: tuple[str, ...]
+
+
+Step = Expression | Declare | Return
+
+
+def steps(body: list[Statement]) -> list[Step]:
+    """Everything that a body evaluates, without the control flow between."""
+    found: list[Step] = []
+    pending: list[Statement | Expression | None] = list(reversed(body))
+    while pending:
+        inside: list[Statement | Expression | None] = []
+        match item := pending.pop():
+            case Expression() | Declare() | Return():
+                found.append(item)
+            case Evaluate():
+                inside = [item.expression]
+            case If():
+                inside = [*(part for test, branch in item.branches for part in (test, *branch)), *item.otherwise]
+            case Loop():
+                inside = [item.condition, *item.body, item.step]
+            case Switch():
+                inside = [item.control, *item.body]
+            case Asm():
+                inside = [operand for operand, _ in (*item.outputs, *item.inputs)]
+        pending += reversed(inside)
+    return found
+
+
+class Program:
+    """All files, linked. The checker fills it in."""
+
+    main: Function
+
+    def __init__(self) -> None:
+        self.variables: list[Variable] = []
+        self.functions: list[Function] = []
+        self.hash_texts: dict[int, str] = {}
+        self.pin_macros: dict[int, str] = {}
+        self.declared_prefabs: list[Handle] = []
+        self.names_own_memory = False

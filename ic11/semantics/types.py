@@ -1,0 +1,284 @@
+"""The types of the language, and C's rules for when two are the same."""
+
+from __future__ import annotations
+
+import copy
+from bisect import bisect_right
+from typing import NamedTuple, Self
+
+from ic11.diagnostics import Span
+
+Qualifiers = frozenset[str]
+CONST: Qualifiers = frozenset({"const"})
+
+
+class Type:
+    """`kind` is a basic type's name, or "pointer", "array", "function" or "struct"."""
+
+    qualifiers: Qualifiers = frozenset()
+    weight = 1
+    """How many types it is built from, which bounds the work of comparing or printing it."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.is_integer = kind in ("int", "bool")
+        self.is_arithmetic = self.is_integer or kind == "num"
+        self.is_scalar = self.is_arithmetic or kind == "pointer"
+        self.is_handle = kind in ("Device", "Group")
+
+    def __str__(self) -> str:
+        return self.spell("").strip()
+
+    def spell(self, declarator: str) -> str:
+        """A declaration of something with this type."""
+        return " ".join([*sorted(self.qualifiers), self._name(), declarator])
+
+    def _name(self) -> str:
+        return self.kind
+
+    def qualified(self, qualifiers: Qualifiers) -> Type:
+        return self if qualifiers <= self.qualifiers else self._requalified(self.qualifiers | qualifiers)
+
+    def unqualified(self) -> Type:
+        return self._requalified(frozenset()) if self.qualifiers else self
+
+    def _requalified(self, qualifiers: Qualifiers) -> Self:
+        other = copy.copy(self)
+        other.qualifiers = qualifiers
+        return other
+
+    @property
+    def is_complete(self) -> bool:
+        return self.is_scalar or self.is_handle
+
+    @property
+    def size(self) -> int:
+        """In cells."""
+        return 2 if self.kind == "Group" else int(self.is_complete)
+
+    @property
+    def has_const_part(self) -> bool:
+        return "const" in self.qualifiers
+
+    @property
+    def holds_handle(self) -> bool:
+        return self.is_handle
+
+    @property
+    def tracked_cells(self) -> tuple[int, ...]:
+        """Where its handles and pointers start. An array's first element stands for all of them."""
+        return (0,) if self.is_handle or self.kind == "pointer" else ()
+
+
+VOID, BOOL, INT, NUM, DEVICE, GROUP = map(Type, ("void", "bool", "int", "num", "Device", "Group"))
+PART = Type("part of a device")
+"""Of `d.slot`, `g.On` and the like, which are steps towards a value but not values."""
+
+
+class Tag:
+    """The identity of a struct or an enum. `unit` is the number of the file that declared it."""
+
+    def __init__(self, keyword: str, name: str | None, span: Span, unit: int) -> None:
+        self.keyword, self.name, self.span, self.unit = keyword, name, span, unit
+        self.alias: str | None = None  # The typedef that names it, for messages.
+        self.is_defined = False  # True from the opening brace on.
+        self.layout: Layout | None = None  # Set at a struct's closing brace.
+        self.is_faulty = False  # A member was refused, so others may seem to be missing.
+
+    def __str__(self) -> str:
+        return self.alias if self.alias and not self.name else f"{self.keyword} {self.name or '(unnamed)'}"
+
+
+class Enum(Type):
+    def __init__(self, tag: Tag) -> None:
+        super().__init__("int")
+        self.tag = tag
+
+    def _name(self) -> str:
+        return str(self.tag)
+
+
+class Pointer(Type):
+    def __init__(self, target: Type) -> None:
+        super().__init__("pointer")
+        self.target = target
+        self.weight = target.weight + 1
+
+    def spell(self, declarator: str) -> str:
+        inner = "*" + " ".join([*sorted(self.qualifiers), declarator]).strip()
+        return self.target.spell(f"({inner})" if self.target.kind in ("array", "function") else inner)
+
+
+class Array(Type):
+    """The qualifiers of an array are those of its elements."""
+
+    def __init__(self, element: Type, length: int | None) -> None:
+        super().__init__("array")
+        self.element, self.length = element, length
+        self.qualifiers = element.qualifiers
+        self.weight = element.weight + 1
+        self._size = element.size * (length or 0)
+
+    def spell(self, declarator: str) -> str:
+        return self.element.spell(f"{declarator}[{self.length or ''}]")
+
+    def qualified(self, qualifiers: Qualifiers) -> Type:
+        return self if qualifiers <= self.qualifiers else Array(self.element.qualified(qualifiers), self.length)
+
+    def unqualified(self) -> Type:
+        return Array(self.element.unqualified(), self.length) if self.qualifiers else self
+
+    @property
+    def is_complete(self) -> bool:
+        return self.length is not None
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    @property
+    def has_const_part(self) -> bool:
+        return self.element.has_const_part
+
+    @property
+    def holds_handle(self) -> bool:
+        return self.element.holds_handle
+
+    @property
+    def tracked_cells(self) -> tuple[int, ...]:
+        return self.element.tracked_cells
+
+
+class Signature(Type):
+    """The type of a function. `parameters` is None after `()`, which says nothing about them."""
+
+    def __init__(self, result: Type, parameters: tuple[Type, ...] | None) -> None:
+        super().__init__("function")
+        self.result, self.parameters = result, parameters
+        self.weight = 1 + result.weight + sum(parameter.weight for parameter in parameters or ())
+
+    def spell(self, declarator: str) -> str:
+        listed = "" if self.parameters is None else ", ".join([str(each) for each in self.parameters]) or "void"
+        return self.result.spell(f"{declarator}({listed})")
+
+
+class Field(NamedTuple):
+    name: str | None
+    """None for an anonymous struct, whose members count as those of the struct round it."""
+    type: Type
+    offset: int
+
+
+class Layout:
+    """A struct's members, and what follows from them. `paths` leads to each name through anonymous members."""
+
+    def __init__(self, fields: list[Field], paths: dict[str, tuple[int, ...]]) -> None:
+        self.fields, self.paths = fields, paths
+        self.size = sum(field.type.size for field in fields)
+        self.weight = 1 + max((field.type.weight for field in fields), default=0)
+        self.has_const_part = any(field.type.has_const_part for field in fields)
+        self.holds_handle = any(field.type.holds_handle for field in fields)
+        self.tracked_cells = tuple(field.offset + cell for field in fields for cell in field.type.tracked_cells)
+
+
+_NO_LAYOUT = Layout([], {})
+
+
+class Struct(Type):
+    def __init__(self, tag: Tag) -> None:
+        super().__init__("struct")
+        self.tag = tag
+        self.weight = self.layout.weight
+
+    def _name(self) -> str:
+        return str(self.tag)
+
+    @property
+    def layout(self) -> Layout:
+        return self.tag.layout or _NO_LAYOUT
+
+    @property
+    def is_complete(self) -> bool:
+        return self.tag.layout is not None
+
+    @property
+    def size(self) -> int:
+        return self.layout.size
+
+    @property
+    def has_const_part(self) -> bool:
+        return "const" in self.qualifiers or self.layout.has_const_part
+
+    @property
+    def holds_handle(self) -> bool:
+        return self.layout.holds_handle
+
+    @property
+    def tracked_cells(self) -> tuple[int, ...]:
+        return self.layout.tracked_cells
+
+
+def leaf_at(whole: Type, offset: int) -> tuple[Type, int]:
+    """The scalar or handle that covers a cell, and the cell that stands for it in `tracked_cells`."""
+    start = 0
+    while True:
+        if isinstance(whole, Array) and whole.element.size:
+            whole, offset = whole.element, offset % whole.element.size
+        elif isinstance(whole, Struct) and whole.layout.fields:
+            fields = whole.layout.fields
+            field = fields[max(bisect_right(fields, offset, key=lambda each: each.offset) - 1, 0)]
+            whole, offset, start = field.type, offset - field.offset, start + field.offset
+        else:
+            return whole, start
+
+
+def compatible(a: Type, b: Type, assumed: set[tuple[Tag, Tag]] | None = None) -> bool:
+    """Whether two declarations of one thing may have these types (C17 6.2.7)."""
+    if a is b:
+        return True
+    if a.kind != b.kind or a.qualifiers != b.qualifiers:
+        return False
+    assumed = set() if assumed is None else assumed
+    match a, b:
+        case Pointer(), Pointer():
+            return compatible(a.target, b.target, assumed)
+        case Array(), Array():
+            return (a.length == b.length or None in (a.length, b.length)) and compatible(a.element, b.element, assumed)
+        case Signature(), Signature():
+            return compatible(a.result, b.result, assumed) and _same_parameters(a.parameters, b.parameters, assumed)
+        case (Struct(), Struct()) | (Enum(), Enum()):
+            return a.tag is b.tag or _same_across_files(a.tag, b.tag, assumed)
+    return True
+
+
+def _same_parameters(a: tuple[Type, ...] | None, b: tuple[Type, ...] | None, assumed: set[tuple[Tag, Tag]]) -> bool:
+    if a is None or b is None:  # Without a prototype, a `bool` argument would be passed as an `int`.
+        return all(parameter.kind != "bool" for parameter in a or b or ())
+    return len(a) == len(b) and False not in [compatible(x, y, assumed) for x, y in zip(a, b, strict=True)]
+
+
+def _same_across_files(a: Tag, b: Tag, assumed: set[tuple[Tag, Tag]]) -> bool:
+    if a.unit == b.unit or a.name != b.name:
+        return False
+    if a.layout is None or b.layout is None or (a, b) in assumed:
+        return True
+    assumed.add((a, b))
+    first, second = a.layout.fields, b.layout.fields
+    return len(first) == len(second) and False not in [
+        x.name == y.name and compatible(x.type, y.type, assumed) for x, y in zip(first, second, strict=True)
+    ]
+
+
+def composite(a: Type, b: Type) -> Type:
+    """All that two compatible types say together. Where they say the same, the result is spelt like `b`."""
+    match a, b:
+        case Pointer(), Pointer() if a is not b:
+            return Pointer(composite(a.target, b.target)).qualified(b.qualifiers)
+        case Array(), Array():
+            return Array(composite(a.element, b.element), b.length or a.length)
+        case Signature(), Signature():
+            parameters = a.parameters if b.parameters is None else b.parameters
+            if a.parameters is not None and b.parameters is not None:
+                parameters = tuple([composite(x, y) for x, y in zip(a.parameters, b.parameters, strict=True)])
+            return Signature(composite(a.result, b.result), parameters)
+    return b
