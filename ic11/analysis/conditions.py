@@ -1,5 +1,6 @@
 """What follows from a condition being true or false."""
 
+import functools
 import math
 from collections.abc import Callable
 
@@ -11,6 +12,7 @@ Known = dict[Value, Fact]
 """Facts that hold in one part of a function, and are sharper than those that hold everywhere."""
 
 _DEPTH = 6
+_NAUGHT = exactly(0)
 
 
 def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Value], Fact]) -> Known:
@@ -25,7 +27,7 @@ def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Val
             sharper[value] = get(value).meet(fact)
 
     def learn(value: Value, truth: bool, depth: int) -> None:
-        narrow(value, _satisfying(Op.SNE if truth else Op.SEQ, get(value), exactly(0)))
+        narrow(value, _satisfying(Op.SNE if truth else Op.SEQ, get(value), _NAUGHT))
         if not isinstance(value, Instruction) or depth == 0:
             return
         op = value.op
@@ -48,6 +50,8 @@ def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Val
                 learn(chosen, truth, depth - 1)
 
     def compare(op: Op, value: Value, bound: Value, truth: bool) -> None:
+        if isinstance(value, Literal):
+            return
         if truth or op in OPPOSITE:
             narrow(value, _satisfying(op if truth else OPPOSITE[op], get(value), get(bound)))
         elif not get(bound).nan:  # `a < b` is also false when either side is NaN.
@@ -57,6 +61,7 @@ def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Val
     return sharper
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def _satisfying(op: Op, value: Fact, bound: Fact) -> Fact:
     """A fact about a value for which `value op bound` is true."""
     match op:

@@ -45,6 +45,15 @@ def find_arrays(program: Program) -> dict[Storage, list[Access]]:
     return {storage: accesses for storage, accesses in arrays.items() if storage not in exposed}
 
 
+def find_tables(program: Program) -> dict[Storage, list[Access]]:
+    """The arrays that keep their initial content for good."""
+    return {
+        storage: accesses
+        for storage, accesses in find_arrays(program).items()
+        if storage.initial and all(access.instruction.op is Op.LOAD for access in accesses)
+    }
+
+
 def _is_access(instruction: Instruction) -> bool:
     return instruction.op in (Op.LOAD, Op.STORE, Op.ZERO)
 

@@ -1,5 +1,6 @@
 """What can be known about a value: its range, whether it is whole, and whether it may be NaN."""
 
+import functools
 import math
 import sys
 from typing import NamedTuple
@@ -73,11 +74,15 @@ class Fact(NamedTuple):
 
     def meet(self, other: "Fact") -> "Fact":
         """The value fits both."""
-        low, high, whole = max(self.low, other.low), min(self.high, other.high), self.whole or other.whole
-        if whole:
-            low, high = -_floor(-low), _floor(high)
-        nan = self.nan and other.nan
-        return Fact(low, high, whole, nan) if low <= high else NOTHING._replace(nan=nan)
+        return _meet(self, other)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _meet(a: Fact, b: Fact) -> Fact:
+    low, high, whole, nan = max(a.low, b.low), min(a.high, b.high), a.whole or b.whole, a.nan and b.nan
+    if whole:
+        low, high = -_floor(-low), _floor(high)
+    return Fact(low, high, whole, nan) if low <= high else NOTHING._replace(nan=nan)
 
 
 def _floor(value: float) -> float:

@@ -62,6 +62,9 @@ def expand_operations(function: Function, program: Program, facts: Facts) -> Non
                 _access_own_stack(instruction, program)
             if instruction.op is Op.REM:
                 block.instructions[index:index] = _expand_remainder(instruction, block, facts)
+            elif instruction.op is Op.STORE and instruction.args[1] is UNDEFINED:
+                del block.instructions[index]
+                continue
             elif instruction.op is Op.ZERO:
                 _expand_zero(function, block, index)
                 continue

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ic11.analysis.calls import CallGraph
 from ic11.analysis.facts import Facts
+from ic11.analysis.indexing import find_tables
 from ic11.backend.allocation import allocate
 from ic11.backend.dispatch import jump_by_state, jump_by_table
 from ic11.backend.emission import Text, emit
@@ -17,7 +18,7 @@ from ic11.backend.machine import Code
 from ic11.backend.merging import merge_tails
 from ic11.backend.moves import drop_redundant_moves, fuse_array_moves, hoist_moves
 from ic11.backend.outlining import outline_repeats
-from ic11.backend.preferences import pass_tested_values
+from ic11.backend.preferences import delay_steps, pass_tested_values
 from ic11.backend.register_arrays import move_arrays_to_registers
 from ic11.backend.selection import select_lines
 from ic11.backend.walks import walk_tables
@@ -43,6 +44,10 @@ def generate(program: Program, facts: Facts, options: Options, choices: Choices)
     shortens = options.level != "0" and options.optimize_jumps
     if shortens:
         walk_tables(program, choices)
+        if choices.pays("delay", None, 1):
+            tables = find_tables(program)
+            for function in program.functions:
+                delay_steps(function, tables)
     arrays = move_arrays_to_registers(program, facts, choices) if shortens else Frames({}, 0)
     initialize_globals(program)
     for function in program.functions:

@@ -12,13 +12,25 @@ from typing import NamedTuple
 
 from ic11.analysis.calls import CallGraph
 from ic11.analysis.control_flow import ControlFlow
-from ic11.analysis.indexing import Access, find_arrays
+from ic11.analysis.indexing import Access, find_tables
 from ic11.analysis.loops import Count, Loop, find_count, find_loops
 from ic11.analysis.uses import Users, find_users
 from ic11.backend.assembly import registers_claimed_by_asm
 from ic11.backend.machine import SP
 from ic11.ir.choices import Choices
-from ic11.ir.nodes import STACK_POINTER, UNDEFINED, Block, Edge, Function, Instruction, Literal, Program, Storage, Value
+from ic11.ir.nodes import (
+    STACK_POINTER,
+    UNDEFINED,
+    Block,
+    Constant,
+    Edge,
+    Function,
+    Instruction,
+    Literal,
+    Program,
+    Storage,
+    Value,
+)
 from ic11.ir.operations import Op
 
 
@@ -47,12 +59,12 @@ def walk_tables(program: Program, choices: Choices) -> None:
     calls = CallGraph(program)
     if any(map(calls.is_recursive, program.functions)) or SP in registers_claimed_by_asm(program):
         return
-    arrays = find_arrays(program)
+    tables = find_tables(program)
     walks = []
     for function in program.functions:
         users = find_users(function)
         for loop in find_loops(ControlFlow(function)):
-            if (count := find_count(loop)) and (walk := _plan(function, loop, count, arrays, users)):
+            if (count := find_count(loop)) and (walk := _plan(function, loop, count, tables, users)):
                 walks.append(walk)
     busy: set[Block] = set()
     for walk in sorted(walks, key=lambda walk: -walk.gain):
@@ -66,22 +78,18 @@ def walk_tables(program: Program, choices: Choices) -> None:
 
 
 def _plan(
-    function: Function, loop: Loop, count: Count, arrays: dict[Storage, list[Access]], users: Users
+    function: Function, loop: Loop, count: Count, tables: dict[Storage, list[Access]], users: Users
 ) -> _Walk | None:
     stepper, latch = count.stepper, loop.latches[0][0]
     loads = [
         load
-        for table, accesses in arrays.items()
-        if table.initial
-        and all(
-            each.instruction.op is Op.LOAD and each.subscript is stepper.parameter and each.block in loop.blocks
-            for each in accesses
-        )
+        for accesses in tables.values()
+        if all(each.subscript is stepper.parameter and each.block in loop.blocks for each in accesses)
         for load in accesses
     ]
-    start = getattr(stepper.start, "value", None)
-    if not loads or start is None:
+    if not loads or not isinstance(stepper.start, Constant):
         return None
+    start = stepper.start.value
     offsets = [
         [load.base.offset + load.stride * int(start + trip * stepper.step) for load in loads]
         for trip in range(count.trips)

@@ -53,10 +53,14 @@ def drop_unreachable_blocks(function: Function) -> bool:
 def _skip_empty_blocks(function: Function) -> bool:
     """Send each edge into a block that only jumps straight on. Code further on must not use its parameters."""
     empty = {block for block in function.blocks if len(block.instructions) == 1 and block.terminator.op is Op.JUMP}
-    entrances = Counter(edge.block for block in function.blocks for edge in block.edges)
-    if any(entrances[block] > 1 for block in empty):  # Each loop keeps its one way in and its one way round.
-        headers = ControlFlow(function).headers
-        empty = {block for block in empty if entrances[block] == 1 or block.edges[0].block not in headers}
+    if not empty.isdisjoint(function.blocks[1:]):  # Each loop keeps its one way in and its one way round.
+        flow = ControlFlow(function)
+        empty = {
+            block
+            for block in empty
+            if (target := block.edges[0].block) not in flow.headers
+            or (len(flow.incoming[block]) == 1 and flow.position[target] < flow.position[block])
+        }
     if any(block.parameters for block in empty):
         users = find_users(function)
         empty = {

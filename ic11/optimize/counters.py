@@ -53,7 +53,13 @@ def _rebase(function: Function, loop: Loop, count: Count, users: Users, context:
     if count.test is not stepper.next and (users[count.test] != [latch.terminator] or count.test in passed):
         return False
     progression = _progression_of(others[0], stepper, count.trips) if len(others) == 1 else None
-    if progression is None or not context.choices.pays("rebase", count.test.span, 1):
+    if progression is None:
+        return False
+    base = others[0].args[1]
+    may_be_popped = (
+        isinstance(base, Address) and base.storage.initial and all(user.op is Op.LOAD for user in users[others[0]])
+    )
+    if not context.choices.pays("rebase", count.test.span, -0.5 if may_be_popped else 1):
         return False
     op, step, term = progression
     counter, following = _add_counter(loop, stepper, term(0), op, step)

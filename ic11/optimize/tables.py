@@ -12,7 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ic11.analysis.calls import CallGraph
-from ic11.analysis.indexing import Access, find_arrays, insert_before
+from ic11.analysis.indexing import Access, find_arrays, find_tables, insert_before
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Instruction, Literal, Program, Storage, Value, constant
@@ -87,8 +87,8 @@ def _only_content(storage: Storage, stores: list[Access]) -> list[Literal] | Non
 
 
 def shrink_tables(program: Program, context: Context) -> bool:
-    for storage, loads in find_arrays(program).items():
-        if not storage.initial or not all(load.instruction.op is Op.LOAD and load.subscript for load in loads):
+    for storage, loads in find_tables(program).items():
+        if not all(load.subscript for load in loads):
             continue
         facts = [context.facts.at(load.subscript, load.block) for load in loads if load.subscript]
         if not all(fact.whole for fact in facts):

@@ -1,12 +1,12 @@
 """Writes a counted loop out in full, where the copies are expected to be shorter than the loop and its tables."""
 
 from ic11.analysis.control_flow import ControlFlow
-from ic11.analysis.indexing import find_arrays
+from ic11.analysis.indexing import find_tables
 from ic11.analysis.loops import Count, Loop, find_count, find_loops, find_steppers
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.cloning import Cloner
 from ic11.ir.nodes import Edge, Function, Instruction, Literal, Program, Value
-from ic11.ir.operations import Effect, Op
+from ic11.ir.operations import Effect
 from ic11.optimize.blocks import make_jump
 from ic11.optimize.context import Context, for_each_function
 from ic11.optimize.costs import estimate_lines
@@ -37,11 +37,7 @@ def unroll_loops(function: Function, context: Context) -> bool:
 
 def _estimate_gain(loop: Loop, count: Count, users: Users, program: Program) -> float:
     counters = [stepper.parameter for stepper in find_steppers(loop) if isinstance(stepper.start, Literal)]
-    tables = {
-        storage: accesses
-        for storage, accesses in find_arrays(program).items()
-        if storage.initial and all(access.instruction.op is Op.LOAD for access in accesses)
-    }
+    tables = find_tables(program)
     own_cells = sum(table.size for table, loads in tables.items() if all(load.block in loop.blocks for load in loads))
     looping = estimate_lines(loop.blocks, users) + len(counters) + own_cells
     return looping - count.trips * (estimate_lines(loop.blocks, users, counters, tables) + 1) + 0.25

@@ -11,7 +11,7 @@ from typing import TypeVar
 from ic11.analysis.calls import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.pointers import Pointers
-from ic11.ir.nodes import UNDEFINED, Address, Block, Function, Instruction, Program, Value, resolve_all
+from ic11.ir.nodes import Address, Block, Function, Instruction, Program, Value, resolve_all
 from ic11.ir.operations import COMMUTATIVE, MIRRORED, Effect, Op
 from ic11.optimize.context import Context
 
@@ -66,7 +66,7 @@ class _Numbering:
         elif effect is Effect.LOAD:
             earlier = self.contents.setdefault(args[0], instruction)
         elif op is Op.STORE:
-            if args[1] is UNDEFINED or self.contents.get(args[0]) is args[1]:
+            if self.contents.get(args[0]) is args[1]:
                 return False
             self.contents = {at: value for at, value in self.contents.items() if not self.may_overlap(at, args[0])}
             self.contents[args[0]] = args[1]
