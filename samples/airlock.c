@@ -18,6 +18,7 @@ void start_cycle(Device door, int direction) {
     sleep(1); // Let the door shut before any air moves.
     vent.Mode = direction;
     vent.On = true;
+    yield(); // A switch moves only after the tick. Until then the game would skip a write of false.
 }
 
 void finish_cycle(Device door) {

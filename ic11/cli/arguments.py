@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ic11.diagnostics import WARNINGS, suggest
 from ic11.options import Options
 
 DEFAULT_TICKS = 20
 
 _DEFAULTS = Options()
 _SWITCHES = (
+    ("--no-verify", "verify", "do not check the output by running it beside the source"),
     ("--no-expr-opt", "fold_expressions", "do not fold constant expressions"),
     ("--no-jump-opt", "optimize_jumps", "do not thread jumps or merge blocks"),
     ("--no-var-opt", "propagate_variables", "do not propagate copies and variables"),
@@ -73,6 +75,8 @@ def compiler_options(arguments: argparse.Namespace) -> Options:
     return Options(
         defines=dict(arguments.defines),
         include_paths=tuple(arguments.include_paths),
+        disabled_warnings=frozenset(word[3:] for word in arguments.warnings if word.startswith("no-")),
+        warnings_are_errors="error" in arguments.warnings,
         **{name: getattr(arguments, name) for name in (*names, *(name for _, name, _ in _SWITCHES))},
     )
 
@@ -92,6 +96,14 @@ def _define(text: str) -> tuple[str, str]:
     if not re.fullmatch(r"[A-Za-z_]\w*(\(.*\))?", name):
         raise argparse.ArgumentTypeError(f"expected NAME or NAME=VALUE, not '{text}'")
     return name, value if equals else "1"
+
+
+def _warning(text: str) -> str:
+    """What follows `-W`. Every warning is on already, so `-Wall` and `-WNAME` are accepted and change nothing."""
+    name = text.removeprefix("no-")
+    if text not in ("error", "all") and name not in WARNINGS:
+        raise argparse.ArgumentTypeError(f"there is no warning '{name}'{suggest(name, WARNINGS)}")
+    return text
 
 
 def _add_compile(parser: argparse.ArgumentParser) -> None:
@@ -139,6 +151,15 @@ def _add_compiler_options(parser: argparse.ArgumentParser) -> None:
     add("--fast-math", action="store_true", help="assume no NaN or infinity, and reassociate arithmetic")
     add("-D", dest="defines", action="append", type=_define, default=[], metavar="NAME[=VALUE]", help="define a macro")
     add("-I", dest="include_paths", action="append", type=Path, default=[], metavar="DIR", help="look here for headers")
+    add(
+        "-W",
+        dest="warnings",
+        action="append",
+        type=_warning,
+        default=[],
+        metavar="WARNING",
+        help="-Wno-NAME silences a warning, and -Werror refuses a program that has any",
+    )
     add("--host", choices=("housing", "device"), help="where the chip sits (default: taken from the program)")
     add(
         "--reserve",
