@@ -269,6 +269,10 @@ def test_inference():
         "l r0 d4 On",
         "define pump 4321",
         "s pump On 1",
+        "move r5 555",
+        "s r5 On 1",
+        "add r5 r5 2000",
+        "sdse r6 r5",
         'sb HASH("StructureWallLight") On 1',
         'sbn HASH("StructureWallLight") HASH("Hall") On 1',
         'move r1 HASH("StructureWallHeater")',
@@ -281,8 +285,9 @@ def test_inference():
     assert {pin: device.key for pin, device in host.pins.items()} == {2: "door", 4: "pin4"}
     assert {key for key, device in base.devices.items() if device.values.get("On")} == {
         "id4321",
+        "id555",
         "Hall",
         "StructureWallHeater",
         "StructureDiode",
     }
-    assert len(base.devices) == 7
+    assert len(base.devices) == 8

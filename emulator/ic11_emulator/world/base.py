@@ -144,6 +144,10 @@ class Base:
         taken = key in self.devices or key in self.models or key in self.networks
         return bool(_KEY.fullmatch(key)) and not taken and not is_reserved(key)
 
+    def is_free_id(self, number: int) -> bool:
+        """Whether a new device could have this reference id."""
+        return 0 < number < 2**31 and number not in self._taken_ids
+
     def new_id(self, wanted: int | None = None) -> int:
         """Claim a reference id: the wanted one, or else the next that is free."""
         if wanted is None:

@@ -39,6 +39,8 @@ class Host(Device):
             raise SetupError(f"{prefab} cannot hold a chip")
         self.kind: HostKind = (self.prefab and self.prefab.host) or script.host
         self.pins: dict[int, Device] = {}
+        self.supply_id: Callable[[int], Device | None] = lambda number: None
+        """Asked for a reference id that the network lacks."""
         self.defaults["On"] = 1.0
         self._print: Callable[[str], None] = partial(base.announce_print, self)
 

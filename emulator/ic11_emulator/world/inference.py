@@ -2,6 +2,7 @@
 
 Each pin that it mentions gets a device, each literal reference id too, and each batch gets one match. Where a batch
 takes a hash from a register, any constant of the program that is the hash of a known prefab or name may be meant.
+An id that reaches a register looks like any other constant, so its device appears only when the chip asks for it.
 """
 
 import re
@@ -61,13 +62,17 @@ class _Inference:
                 host.wire(number, self._add(pin.name or pin.prefab or f"pin{number}", pin.prefab))
 
     def add_ids(self) -> None:
-        taken = {device.id for holder in self._base.devices.values() for device in (holder, *holder.occupants.values())}
         for statement in self._program.statements:
             kind, token = next(iter(_sources(statement)), ("", ""))
             number = self._constant(token) if kind == "device" or statement.mnemonic in _BY_ID else None
-            if number is not None and number > 0 and number not in taken:
-                taken.add(number)
-                self._add(f"id{number}", None, id=number)
+            if number is not None:
+                self._add_id(number)
+        self._host.supply_id = self._add_id
+
+    def _add_id(self, number: int) -> Device | None:
+        if number in self._constants and self._base.is_free_id(number):
+            return self._add(f"id{number}", None, id=number)
+        return None
 
     def add_batches(self) -> None:
         assert self._host.network is not None

@@ -196,7 +196,7 @@ class Wiring:
             return next((item for item in host.occupants.values() if item.id == number), None)
         if host.network is None or not host.connected or (host.kind == "device" and number == host.id):
             return None
-        return host.network.with_id(number)
+        return host.network.with_id(number) or host.supply_id(number)
 
     def _batch(self, prefab: int, name: int | None) -> list[Device]:
         host = self._host
