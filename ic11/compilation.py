@@ -1,11 +1,11 @@
 """What a compile gives back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import attrs
 
-from ic11.diagnostics import Diagnostic, Span
+from ic11.diagnostics import CompileError, Diagnostic, Span
 from ic11.options import Host
 from ic11_emulator.editor import Size, measure
 from ic11_emulator.probes import Probe
@@ -48,3 +48,11 @@ class Compilation:
     @property
     def size(self) -> Size:
         return measure(self.text)
+
+
+class DoesNotFit(CompileError):
+    """The program compiles, but the game would cut it. `compilation` is there to explain why, never to be pasted."""
+
+    def __init__(self, compilation: Compilation, errors: Iterable[Diagnostic]) -> None:
+        super().__init__([*compilation.warnings, *errors])
+        self.compilation = compilation

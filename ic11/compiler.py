@@ -4,9 +4,11 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 
+import attrs
+
 import ic11.frontend as frontend
-from ic11.compilation import Compilation, Origin, Pin
-from ic11.diagnostics import CompileError, Diagnostic, InternalError, Source
+from ic11.compilation import Compilation, DoesNotFit, Origin, Pin
+from ic11.diagnostics import CompileError, Diagnostic, InternalError, Log, Source
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
 from ic11.ir.printer import format_program
@@ -15,6 +17,8 @@ from ic11.optimize.context import Context
 from ic11.optimize.pipeline import optimize, prepare
 from ic11.options import Options
 from ic11.search import Progress, find_shortest
+from ic11.validation.check import QUICK, THOROUGH, Effort, Subject, Verdict, validate
+from ic11.validation.thresholds import find_thresholds
 from ic11_emulator.editor import MAX_COLUMNS
 
 
@@ -32,14 +36,40 @@ def compile_sources(
     sources: Sequence[Source], options: Options | None = None, progress: Progress | None = None
 ) -> Compilation:
     options = options or Options()
+    compilation, subject = _build(sources, options, progress)
+    if not options.verify:
+        return compilation
+    with _stage("validation", compilation.warnings):
+        verdict = validate(subject, compilation.text, QUICK)
+    log = Log(options.disabled_warnings, options.warnings_are_errors)
+    warned = {(warning.name, warning.span and warning.span.line) for warning in compilation.warnings}
+    for warning in compilation.warnings:
+        log.add(warning)
+    for trouble in verdict.troubles:
+        if trouble.name and (trouble.name, trouble.span and trouble.span.line) not in warned:
+            log.warn(trouble.name, trouble.span, trouble.message, *trouble.notes)
+    return attrs.evolve(compilation, warnings=tuple(log.finish()))
+
+
+def verify_sources(
+    sources: Sequence[Source], options: Options, effort: Effort = THOROUGH, progress: Progress | None = None
+) -> tuple[Compilation, Verdict]:
+    """Compile, and validate at length. A difference is an `InternalError`."""
+    compilation, subject = _build(sources, options, None)
+    with _stage("validation", compilation.warnings):
+        report = progress and (lambda fraction: progress(fraction, compilation.size.lines))
+        return compilation, validate(subject, compilation.text, effort, report)
+
+
+def _build(sources: Sequence[Source], options: Options, progress: Progress | None) -> tuple[Compilation, Subject]:
     program, warnings = _translate(sources, options)
     functions = {each.span: function.name for function in program.functions for each in function.instructions()}
     functions |= {function.span: function.name for function in program.functions}
     with _stage("the optimiser", warnings):
-        unoptimized = clone_program(program)
-        prepare(Context(program, options))
+        prepared = clone_program(program)
+        prepare(Context(prepared, options))
     with _stage("the back end", warnings):
-        choices, output = find_shortest(program, options, progress)
+        choices, output = find_shortest(prepared, options, progress)
     compilation = Compilation(
         text="".join(f"{line}\n" for line in output.text.lines),
         origins=tuple(Origin(span, functions.get(span) if span else None) for span in output.text.spans),
@@ -55,14 +85,7 @@ def compile_sources(
         warnings=tuple(warnings),
     )
     _check_size(compilation, options)
-    if options.verify:
-        from ic11.validation.check import QUICK, Subject, validate
-        from ic11.validation.thresholds import find_thresholds
-
-        with _stage("validation", warnings):
-            subject = Subject(unoptimized, options, choices.overruled)
-            validate(subject, compilation.text, find_thresholds(program), QUICK)
-    return compilation
+    return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)
 
 
 def dump_ast(sources: Sequence[Source], options: Options) -> str:
@@ -90,7 +113,7 @@ def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, li
 
 
 @contextlib.contextmanager
-def _stage(name: str, warnings: list[Diagnostic]) -> Iterator[None]:
+def _stage(name: str, warnings: Sequence[Diagnostic]) -> Iterator[None]:
     """Let nothing out but a refusal, with the warnings so far, or an internal error that names its stage."""
     try:
         yield
@@ -116,4 +139,4 @@ def _check_size(compilation: Compilation, options: Options) -> None:
         if len(line) > MAX_COLUMNS
     ]
     if errors:
-        raise CompileError([*compilation.warnings, *errors])
+        raise DoesNotFit(compilation, errors)

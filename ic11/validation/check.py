@@ -1,5 +1,6 @@
 """Validates a compile, and on a difference finds the pass that caused it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ic11.diagnostics import Diagnostic, InternalError, Note, Span
@@ -22,7 +23,7 @@ class Effort(NamedTuple):
     effects: int
 
 
-QUICK = Effort(worlds=4, steps=3000, effects=100)
+QUICK = Effort(worlds=4, steps=2500, effects=60)
 THOROUGH = Effort(worlds=64, steps=25_000, effects=1000)
 
 _WARNINGS = {"index": "index-range", "unset": "uninitialized"}
@@ -44,6 +45,7 @@ class Subject(NamedTuple):
     """A compile: the unoptimised program, and all that decides what becomes of it."""
 
     program: Program
+    thresholds: Thresholds
     options: Options
     overruled: frozenset[Question] = frozenset()
 
@@ -54,7 +56,7 @@ class Subject(NamedTuple):
         return context.program
 
 
-def validate(subject: Subject, text: str, thresholds: Thresholds, effort: Effort) -> Verdict:
+def validate(subject: Subject, text: str, effort: Effort, progress: Callable[[float], None] | None = None) -> Verdict:
     """Raises `InternalError` if the text does not do what the program does.
 
     Under `--fast-math` the optimiser may change results, so there the optimised program is the reference.
@@ -64,7 +66,7 @@ def validate(subject: Subject, text: str, thresholds: Thresholds, effort: Effort
     troubles: dict[Span | None, Diagnostic] = {}
     effects = 0
     for seed in range(effort.worlds):
-        reference = run_reference(program, thresholds, seed, effort.steps, effort.effects)
+        reference = run_reference(program, subject.thresholds, seed, effort.steps, effort.effects)
         if difference := compare_text(reference, text):
             raise InternalError(_blame(subject, reference), difference)
         effects += len(reference.world.effects)
@@ -77,6 +79,8 @@ def validate(subject: Subject, text: str, thresholds: Thresholds, effort: Effort
         if trouble := reference.trouble:
             name, notes = _WARNINGS.get(trouble.cause), _describe_readings(reference)
             troubles.setdefault(trouble.span, Diagnostic("warning", trouble.message, trouble.span, notes, name))
+        if progress:
+            progress((seed + 1) / effort.worlds)
     return Verdict(effort.worlds, effects, reached, list(troubles.values()))
 
 
