@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from ic11.diagnostics import CompileError, Diagnostic, Log, Source, Span
 from ic11.ir.nodes import Program
@@ -15,6 +16,9 @@ from ic11.semantics.kinds import Inference
 from ic11.semantics.wiring import declared_prefabs, survey
 from ic11.syntax import dump, parse
 from ic11.syntax.mistakes import recognise_ic10
+
+BUNDLED_HEADERS = Path(__file__).parent / "include"
+"""Searched after the folders that the caller names."""
 
 _RECURSION_LIMIT = 40_000
 """Enough frames for any input within `diagnostics.limits`."""
@@ -45,7 +49,7 @@ def _parse_all(sources: Sequence[Source], options: Options, log: Log) -> list[Un
     for source in sources:
         errors = log.error_count
         try:
-            file = preprocess(source, options.defines, options.include_paths, log)
+            file = preprocess(source, options.defines, (*options.include_paths, BUNDLED_HEADERS), log)
             if log.error_count == errors:
                 units.append(Unit(file, parse(file.tokens, TYPE_NAMES, log)))
         except CompileError as error:
