@@ -2,7 +2,7 @@
 
 FILE_BYTES = 2_000_000
 TOKENS = 300_000
-"""In one file and its headers, counting each token that a macro produces on the way."""
+"""In one file and its headers, counting each token that a macro produces on the way, and a few for each call."""
 INCLUDE_DEPTH = 64
 INCLUDES = 2_000
 INCLUDED_CHARACTERS = 10_000_000

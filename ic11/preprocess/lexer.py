@@ -32,7 +32,7 @@ _DIGRAPHS = {"<:": "[", ":>": "]", "<%": "{", "%>": "}", "%:": "#", "%:%:": "##"
 class Token:
     """`type` is "identifier", "number", "character", "string", "other", "end", or the punctuator itself."""
 
-    __slots__ = ("hidden", "span", "spaced", "text", "type")
+    __slots__ = ("hidden", "spaced", "span", "text", "type")
 
     def __init__(
         self, type: str, text: str, span: Span, spaced: bool = False, hidden: frozenset[str] = frozenset()

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from ic11.diagnostics import CompileError, Expansion, Log, Note, Span, limits
 from ic11.preprocess.lexer import Token, spell, type_of_single_token
 
+_CALL_COST = 6
+"""A call takes about as long as copying so many tokens."""
 _PLACEMARKER = "placemarker"
 """The type of the token that stands for an empty argument until `##` has been applied."""
 
@@ -137,6 +139,7 @@ class Macros:
                 self._log.error(use, f"macro '{name.text}' takes {wanted}, but is given {len(values)}", defined)
                 return True
             arguments = dict(zip(macro.parameters, values, strict=True))
+        self.spend(_CALL_COST, use)
         result = _hide(self._substitute(macro, arguments, use, depth), hidden | {name.text})
         if result:
             result[0].spaced = name.spaced

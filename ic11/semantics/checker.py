@@ -50,6 +50,13 @@ class _UnitChecker:
         self._declarations = unit.declarations
         self._definitions = _definitions(unit)
         self._context = Context(number, unit.file, linker, log, self._definitions.keys(), self._declare_ahead)
+        self._declared_names = {
+            declarator.name.text
+            for node in unit.declarations
+            if isinstance(node, nodes.Declaration)
+            for declarator in node.declarators
+            if declarator.name is not None
+        }
         self._started: set[nodes.Statement] = set()
         self._heads: dict[nodes.FunctionDefinition, tuple[typed.Function, declarators.Parameters]] = {}
 
@@ -76,14 +83,14 @@ class _UnitChecker:
             declarations.mark_faulty(context, node.declarator)
 
     def _declare_ahead(self, name: str) -> Binding | None:
-        """Declare a function that is used above its definition, and any types between that its head may need."""
+        """Declare a function that is used above its definition, and what stands between if its head needs that."""
         context, definition = self._context, self._definitions.get(name)
         if definition is None or definition in self._started:
             return None
         outer = context.function, context.is_evaluated
         context.function, context.is_evaluated = None, True
         with context.entering(context.file_scope):
-            if self._needs_later_names(definition):
+            if name in self._declared_names or self._needs_later_names(definition):
                 for node in self._declarations[: self._declarations.index(definition)]:
                     if isinstance(node, nodes.Declaration):
                         self._declare(node)

@@ -50,7 +50,7 @@ _NOUNS = {
     "LogicBatchMethod": "batch mode",
     "LogicReagentMode": "reagent mode",
 }
-_WHOLE = frozenset("On Open Lock Power Occupied Mode Color Error Activate ImportCount ExportCount ReferenceId".split())
+_WHOLE = ("On", "Open", "Lock", "Power", "Occupied", "Mode", "Color", "Error", "Activate", "ImportCount", "ExportCount")
 
 
 def look_up(context: Context, enum: str, name: str, span: Span, others: tuple[str, ...] = ()) -> int:
@@ -125,7 +125,7 @@ def _property(operands: list[Expression], span: Span) -> Access:
     """From a handle, perhaps a slot's number, and a logic type."""
     in_slot = len(operands) == 3
     name = logic_name(operands[-1], in_slot) or ""
-    is_whole = name in _WHOLE or name.endswith("Hash")
+    is_whole = name in _WHOLE or name == "ReferenceId" or name.endswith("Hash")
     if operands[0].type.kind == "Group":
         return Access(span, PART, "lbs" if in_slot else "lb", operands, is_whole, is_assignable=True)
     return Access(span, NUM, "ls" if in_slot else "l", operands, is_whole, is_assignable=True)

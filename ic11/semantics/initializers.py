@@ -44,7 +44,7 @@ def check(
     flattener = _Flattener(context)
     flattener.braces(kind, 0, node)
     if isinstance(kind, Array) and kind.length is None:
-        length = -(-flattener.extent // kind.element.size)
+        length = max(flattener.given) // kind.element.size + 1
         kind = declarators.within_limits(Array(kind.element, length), node.span)
     return kind, flattener.values
 
@@ -76,13 +76,13 @@ class _Flattener:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.values: typed.Initializer = []
-        self.extent = 0  # One past the highest cell that has been given a value.
+        self.given: set[int] = set()  # The cells that have a value.
 
     def braces(self, kind: Type, offset: int, node: nodes.InitializerList) -> None:
         if not isinstance(kind, Array | Struct):
             self._braced_scalar(kind, offset, node)
             return
-        if offset < self.extent:  # These braces replace whatever was given for this part before.
+        if not self.given.isdisjoint(range(offset, offset + kind.size)):  # These braces replace all of it.
             self._context.spend_cells(kind.size, node.span)
             self.values.append((offset, typed.Zero(node.span, kind)))
         stack = [_Cursor(kind, offset)]
@@ -120,7 +120,7 @@ class _Flattener:
         if kind.is_handle and value.type.is_integer and is_null(value):  # So that `{0}` clears any struct.
             value = typed.Zero(value.span, kind)
         self.values.append((offset, convert(value, kind, "in this initialiser", self._context.log)))
-        self.extent = max(self.extent, offset + kind.size)
+        self.given.update(range(offset, offset + kind.size))
 
     def _designate(self, stack: list[_Cursor], item: nodes.Designated) -> None:
         del stack[1:]

@@ -305,7 +305,9 @@ class Inference:
 
     def _construct(self, construction: typed.Construction) -> Facts:
         name, operands = construction.name, construction.operands
-        inner = _origins([self._facts(operand) for operand in operands][0])
+        inner = _origins(self._facts(operands[0]))
+        for operand in operands[1:]:
+            self._value(operand)
         if name == "device":
             return tuple(Origin(origin.shape, construction.prefab) for origin in inner)
         if name != "network":

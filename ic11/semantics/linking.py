@@ -5,7 +5,7 @@ from typing import TypeVar
 from ic11.diagnostics import CompileError, Log, Note, Span, suggest
 from ic11.semantics import typed
 from ic11.semantics.advice import advice_for
-from ic11.semantics.types import Array, Signature, Type, compatible, composite
+from ic11.semantics.types import Array, Type, compatible, composite
 
 _Symbol = TypeVar("_Symbol", typed.Variable, typed.Function)
 
@@ -38,11 +38,7 @@ class Linker:
         if symbol.linkage != declared.linkage:
             raise CompileError.at(span, f"'{name}' is declared both with and without 'static'", earlier)
         if symbol.defined_in in (None, unit):
-            merged = composite(symbol.type, declared.type)
-            if isinstance(symbol, typed.Variable):
-                symbol.type = merged
-            elif isinstance(merged, Signature):
-                symbol.type = merged
+            symbol.type = composite(symbol.type, declared.type)
         self._by_unit[unit, name] = symbol
         return symbol
 
@@ -68,17 +64,19 @@ class Linker:
         """Check what needs every file. `start` is the place for an error about the program as a whole."""
         for symbol in (*self.program.variables, *self.program.functions):
             if symbol.linkage and symbol.defined_in is None and symbol.first_use is not None:
-                notes = [*advice_for(symbol.name), Note("it is declared here", symbol.span)]
-                log.error(symbol.first_use, f"'{symbol.name}' is declared but never defined", *notes)
+                message, declared = (
+                    f"'{symbol.name}' is declared but never defined",
+                    Note("it is declared here", symbol.span),
+                )
+                log.error(symbol.first_use, message, *advice_for(symbol.name), declared)
         for call in self.unchecked_calls:
             _check_late(call, log)
         main = self._external.get("main")
         if isinstance(main, typed.Function) and main.defined_in is not None:
             self.program.main = main
         elif not log.error_count:
-            names = [function.name for function in self.program.functions]
-            near = next((each for each in self.program.functions if suggest("main", [each.name])), None)
-            notes = [Note(f"is '{near.name}' meant to be it?", near.span)] if near and "main" not in names else []
+            alike = [function for function in self.program.functions if suggest("main", [function.name])]
+            notes = [Note(f"is '{function.name}' meant to be it?", function.span) for function in alike[:1]]
             log.error(start, "the program has no function 'main'", *notes, "the chip starts in 'void main(void) {...}'")
 
 

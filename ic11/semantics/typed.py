@@ -356,7 +356,9 @@ def steps(body: list[Statement]) -> list[Step]:
             case Evaluate():
                 inside = [item.expression]
             case If():
-                inside = [*(part for test, branch in item.branches for part in (test, *branch)), *item.otherwise]
+                for condition, branch in item.branches:
+                    inside += [condition, *branch]
+                inside += item.otherwise
             case Loop():
                 inside = [item.condition, *item.body, item.step]
             case Switch():

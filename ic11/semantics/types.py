@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import copy
 from bisect import bisect_right
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar, cast
 
 from ic11.diagnostics import Span
 
+_Type = TypeVar("_Type", bound="Type")
 Qualifiers = frozenset[str]
 CONST: Qualifiers = frozenset({"const"})
 
@@ -239,15 +240,14 @@ def compatible(a: Type, b: Type, assumed: set[tuple[Tag, Tag]] | None = None) ->
     if a.kind != b.kind or a.qualifiers != b.qualifiers:
         return False
     assumed = set() if assumed is None else assumed
-    match a, b:
-        case Pointer(), Pointer():
-            return compatible(a.target, b.target, assumed)
-        case Array(), Array():
-            return (a.length == b.length or None in (a.length, b.length)) and compatible(a.element, b.element, assumed)
-        case Signature(), Signature():
-            return compatible(a.result, b.result, assumed) and _same_parameters(a.parameters, b.parameters, assumed)
-        case (Struct(), Struct()) | (Enum(), Enum()):
-            return a.tag is b.tag or _same_across_files(a.tag, b.tag, assumed)
+    if isinstance(a, Pointer) and isinstance(b, Pointer):
+        return compatible(a.target, b.target, assumed)
+    if isinstance(a, Array) and isinstance(b, Array):
+        return (a.length == b.length or None in (a.length, b.length)) and compatible(a.element, b.element, assumed)
+    if isinstance(a, Signature) and isinstance(b, Signature):
+        return compatible(a.result, b.result, assumed) and _same_parameters(a.parameters, b.parameters, assumed)
+    if isinstance(a, Struct | Enum) and isinstance(b, Struct | Enum):
+        return a.tag is b.tag or _same_across_files(a.tag, b.tag, assumed)
     return True
 
 
@@ -269,16 +269,16 @@ def _same_across_files(a: Tag, b: Tag, assumed: set[tuple[Tag, Tag]]) -> bool:
     ]
 
 
-def composite(a: Type, b: Type) -> Type:
+def composite(a: _Type, b: _Type) -> _Type:
     """All that two compatible types say together. Where they say the same, the result is spelt like `b`."""
-    match a, b:
-        case Pointer(), Pointer() if a is not b:
-            return Pointer(composite(a.target, b.target)).qualified(b.qualifiers)
-        case Array(), Array():
-            return Array(composite(a.element, b.element), b.length or a.length)
-        case Signature(), Signature():
-            parameters = a.parameters if b.parameters is None else b.parameters
-            if a.parameters is not None and b.parameters is not None:
-                parameters = tuple([composite(x, y) for x, y in zip(a.parameters, b.parameters, strict=True)])
-            return Signature(composite(a.result, b.result), parameters)
-    return b
+    merged: Type = b
+    if isinstance(a, Pointer) and isinstance(b, Pointer):
+        merged = Pointer(composite(a.target, b.target)).qualified(b.qualifiers)
+    elif isinstance(a, Array) and isinstance(b, Array):
+        merged = Array(composite(a.element, b.element), b.length or a.length)
+    elif isinstance(a, Signature) and isinstance(b, Signature):
+        parameters = a.parameters if b.parameters is None else b.parameters
+        if a.parameters is not None and b.parameters is not None:
+            parameters = tuple([composite(x, y) for x, y in zip(a.parameters, b.parameters, strict=True)])
+        merged = Signature(composite(a.result, b.result), parameters)
+    return cast(_Type, merged)

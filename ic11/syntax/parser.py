@@ -166,11 +166,18 @@ def _after_identifier_list(tokens: _Tokens, position: int) -> int | None:
 
 def _missing_semicolon(tokens: _Tokens, position: int) -> int:
     explained = explain(tokens, position)
+    took_type_for_name = tokens[position - 2].type == "}" and tokens[position - 1].text in tokens.scopes[0]
+    if took_type_for_name and tokens.starts_line(position - 1) and not tokens.starts_line(position):
+        explained = explained or _unfinished_struct(tokens[position - 2])
     failure = _SyntaxError(position, explained or CompileError.at(tokens[position - 1].span.after(), "expected ';'"))
     if explained or not (tokens[position].type in ("}", "end") or tokens.starts_line(position)):
         raise _SyntaxError(position, explained or _misspelt_keyword(tokens, position) or failure.error)
     tokens.report(failure)
     return position
+
+
+def _unfinished_struct(brace: Token) -> CompileError:
+    return CompileError.at(brace.span.after(), "expected ';' after the closing brace")
 
 
 def _misspelt_keyword(tokens: _Tokens, position: int) -> CompileError | None:
@@ -201,6 +208,8 @@ def _describe_failure(what: str, tokens: _Tokens, position: int) -> CompileError
             return CompileError.at(token.span, f"expected a type before '{token.text}'", note)
     if what == "declaration" and token.type in ("if", "while", "for", "do", "switch", "return"):
         return CompileError.at(token.span, f"'{token.text}' must be inside a function, such as 'void main(void)'")
+    if what == "name" and tokens[position - 1].type == "}" and tokens.starts_line(position):
+        return _unfinished_struct(tokens[position - 1])
     if token.type == "else":
         return CompileError.at(token.span, "this 'else' has no 'if' before it")
     notes: list[Note | str] = [_ADVICE[what]] if what in _ADVICE else []
@@ -279,7 +288,8 @@ def _declaring_declarator(tokens: _Tokens, position: int, match: _Match) -> Pars
 
 def _declaring_variable(tokens: _Tokens, position: int, match: _Match) -> ParseNode | None:
     node = match()
-    if node is not None:
+    is_unnamed_function = tokens[position].type == "(" and _parameters_ahead(tokens, position + 1)
+    if node is not None and not is_unnamed_function:
         _declare(tokens, node.start, node.end, is_type=False)
     return node
 
@@ -335,22 +345,21 @@ def _end_of_construct(tokens: _Tokens, start: int, failure: int) -> int:
 def _grammar() -> TokenGrammar:
     rules: dict[str, Any] = {f"expected_{what}": _expected(what) for what in _EXPECTED}
     rules |= {f"scoped_{inner}": _wrap(_scoped, inner) for inner in ("block", "for", "statement", "middle")}
-    return TokenGrammar(
-        Path(__file__).with_name("grammar.peg").read_text(encoding="utf-8"),
-        type_alias=_type_alias,
-        variable=_variable,
-        parameters_ahead=_parameters_ahead,
-        identifier_list=_identifier_list,
-        after_identifier_list=_after_identifier_list,
-        missing_semicolon=_missing_semicolon,
-        scoped_parameters=_wrap(_scoped_parameters, "parameters"),
-        function_block=_wrap(_function_block, "block"),
-        declaring_specifiers=_wrap(_declaration_specifiers, "specifiers"),
-        declaring_declarator=_wrap(_declaring_declarator, "declarator"),
-        declaring_loose_declarator=_wrap(_declaring_variable, "loose_declarator"),
-        declaring_enumerator=_wrap(_declaring_variable, "enumerator"),
-        recovering_external=_wrap(_recovering, "external"),
-        recovering_item=_wrap(_recovering_in_braces, "item"),
-        recovering_member=_wrap(_recovering_in_braces, "member"),
-        **rules,
-    )
+    rules |= {
+        "type_alias": _type_alias,
+        "variable": _variable,
+        "parameters_ahead": _parameters_ahead,
+        "identifier_list": _identifier_list,
+        "after_identifier_list": _after_identifier_list,
+        "missing_semicolon": _missing_semicolon,
+        "scoped_parameters": _wrap(_scoped_parameters, "parameters"),
+        "function_block": _wrap(_function_block, "block"),
+        "declaring_specifiers": _wrap(_declaration_specifiers, "specifiers"),
+        "declaring_declarator": _wrap(_declaring_declarator, "declarator"),
+        "declaring_loose_declarator": _wrap(_declaring_variable, "loose_declarator"),
+        "declaring_enumerator": _wrap(_declaring_variable, "enumerator"),
+        "recovering_external": _wrap(_recovering, "external"),
+        "recovering_item": _wrap(_recovering_in_braces, "item"),
+        "recovering_member": _wrap(_recovering_in_braces, "member"),
+    }
+    return TokenGrammar(Path(__file__).with_name("grammar.peg").read_text(encoding="utf-8"), **rules)

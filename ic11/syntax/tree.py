@@ -104,10 +104,11 @@ class TreeBuilder:
         return nodes.StaticAssert(span, condition, _only(nodes.String, message)[0].text if message else None)
 
     def on_specifiers(self, span: Span, parts: Parts) -> nodes.Specifiers:
-        named = [*_names(parts, "identifier"), *_only(nodes.Struct, parts), *_only(nodes.Enum, parts)]
+        aliases = _names(parts, "identifier")
+        named = aliases[0] if aliases else _first(nodes.Struct, parts) or _first(nodes.Enum, parts)
         alignments = [part for part in parts if isinstance(part, nodes.TypeName | nodes.Expression)]
         keywords = _names(parts, "type", "qualifier", "storage")
-        return nodes.Specifiers(span, keywords, named[0] if named else None, alignments)
+        return nodes.Specifiers(span, keywords, named, alignments)
 
     def on_struct(self, span: Span, parts: Parts) -> nodes.Struct:
         members = [part for part in parts if isinstance(part, nodes.Declaration | nodes.StaticAssert)]

@@ -1,0 +1,139 @@
+"""The text and the place of each error and warning, and how they are shown."""
+
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from frontend.support import diagnose, in_main, lower
+from ic11.diagnostics import WARNINGS, CompileError, Source, limits, render, report, report_json
+
+LINES = Path(__file__).with_name("errors.txt").read_text(encoding="utf-8").splitlines()
+CASES = [tuple(line.split(" => ")) for line in LINES if line and not line.startswith("# ")]
+
+
+@pytest.mark.parametrize(("marked", "expected"), CASES, ids=[expected for _, expected in CASES])
+def test_text_and_place(marked, expected):
+    files = in_main(marked).replace("¶", "\n").split("‖")
+    (diagnostic,) = diagnose(*(text.replace("§", "") for text in files))
+    prefix = f"{diagnostic.name}: " if diagnostic.severity == "warning" else ""
+    assert (prefix + diagnostic.message).startswith(expected)
+    assert diagnostic.span.start == files["abc".index(diagnostic.span.source.name[0])].index("§")
+
+
+def test_every_warning_has_a_case():
+    assert set(WARNINGS) <= {expected.partition(":")[0] for _, expected in CASES}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "int x; if ((x = d0.Mode)) {}",
+        "d0.Setting = 4 / 2 + round(0.5);",
+        "int a[2] = {0}; int *end = &a[2]; end[-1] = 1;",
+        "num last; bool first = true; while (true) { if (!first) d0.Setting = last; last = 1; first = 0; yield(); }",
+        "void set(int *p) { *p = 1; } void main(void) { int x; set(&x); d0.Setting = x; }",
+        "int f(void) { while (true) if (d0.On) return 1; } void main(void) { f(); }",
+        "void wait(void) { sleep(1); } void main(void) { for (;;) wait(); }",
+        "if (d1.Open) d0.On = 1; else d0.On = 0; yield(); d0.On = !d0.On;",
+        "Device d = d0; d.On = 1; d = d1; d.On = 0;",
+        'int printf(const char *, ...); void main(void) { printf(""); };',
+        "void main(void) { f(); } static void f(void); void f(void) {}",
+    ],
+)
+def test_correct_code_draws_no_warning(text):
+    assert diagnose(in_main(text)) == []
+
+
+def test_warnings_can_be_silenced_or_made_errors():
+    text = in_main("int x;")
+    assert diagnose(text, disabled_warnings=frozenset({"unused-variable"}), warnings_are_errors=True) == []
+    with pytest.raises(CompileError, match="error: the variable 'x' is never used"):
+        lower(text, warnings_are_errors=True)
+
+
+def test_each_syntax_error_is_reported_once():
+    text = """int a = ;
+void f(int x, ) { return; }
+struct s { int 3; int b; };
+void main(void) {
+    int y = 1
+    for (int i = 0; i < ; i++) { y++; }
+    if (y +) { y = 2; } else { y = 3; }
+    y = (1 + 2;
+}"""
+    assert [each.span.line for each in diagnose(text)] == [1, 2, 3, 5, 6, 7, 8]
+
+
+def test_a_refused_declaration_causes_no_more_errors():
+    text = """typedef struct { unsigned a; int b; } S;
+const int n = nothing;
+Missing f(void) {}
+void main(void) {
+    S s = {1, 2}; s.a = 1; int cells[n]; cells[0] = f();
+    d0.Nope = 1;
+}"""
+    assert [each.span.line for each in diagnose(text)] == [1, 2, 3, 6]
+
+
+def test_errors_stop_at_the_limit():
+    diagnostics = diagnose(in_main("break;" * 100))
+    assert len(diagnostics) == limits.ERRORS + 1
+    assert diagnostics[-1].message.startswith("too many errors")
+
+
+def test_a_file_of_ic10_is_recognised():
+    (diagnostic,) = diagnose("# heater\nalias sensor d0\nstart:\nl r0 sensor Temperature\nyield\nj start\n")
+    assert str(diagnostic) == "a.c:2:1: error: this file is IC10, not C"
+
+
+def test_a_decimal_comma_in_arguments_is_explained():
+    (diagnostic,) = diagnose(in_main("sleep(0,5);"))
+    assert diagnostic.notes[0].message == "C writes decimals with a point: 0.5, not 0,5"
+
+
+def test_rendering_shows_the_line_and_the_macro_trail():
+    (diagnostic,) = diagnose("#define IN d0.Nope\n#define OUT IN\nvoid main(void) {\n\tOUT;\n}")
+    assert render(diagnostic).splitlines() == [
+        "a.c:4:2: error: unknown property 'Nope'; did you mean 'None'?",
+        "    4 |     OUT;",
+        "      |     ^~~",
+        "a.c:2:13: note: expanded from macro 'OUT'",
+        "    2 | #define OUT IN",
+        "      |             ^~",
+        "a.c:1:15: note: expanded from macro 'IN'",
+        "    1 | #define IN d0.Nope",
+        "      |               ^~~~",
+    ]
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_source_text_cannot_control_the_terminal(monkeypatch):
+    diagnostics = diagnose('_Static_assert(0, "[red]\\n\x1b[2J"); void main(void) {}')
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    report(diagnostics, coloured := Terminal())
+    assert "[red]<U+000A><U+001B>[2J" in coloured.getvalue()
+    assert "\x1b[2J" not in coloured.getvalue()
+    monkeypatch.setenv("NO_COLOR", "1")
+    report(diagnostics, plain := Terminal())
+    assert plain.getvalue() == render(diagnostics[0]) != coloured.getvalue()
+
+
+def test_json():
+    report_json(diagnose("void main(void) {\n int spare;\n}"), stream := io.StringIO())
+    place = {"file": "a.c", "line": 2, "column": 6, "end_line": 2, "end_column": 11}
+    message = "the variable 'spare' is never used"
+    assert json.loads(stream.getvalue()) == [
+        {"severity": "warning", "name": "unused-variable", "message": message, **place, "notes": []}
+    ]
+
+
+def test_an_unreadable_file_is_named(tmp_path):
+    with pytest.raises(CompileError, match=r"cannot read .*: it is a folder"):
+        Source.read(tmp_path)
