@@ -57,8 +57,7 @@ def verify_sources(
     """Compile, and validate at length. A difference is an `InternalError`."""
     compilation, subject = _build(sources, options, None)
     with _stage("validation", compilation.warnings):
-        report = progress and (lambda fraction: progress(fraction, compilation.size.lines))
-        return compilation, validate(subject, compilation.text, effort, report)
+        return compilation, validate(subject, compilation.text, effort, progress)
 
 
 def _build(sources: Sequence[Source], options: Options, progress: Progress | None) -> tuple[Compilation, Subject]:

@@ -18,7 +18,7 @@ from ic11.optimize.pipeline import optimize
 from ic11.options import Options
 
 Progress = Callable[[float, int], None]
-"""Is told which fraction of the long search is done, and the fewest lines so far."""
+"""Is told which fraction of some long work is done, and how many lines the program has so far."""
 
 _QUICK_BUDGET = 150
 _LONG_BUDGET = 20_000

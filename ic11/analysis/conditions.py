@@ -12,19 +12,21 @@ Known = dict[Value, Fact]
 """Facts that hold in one part of a function, and are sharper than those that hold everywhere."""
 
 _DEPTH = 6
+_MOST_KNOWN = 96
+"""Beyond this the oldest are forgotten, or a long chain of tests would take quadratic time."""
 _NAUGHT = exactly(0)
 
 
 def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Value], Fact]) -> Known:
     """`known`, and what the condition adds to it."""
-    sharper = dict(known)
+    sharper = dict(known) if len(known) < _MOST_KNOWN else dict(list(known.items())[-_MOST_KNOWN // 2 :])
 
     def get(value: Value) -> Fact:
         return sharper.get(value) or fact_of(value)
 
     def narrow(value: Value, fact: Fact) -> None:
         if not isinstance(value, Literal):
-            sharper[value] = get(value).meet(fact)
+            sharper[value] = (sharper.pop(value, None) or fact_of(value)).meet(fact)  # The newest go last.
 
     def learn(value: Value, truth: bool, depth: int) -> None:
         narrow(value, _satisfying(Op.SNE if truth else Op.SEQ, get(value), _NAUGHT))

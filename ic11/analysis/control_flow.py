@@ -1,5 +1,7 @@
 """Block order, predecessors and dominators."""
 
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from ic11.ir.nodes import Block, Edge, Function, Value
@@ -8,9 +10,10 @@ from ic11.ir.nodes import Block, Edge, Function, Value
 class ControlFlow:
     """The blocks of a function that can be reached, and how they connect."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, depths: Counter[Block] | None = None) -> None:
+        """Given each block's depth in loops, the order finishes each loop before it leaves it."""
         self.function = function
-        self.order = _reverse_postorder(function.entry)
+        self.order = _reverse_postorder(function.entry, depths)
         """Each block comes after all that lead to it, except round a loop."""
         self.position = {block: index for index, block in enumerate(self.order)}
         self.incoming: dict[Block, list[tuple[Block, Edge]]] = {block: [] for block in self.order}
@@ -81,14 +84,19 @@ class ControlFlow:
         return home is None or (home is not block and self.dominates(home, block))
 
 
-def _reverse_postorder(entry: Block) -> list[Block]:
+def _reverse_postorder(entry: Block, depths: Counter[Block] | None) -> list[Block]:
+    def last_first(block: Block) -> Iterator[Edge]:
+        if depths:
+            return iter(sorted(block.edges[::-1], key=lambda edge: depths[edge.block]))
+        return reversed(block.edges)
+
     order: list[Block] = []
-    seen, stack = {entry}, [(entry, reversed(entry.edges))]
+    seen, stack = {entry}, [(entry, last_first(entry))]
     while stack:
         for edge in stack[-1][1]:
             if edge.block not in seen:
                 seen.add(edge.block)
-                stack.append((edge.block, reversed(edge.block.edges)))
+                stack.append((edge.block, last_first(edge.block)))
                 break
         else:
             order.append(stack.pop()[0])

@@ -5,6 +5,7 @@ loops, calls and global arrays. A branch sharpens the facts in the code that it 
 growing is widened, first to a number that the value is compared with and then to the end of its type.
 """
 
+import functools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from ic11.analysis.calls import CallGraph
 from ic11.analysis.conditions import Known, assuming
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.lattice import ANYTHING, FINITE, INTEGER, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
+from ic11.analysis.loops import loop_depths
 from ic11.analysis.pointers import Pointers
 from ic11.analysis.readings import reading_of
 from ic11.analysis.transfer import result_of
@@ -36,6 +38,7 @@ from ic11.ir.operations import MIRRORED, Effect, Op
 _ADDRESS = Fact(-(2.0**32), 2.0**32, whole=True)
 _DRAW = Fact(0.0, math.nextafter(1, 0))
 _EXACT_UPDATES = 3
+_DEEPEST_VISIT = 32
 
 _Cell = Value | Storage | tuple[Function, int]
 """A place where facts from several paths meet: a parameter, a global's content, or a function's result."""
@@ -105,7 +108,8 @@ class _Solver:
     def __init__(self, facts: Facts, program: Program) -> None:
         self.facts, self.program = facts, program
         self.calls = CallGraph(program)
-        self.flows = {function: ControlFlow(function) for function in program.functions}
+        self.flows = {function: _loops_first(function) for function in program.functions}
+        self.visiting: list[Function] = []
         self.cells: dict[_Cell, Fact] = defaultdict(lambda: NOTHING)
         self.updates: Counter[_Cell] = Counter()
         self.readers: dict[_Cell, dict[Function, None]] = defaultdict(dict)
@@ -120,42 +124,45 @@ class _Solver:
 
     def solve(self) -> None:
         while self.pending:
-            function = next(iter(self.pending))
-            del self.pending[function]
-            flow = self.flows[function]
-            for parameter in function.entry.parameters:
-                self.facts._facts[parameter] = self.read(parameter, function)
-            while self.sweep(flow):
-                pass
+            self.visit(next(iter(self.pending)))
 
-    def sweep(self, flow: ControlFlow) -> bool:
-        """Visit every block that is reached; say whether more came round a loop than its header assumed."""
-        facts, along, again = self.facts, self.facts._known_along, False
-        for block in flow.order:
-            ways = [edge for _, edge in flow.incoming[block] if edge in along]
-            if block is flow.order[0]:
-                known = {}
-            elif not ways:
+    def visit(self, function: Function) -> None:
+        """Go through the blocks in order, turning back whenever more comes round a loop than its header assumed."""
+        del self.pending[function]
+        self.visiting.append(function)
+        flow, along = self.flows[function], self.facts._known_along
+        for parameter in function.entry.parameters:
+            self.facts._facts[parameter] = self.read(parameter, function)
+        position = 0
+        while position < len(flow.order):
+            block = flow.order[position]
+            position += 1
+            if (known := self.enter(block, flow)) is None:
                 continue
-            else:
-                only_way = len(flow.incoming[block]) == 1
-                known = along[ways[0]] if only_way else facts._known[flow.dominator[block]]
-                for index, parameter in enumerate(block.parameters):
-                    if block in flow.headers:
-                        facts._facts[parameter] = self.cells[parameter]
-                        continue
-                    fact = NOTHING
-                    for edge in ways:
-                        fact = fact.join(along[edge].get(edge.args[index]) or facts._raw(edge.args[index]))
-                    facts._facts[parameter] = fact
-            facts._known[block] = known = self.run(block, known, flow.function)
+            self.facts._known[block] = known = self.run(block, known, function)
             for edge in self.follow(block.terminator, known):
                 if edge.block in flow.headers:
-                    grew = edge.block not in facts._known
+                    grew = edge.block not in self.facts._known
                     for arg, parameter in zip(edge.args, edge.block.parameters, strict=True):
-                        grew |= self.weaken(parameter, along[edge].get(arg) or facts._raw(arg))
-                    again |= grew and flow.position[edge.block] <= flow.position[block]
-        return again
+                        grew |= self.weaken(parameter, along[edge].get(arg) or self.facts._raw(arg))
+                    position = min(position, flow.position[edge.block]) if grew else position
+        self.visiting.pop()
+
+    def enter(self, block: Block, flow: ControlFlow) -> Known | None:
+        """Set the facts of a block's parameters, and give what is known there. None if no run reaches it yet."""
+        if block is flow.order[0]:
+            return {}
+        facts, along = self.facts, self.facts._known_along
+        ways = [edge for _, edge in flow.incoming[block] if edge in along]
+        if not ways:
+            return None
+        for index, parameter in enumerate(block.parameters):
+            if block in flow.headers:
+                facts._facts[parameter] = self.cells[parameter]
+            else:
+                arriving = [along[edge].get(edge.args[index]) or facts._raw(edge.args[index]) for edge in ways]
+                facts._facts[parameter] = functools.reduce(Fact.join, arriving)
+        return along[ways[0]] if len(flow.incoming[block]) == 1 else facts._known[flow.dominator[block]]
 
     def run(self, block: Block, known: Known, function: Function) -> Known:
         facts, raw = self.facts._facts, self.facts._raw
@@ -214,6 +221,8 @@ class _Solver:
             for target in targets:
                 for parameter, fact in zip(target.entry.parameters, args[1:], strict=True):
                     self.weaken(parameter, fact)
+                if target in self.pending and target not in self.visiting and len(self.visiting) < _DEEPEST_VISIT:
+                    self.visit(target)  # Now, or the caller would be visited again for each call that it makes.
             for index, output in enumerate(instruction.outputs):
                 fact = NOTHING
                 for target in targets:
@@ -239,6 +248,11 @@ class _Solver:
         self.cells[cell] = new
         self.pending.update(self.readers.get(cell, {}))
         return True
+
+
+def _loops_first(function: Function) -> ControlFlow:
+    flow = ControlFlow(function)
+    return ControlFlow(function, loop_depths(flow)) if flow.headers else flow
 
 
 def _fact_of_select(choice: Instruction, known: Known, fact_of: Callable[[Value], Fact]) -> Fact:

@@ -64,7 +64,7 @@ class Packed:
     width: int
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen(slots=False, cache_hash=True)
 class Line:
     """An instruction. Two lines are equal when they do the same."""
 

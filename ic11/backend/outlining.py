@@ -11,13 +11,15 @@ from ic11.ir.choices import Choices
 from ic11_emulator.tables import INSTRUCTIONS
 
 _LONGEST = 24
+_BUDGET = 3000
+"""Each search for repeats spends as much of this as the program has lines."""
 
 _Place = tuple[Label, int]
 
 
 def outline_repeats(code: Code, choices: Choices) -> None:
     declined: set[tuple[Line, ...]] = set()
-    while True:
+    for _ in range(_BUDGET // sum(len(label.lines) + 1 for label in code.labels)):
         repeats = {run: places for run, places in _find_repeats(code).items() if run not in declined}
         run = max(repeats, key=lambda run: _gain(run, repeats[run]), default=None)
         if run is None or _gain(run, repeats[run]) < 0:

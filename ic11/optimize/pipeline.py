@@ -84,6 +84,8 @@ _JUMP_PASSES = (
 _VARIABLE_PASSES = (propagate_copies, propagate_arguments, number_values)
 _MOST_ROUNDS = 100
 """Every round leaves a correct program, so stopping early costs only size."""
+_BUDGET = 15_000
+"""Each round of stages spends as much of this as the program has instructions. It binds only far beyond 128 lines."""
 
 Observer = Callable[[str, Program], None]
 """Is shown the program after each pass that changed it."""
@@ -96,11 +98,14 @@ def prepare(context: Context, observer: Observer | None = None) -> None:
 
 def optimize(context: Context, observer: Observer | None = None) -> None:
     """Finish what `prepare` began."""
+    rounds = min(_MOST_ROUNDS, 1 + _BUDGET // sum(1 for _ in context.program.instructions()))
     for stages in (STAGES, FINISH):
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(rounds):
             if not any(_run(stage, context, observer) for stage in stages):
                 break
             _settle(context, observer)
+    if _run([drop_assumptions], context, observer):  # The back end cannot take them, even if time ran out.
+        _settle(context, observer)
 
 
 def _settle(context: Context, observer: Observer | None) -> None:

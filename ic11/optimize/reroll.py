@@ -6,6 +6,7 @@ The loop runs the same instructions on the same values in the same order, for th
 pass from one round to the next or out of the loop.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ic11.analysis.uses import Users, find_users
@@ -34,17 +35,21 @@ def reroll_repeats(function: Function, context: Context) -> bool:
     users = find_users(function)
     for block in function.blocks:
         code = block.instructions[:-1]
-        repeats = [
-            repeat
-            for start in range(len(code))
-            for length in range(1, min(_LONGEST_BODY, (len(code) - start) // 2) + 1)
-            if code[start].op is code[start + length].op and (repeat := _find_repeat(code, start, length, users))
-        ]
-        best = max(repeats, key=lambda repeat: repeat.gain, default=None)
+        best = max(_find_repeats(code, users), key=lambda repeat: repeat.gain, default=None)
         if best and best.gain > -1 and context.choices.pays("reroll", code[best.start].span, best.gain):
             _roll(function, block, best)
             return True
     return False
+
+
+def _find_repeats(code: list[Instruction], users: Users) -> Iterator[_Repeat]:
+    for length in range(1, _LONGEST_BODY + 1):
+        start = 0
+        while start + 2 * length <= len(code):
+            repeat = _find_repeat(code, start, length, users) if code[start].op is code[start + length].op else None
+            if repeat:
+                yield repeat
+            start += max(length * (repeat.rounds - 2), 1) if repeat else 1
 
 
 def _find_repeat(code: list[Instruction], start: int, length: int, users: Users) -> _Repeat | None:
@@ -53,7 +58,9 @@ def _find_repeat(code: list[Instruction], start: int, length: int, users: Users)
     if steps is None or not _is_closed(body, users):
         return None
     rounds = 1
-    while len(copy := code[start + rounds * length :][:length]) == length and _is_closed(copy, users):
+    while len(copy := code[start + rounds * length : start + (rounds + 1) * length]) == length and _is_closed(
+        copy, users
+    ):
         if _compare(body, copy) != {place: step * rounds for place, step in steps.items()}:
             break
         rounds += 1

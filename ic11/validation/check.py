@@ -1,6 +1,5 @@
 """Validates a compile, and on a difference finds the pass that caused it."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ic11.diagnostics import Diagnostic, InternalError, Note, Span
@@ -11,6 +10,7 @@ from ic11.ir.verifier import InvalidProgram, verify
 from ic11.optimize.context import Context
 from ic11.optimize.pipeline import Observer, optimize, prepare
 from ic11.options import Options
+from ic11.search import Progress
 from ic11.validation.runs import Reference, compare_program, compare_text, run_reference
 from ic11.validation.thresholds import Thresholds
 
@@ -56,7 +56,7 @@ class Subject(NamedTuple):
         return context.program
 
 
-def validate(subject: Subject, text: str, effort: Effort, progress: Callable[[float], None] | None = None) -> Verdict:
+def validate(subject: Subject, text: str, effort: Effort, progress: Progress | None = None) -> Verdict:
     """Raises `InternalError` if the text does not do what the program does.
 
     Under `--fast-math` the optimiser may change results, so there the optimised program is the reference.
@@ -80,7 +80,7 @@ def validate(subject: Subject, text: str, effort: Effort, progress: Callable[[fl
             name, notes = _WARNINGS.get(trouble.cause), _describe_readings(reference)
             troubles.setdefault(trouble.span, Diagnostic("warning", trouble.message, trouble.span, notes, name))
         if progress:
-            progress((seed + 1) / effort.worlds)
+            progress((seed + 1) / effort.worlds, text.count("\n"))
     return Verdict(effort.worlds, effects, reached, list(troubles.values()))
 
 
