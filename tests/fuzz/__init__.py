@@ -1,0 +1,1 @@
+"""Fuzzers: generated programs against gcc, and mutated input against every reader. See docs/fuzzing.md."""

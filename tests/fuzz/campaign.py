@@ -1,0 +1,109 @@
+"""Runs generated programs through both compilers, and reduces those on which they differ."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import attrs
+
+from . import line_coverage, oracle
+from .comparison import Finding, build, check, compare
+from .configurations import Configuration, choose_configurations
+from .generator import generate
+from .reducer import reduce
+from .world import Trace
+
+BATCH = 20
+_reached: line_coverage.Lines = set()
+"""Kept from batch to batch, which spares tracing the same functions again."""
+
+
+class Failure(NamedTuple):
+    seed: int
+    source: str
+    configuration: Configuration | None
+    """None if gcc finds fault with the program, which is then the generator's fault."""
+    finding: Finding
+
+    @property
+    def headline(self) -> str:
+        return f"seed {self.seed}, {self.configuration or 'gcc'}: {self.finding}"
+
+
+@attrs.define
+class Tally:
+    programs: int = 0
+    compiles: int = 0
+    effects: int = 0
+    """Summed over worlds and compiles."""
+    fired: Counter[str] = attrs.Factory(Counter)
+    """For each pass, how many programs it changed."""
+    reached: line_coverage.Lines = attrs.Factory(set)
+    failures: list[Failure] = attrs.Factory(list)
+
+    def add(self, other: "Tally") -> None:
+        self.programs += other.programs
+        self.compiles += other.compiles
+        self.effects += other.effects
+        self.fired += other.fired
+        self.reached |= other.reached
+        self.failures += other.failures
+
+
+def run_batch(seeds: Sequence[int], *, exhaustive: bool = False, coverage: bool = False, strict: bool = False) -> Tally:
+    tally, sources = Tally(len(seeds)), [generate(seed) for seed in seeds]
+    for seed, source, references in zip(seeds, sources, _ask_gcc(sources, strict), strict=True):
+        if isinstance(references, Finding):
+            tally.failures.append(Failure(seed, source, None, references))
+            continue
+        fired: Counter[str] = Counter()
+        for configuration in choose_configurations(source, seed, exhaustive):
+            with line_coverage.record(_reached) if coverage else contextlib.nullcontext():
+                text = build(source, configuration, fired)
+            finding = compare(source, references, text, configuration.host) if isinstance(text, str) else text
+            tally.compiles += 1
+            if finding:
+                tally.failures.append(Failure(seed, source, configuration, finding))
+                break
+            tally.effects += sum(len(reference.effects) for reference in references) if text is not None else 0
+        tally.fired.update(fired.keys())
+    tally.reached = {*_reached}
+    return tally
+
+
+def _ask_gcc(sources: list[str], strict: bool) -> list[list[Trace] | Finding]:
+    try:
+        return [*oracle.run_programs(sources, strict=strict)]
+    except oracle.Undefined as error:
+        if len(sources) == 1:
+            return [Finding("undefined program", str(error))]
+    half = len(sources) // 2
+    return _ask_gcc(sources[:half], strict) + _ask_gcc(sources[half:], strict)
+
+
+def reduce_failure(failure: Failure, seconds: float) -> Failure:
+    """The same kind of failure, in a smaller program that gcc's sanitizers still pass."""
+    configuration, kind = failure.configuration, failure.finding.kind
+    if configuration is None or kind == "hang":
+        return failure
+    is_difference = kind in ("wrong effect", "extra read")
+
+    def still_fails(source: str) -> bool:
+        """The cheapest question comes first."""
+        text = build(source, configuration, Counter())
+        if not (isinstance(text, str) if is_difference else isinstance(text, Finding) and text.kind == kind):
+            return False
+        try:
+            if is_difference:
+                finding = compare(source, oracle.run_programs([source])[0], text, configuration.host)
+                if finding is None or finding.kind != kind:
+                    return False
+            oracle.run_programs([source], strict=is_difference and oracle.has_sanitizers())
+        except oracle.Undefined:
+            return False
+        return True
+
+    source = reduce(failure.source, still_fails, seconds)
+    finding = check(source, oracle.run_programs([source])[0], configuration, Counter())
+    return failure._replace(source=source, finding=finding) if finding else failure

@@ -1,0 +1,95 @@
+"""Holds the compiler's output to what gcc's run of the same program did."""
+
+import itertools
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from ic11.diagnostics import CompileError, InternalError
+from ic11_emulator.tables import prefab_named, prefab_with_hash
+
+from . import readings
+from .configurations import Configuration, compile_program
+from .watchdog import Hang, deadline
+from .world import Kind, Place, Trace, run_chip
+
+_SECONDS = 120
+_FAIR_REFUSAL = "clear(db) would wipe"
+"""Whether this is an error depends on what the optimiser leaves on the stack."""
+
+
+class Finding(NamedTuple):
+    kind: str
+    """What the reducer must keep, and what tells one fault from another."""
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.detail}"
+
+
+def build(source: str, configuration: Configuration, fired: Counter[str]) -> str | Finding | None:
+    """The IC10 text, or what is wrong, or None for a refusal that the language allows."""
+    try:
+        with deadline(_SECONDS):
+            return compile_program(source, configuration, fired)
+    except CompileError as error:
+        first = next(each for each in error.diagnostics if each.severity == "error")
+        return (
+            None if first.message.startswith(_FAIR_REFUSAL) else Finding(f"refused ({gist(first.message)})", str(first))
+        )
+    except InternalError as error:
+        return Finding(f"internal error in {error.stage} ({gist(error.message)})", error.message.partition("\n")[0])
+    except Hang:
+        return Finding("hang", f"no result in {_SECONDS} s")
+    except Exception as error:
+        return Finding(f"traceback ({type(error).__name__})", str(error))
+
+
+def gist(message: str) -> str:
+    """The start of a message without its names and numbers."""
+    return " ".join(re.sub(r"'[^']*'|\S*\d\S*", "", message.partition("\n")[0]).split()[:4])
+
+
+def check(source: str, references: list[Trace], configuration: Configuration, fired: Counter[str]) -> Finding | None:
+    text = build(source, configuration, fired)
+    return compare(source, references, text, configuration.host) if isinstance(text, str) else text
+
+
+def compare(source: str, references: list[Trace], text: str, host: str) -> Finding | None:
+    for reference in references:
+        if reference.effects:
+            actual = run_chip(text, host, reference, names_memory="db.memory" in source)
+            if finding := _wrong_effect(reference, actual) or _wrong_read(source, reference, actual):
+                return finding._replace(detail=f"in world {reference.seed}, {finding.detail}")
+    return None
+
+
+def _wrong_effect(reference: Trace, actual: Trace) -> Finding | None:
+    for number, (wanted, got) in enumerate(itertools.zip_longest(reference.effects, actual.effects), start=1):
+        if wanted != got:
+            outcome = actual.ending if got is None else f"gives {got}"
+            return Finding("wrong effect", f"effect {number} should be {wanted}, but the chip {outcome}")
+    return None
+
+
+def _wrong_read(source: str, reference: Trace, actual: Trace) -> Finding | None:
+    """A read is never repeated, and one that could fault runs only where the source runs it."""
+    for (effects, place), count in actual.reads.items():
+        allowed = reference.reads[effects, place]
+        if count > allowed and not _is_safe(source, place, effects, reference):
+            detail = f"after effect {effects} the chip reads {place} {count} times, and the source {allowed}"
+            return Finding("extra read", detail)
+    return None
+
+
+def _is_safe(source: str, place: Place, effects: int, reference: Trace) -> bool:
+    if place.kind == Kind.BATCH:
+        prefab = prefab_with_hash(place.owner)
+        return prefab is not None and place.property in prefab.readable
+    declared = re.search(rf'device\(d{readings.DECLARED_PIN}, "(\w+)"', source)
+    if not declared or place[:2] != (Kind.PROPERTY, readings.DECLARED_PIN):
+        return False
+    earlier = [effect.place for effect in reference.effects[:effects]]
+    tick = max((at + 1 for at, each in enumerate(earlier) if each.kind in (Kind.YIELD, Kind.SLEEP)), default=0)
+    accessed = [*earlier[tick:], *(each for at, each in reference.reads if tick <= at <= effects)]
+    return place.property in prefab_named(declared[1]).readable and any(each[:2] == place[:2] for each in accessed)

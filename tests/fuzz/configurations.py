@@ -1,0 +1,122 @@
+"""The ways to compile a program, and a compile that reports which passes changed it."""
+
+import contextlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+from unittest import mock
+
+import attrs
+
+from ic11 import compiler, search
+from ic11.ir.choices import Question
+from ic11.optimize import pipeline
+from ic11.options import Options
+
+_SWITCHES = {
+    "--no-expr-opt": {"fold_expressions": False},
+    "--no-jump-opt": {"optimize_jumps": False},
+    "--no-var-opt": {"propagate_variables": False},
+    "--emit-labels": {"emit_labels": True},
+    "--no-verify": {"verify": False},
+}
+PASSES = tuple(
+    dict.fromkeys(
+        rewrite.__name__
+        for stage in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH)
+        for rewrite in stage
+    )
+)
+
+
+@attrs.frozen
+class Configuration:
+    level: str
+    host: str
+    switches: tuple[str, ...] = ()
+    overruling: int | None = None
+    """If given, the seed of one attempt with arbitrary answers, which takes the place of the search."""
+
+    def __str__(self) -> str:
+        overruling = () if self.overruling is None else (f"--overrule={self.overruling}",)
+        return " ".join((f"-O{self.level}", f"--host={self.host}", *self.switches, *overruling))
+
+    @classmethod
+    def parse(cls, text: str) -> "Configuration | None":
+        """The first configuration that the text spells."""
+        match = re.search(r"-O([02z]) --host=(\w+)((?: --[a-z-]+\b(?!=))*)(?: --overrule=(\d+))?", text)
+        return match and cls(match[1], match[2], tuple(match[3].split()), match[4] and int(match[4]))
+
+    @property
+    def options(self) -> Options:
+        changes = {name: value for switch in self.switches for name, value in _SWITCHES[switch].items()}
+        return Options(level=self.level, host=self.host, max_lines=9999, max_bytes=999999, **changes)
+
+
+def hosts_of(source: str) -> tuple[str, ...]:
+    """A machine has no connections to choose among."""
+    return ("housing",) if "network(" in source else ("housing", "device")
+
+
+def every_level_and_host(source: str) -> list[Configuration]:
+    return [Configuration(level, host) for level in "02z" for host in hosts_of(source)]
+
+
+def choose_configurations(source: str, seed: int, exhaustive: bool = False) -> list[Configuration]:
+    """A seeded sample. The search of -Oz is dear, and arbitrary answers cover what it could choose."""
+    random = Random(f"configurations {seed}")
+
+    def vary(level: str, overruling: int | None = None) -> Configuration:
+        switches = [switch for switch in _SWITCHES if random.random() < (0.9 if switch == "--no-verify" else 0.06)]
+        return Configuration(level, random.choice(hosts_of(source)), tuple(switches), overruling)
+
+    if exhaustive:
+        return [*every_level_and_host(source), *(vary("z", seed + step) for step in range(4))]
+    shares = ((vary("z", seed), 0.8), (vary("2"), 0.5), (vary("0"), 0.2), (vary("z"), 0.01))
+    return [configuration for configuration, share in shares if random.random() < share] or [vary("2")]
+
+
+def compile_program(source: str, configuration: Configuration, fired: Counter[str]) -> str:
+    """The IC10 text. Each pass that changes the program is counted in `fired`."""
+    with _observed(fired), _overruled(configuration.overruling):
+        return compiler.compile_source(source, configuration.options, "fuzz.c").text
+
+
+@contextlib.contextmanager
+def _observed(fired: Counter[str]) -> Iterator[None]:
+    def observe(name: str, program: object) -> None:
+        fired[name] += 1
+
+    with (
+        mock.patch.object(compiler, "prepare", partial(pipeline.prepare, observer=observe)),
+        mock.patch.object(search, "optimize", partial(pipeline.optimize, observer=observe)),
+    ):
+        yield
+
+
+def _overruled(seed: int | None) -> contextlib.AbstractContextManager[object]:
+    if seed is None:
+        return contextlib.nullcontext()
+    return mock.patch.object(
+        compiler, "find_shortest", lambda prepared, options, _: search.attempt(prepared, options, _Whims(seed))
+    )
+
+
+class _Whims(frozenset):
+    """A set of questions that decides what it holds as it is asked.
+
+    A topic is overruled always, never or by chance. The first two survive the reducer, which moves every span.
+    """
+
+    def __new__(cls, seed: int) -> "_Whims":
+        whims = super().__new__(cls)
+        whims.seed, whims.answers = seed, {}
+        return whims
+
+    def __contains__(self, question: Question) -> bool:
+        if question not in self.answers:
+            share = Random(f"{self.seed} {question.topic}").choice((0, 0, 0.3, 0.5, 1))
+            self.answers[question] = Random(f"{self.seed} {len(self.answers)}").random() < share
+        return self.answers[question]

@@ -1,0 +1,131 @@
+"""The types of a generated program, and its variables and functions."""
+
+from collections.abc import Iterator
+from math import inf
+from typing import Literal
+
+import attrs
+
+from .values import LARGEST_INTEGER
+
+
+@attrs.frozen
+class Number:
+    """A scalar type, with the range that everything stored in it keeps to."""
+
+    spelling: str
+    is_integer: bool
+    low: float = -inf
+    high: float = inf
+
+
+FLAG = Number("bool", True, 0, 1)
+DIGIT = Number("int", True, 0, 7)
+SMALL = Number("int", True, -1000, 1000)
+WORD = Number("int", True, -(2**32), 2**32)
+WIDE = Number("long long", True, -LARGEST_INTEGER, LARGEST_INTEGER)
+TALLY = Number("long", True, -(2**42), 2**42)
+"""It is only set to a `TERM` or changed by one, and no run is long enough to take it out of its range."""
+TERM = Number("int", True, -(2**20), 2**20)
+REAL = Number("num", False)
+LEVEL = Number("double", False, -1e6, 1e6)
+NUMBERS = (FLAG, FLAG, DIGIT, DIGIT, SMALL, SMALL, WORD, WIDE, TALLY, REAL, REAL, REAL, LEVEL)
+
+
+@attrs.frozen
+class Handle:
+    """A `Device` or a `Group`, of one kind."""
+
+    spelling: Literal["Device", "Group"]
+    kind: Literal["pin", "id", "all", "named"]
+
+
+PIN, ID, ALL, NAMED = Handle("Device", "pin"), Handle("Device", "id"), Handle("Group", "all"), Handle("Group", "named")
+HANDLES = (PIN, PIN, ID, ALL, NAMED)
+
+
+@attrs.frozen
+class Array:
+    element: "Type"
+    length: int
+
+
+@attrs.frozen
+class Struct:
+    spelling: str
+    members: tuple[tuple[str, "Type"], ...]
+
+
+@attrs.frozen
+class Pointer:
+    """It is never null, and at least `extent` elements start where it points."""
+
+    target: "Type"
+    extent: int = 1
+    is_const: bool = False
+
+
+@attrs.frozen
+class Signature:
+    """A pointer to a function, spelt through a typedef. A pure function changes nothing but its own variables."""
+
+    spelling: str
+    result: "Type | None"
+    parameters: tuple["Type", ...]
+    is_pure: bool
+
+
+Type = Number | Handle | Array | Struct | Pointer | Signature
+
+
+@attrs.define(eq=False)
+class Variable:
+    name: str
+    type: Type
+    depth: int
+    """How many blocks enclose it, which says what it outlives."""
+    is_writable: bool = True
+    is_static: bool = False
+    is_read: bool = False
+
+
+@attrs.define(eq=False)
+class Function:
+    name: str
+    signature: Signature
+    is_called: bool = False
+
+
+def declare(type_: Type | None, name: str) -> str:
+    match type_:
+        case None:
+            return f"void {name}"
+        case Array(element, length):
+            return declare(element, f"({name})[{length}]" if name.startswith("*") else f"{name}[{length}]")
+        case Pointer(target, _, is_const):
+            return "const " * is_const + declare(target, f"*{name}")
+    return f"{type_.spelling} {name}".rstrip()
+
+
+Step = str | Array | Pointer
+"""A member's name, or the array or pointer to take an element of."""
+
+
+def parts_of(type_: Type, steps: tuple[Step, ...] = ()) -> Iterator[tuple[Type, tuple[Step, ...]]]:
+    """The type itself and all that can be reached from it, each with the way there."""
+    yield type_, steps
+    match type_:
+        case Array(inner) | Pointer(inner):
+            yield from parts_of(inner, (*steps, type_))
+        case Struct(_, members):
+            for name, member in members:
+                yield from parts_of(member, (*steps, name))
+
+
+def cells_of(type_: Type) -> int:
+    match type_:
+        case Array(element, length):
+            return length * cells_of(element)
+        case Struct(_, members):
+            return sum(cells_of(member) for _, member in members)
+    return 2 if type_ in (ALL, NAMED) else 1

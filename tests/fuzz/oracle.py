@@ -1,0 +1,138 @@
+"""Asks gcc what programs do. Starting gcc costs more than compiling a program, so they are built in batches."""
+
+import atexit
+import math
+import shutil
+import struct
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from ic11_emulator.arithmetic import game_hash
+from ic11_emulator.tables import CONSTANTS, ENUMS
+
+from . import readings, world
+from .translation import translate
+from .world import Kind, Place, Trace
+
+GCC = shutil.which("gcc")
+WORLDS = (1, 2, 3)
+
+_HERE = Path(__file__).parent
+_FLAGS = ("-std=gnu17", "-O0", "-pipe", "-fno-builtin", "-ffp-contract=off")
+_ERRORS = ("implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types")
+_STRICT_FLAGS = (
+    "-fsanitize=undefined,address,float-cast-overflow",
+    "-fno-sanitize=shift-base",  # The language defines `<<` on negative values, as gcc does.
+    "-fno-sanitize-recover=all",
+    "-Werror=return-type",
+    "-Werror=uninitialized",
+    "-Werror=maybe-uninitialized",
+    "-Werror=sequence-point",
+)
+_SECONDS = 60
+
+
+class Undefined(Exception):
+    """gcc refuses the program, or its run does something that the language leaves undefined."""
+
+
+def run_programs(sources: Sequence[str], *, strict: bool = False) -> list[list[Trace]]:
+    """Each program's trace in each world. `strict` builds with gcc's sanitizers, which takes several times as long."""
+    folder = _runtime_folder()
+    units = [translate(source, f"p{number}_") for number, source in enumerate(sources)]
+    entries = "".join(f"(void (*)(void))p{number}_main, " for number in range(len(sources)))
+    text = "\n".join(['#include "runtime.h"', *units, f"void (*const programs[])(void) = {{{entries}0}};\n"])
+    (folder / "programs.c").write_text(text, encoding="utf-8")
+    flags = [*_FLAGS, *(f"-Werror={name}" for name in _ERRORS), *(_STRICT_FLAGS if strict else ())]
+    _run([GCC, *flags, "-finstrument-functions", "programs.c", "runtime.o", "-lm", "-o", "run.exe"], folder)
+    runs = [_read_traces(_run([str(folder / "run.exe"), str(seed)], folder), seed) for seed in WORLDS]
+    return [list(traces) for traces in zip(*runs, strict=True)]
+
+
+@cache
+def has_sanitizers() -> bool:
+    """Some builds of gcc, MinGW's among them, have none."""
+    try:
+        run_programs(["void main(void) {}"], strict=True)
+    except Undefined:
+        return False
+    return True
+
+
+def _run(command: list[str], folder: Path) -> str:
+    try:
+        result = subprocess.run(command, cwd=folder, capture_output=True, timeout=_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise Undefined(f"no result in {_SECONDS} s") from None
+    if result.returncode:
+        lines = result.stderr.decode("utf-8", "replace").splitlines()
+        raise Undefined(next((line for line in lines if "error" in line.lower()), f"exit code {result.returncode}"))
+    return result.stdout.decode("ascii")
+
+
+def _read_traces(output: str, seed: int) -> list[Trace]:
+    traces = [Trace(seed)]
+    for event, *fields in map(str.split, output.splitlines()):
+        if event == "stop":
+            traces[-1].steps, traces[-1].ending = int(fields[0]), fields[1]
+            if fields[1] == "undefined":
+                raise Undefined("an assumption is false, or an operand would fault the chip")
+            traces.append(Trace(seed))
+            continue
+        *place, pattern = map(int, fields)
+        if event == "read":
+            traces[-1].add_read(Place(*place))
+        else:
+            traces[-1].add_effect(Place(*place), *struct.unpack("d", struct.pack("q", pattern)))
+    return traces[:-1]
+
+
+@cache
+def _runtime_folder() -> Path:
+    """A folder of this process's own, with the runtime built in it."""
+    folder = Path(tempfile.mkdtemp(prefix="ic11-fuzz-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name in ("runtime.h", "runtime.c"):
+        shutil.copy(_HERE / name, folder)
+    (folder / "constants.h").write_text(_constants(), encoding="utf-8")
+    (folder / "pools.h").write_text(_pools(), encoding="utf-8")
+    _run([GCC, *_FLAGS, "-c", "runtime.c"], folder)
+    return folder
+
+
+def _constants() -> str:
+    names = ("RESERVED_CELLS", "HOUSING_CODE", "FIRST_ID_CODE", "CONNECTION_STEP", "NO_NAME")
+    wholes = {
+        **{kind.name: kind.value for kind in Kind},
+        **{name.upper(): number for name, number in world.MODES.items()},
+        **{name: getattr(world, name) for name in names},
+        "SETTING": ENUMS["LogicType"]["Setting"],
+        "DECLARED_PIN": readings.DECLARED_PIN,
+        "MEMORY_PREFAB": game_hash(readings.MEMORY_PREFAB),
+    }
+    lines = [f"#define {name} ({number}LL)\n" for name, number in wholes.items()]
+    lines += [f"#define {name} {CONSTANTS[name].hex()}\n" for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas")]
+    return "".join(lines)
+
+
+def _pools() -> str:
+    def spell(pool: tuple[float, ...]) -> str:
+        values = (
+            value.hex() if math.isfinite(value) else str(value).upper().replace("INF", "INFINITY") for value in pool
+        )
+        return f"{{{len(pool)}, {{{', '.join(values)}}}}}"
+
+    names = ("FLAG", "HASH", "POSITIVE", "SIGNED", "WILD", "FRACTION")
+    lines = [f"static const Pool {name.lower()}_pool = {spell(getattr(readings, name))};" for name in names]
+    for function, pools, numbers in (
+        ("property_pool", readings.PROPERTIES, ENUMS["LogicType"]),
+        ("slot_property_pool", readings.SLOT_PROPERTIES, ENUMS["LogicSlotType"]),
+    ):
+        lines.append(f"static const Pool *{function}(Whole logic) {{")
+        for name, pool in pools.items():
+            lines.append(f"if (logic == {numbers[name]}) {{ static const Pool pool = {spell(pool)}; return &pool; }}")
+        lines.append("return &flag_pool; }\n")
+    return "\n".join(lines)

@@ -1,0 +1,41 @@
+"""The values that devices give. The generator relies on their ranges, and both runs draw from the same pools.
+
+Each pool keeps the promises of the language and no others, so a whole property can be negative.
+"""
+
+from math import inf, nan
+
+FLAG = (0.0, 1.0)
+WHOLE = (0.0, 1.0, 2.0, 3.0, 5.0, 8.0, 100.0, -1.0, -2.0, -7.0, -8.0)
+COUNT = (0.0, 1.0, 2.0, 3.0, 4.0, 7.0)
+HASH = (0.0, 1.0, -1301215609.0, 226410516.0, 2147483647.0, -2147483648.0)
+POSITIVE = (0.1, 0.5, 1.0, 2.0, 3.0, 10.0, 20.0, 100.0, 101.325, 293.15)
+SIGNED = (0.0, 0.0, 1.0, 2.0, 0.5, 2.5, 7.0, 10.0, 20.0, 90.0, -0.5, -1.0, -3.5, -8.0, -90.0)
+WILD = (*SIGNED, nan, nan, nan, inf, -inf, 1e17, 4.75)
+FRACTION = (0.0, 0.125, 0.3, 0.5, 0.75, 0.999)
+
+PROPERTIES = {
+    "On": FLAG,
+    "Open": FLAG,
+    "Lock": FLAG,
+    "Power": FLAG,
+    "Mode": (0.0, 1.0, 2.0, 3.0),
+    "Color": COUNT,
+    "Error": WHOLE,
+    "ImportCount": WHOLE,
+    "PrefabHash": HASH,
+    "Temperature": POSITIVE,
+    "Pressure": SIGNED,
+    "Horizontal": SIGNED,
+    "Ratio": FRACTION,
+    "Setting": WILD,
+    "Channel0": WILD,
+    "Channel5": WILD,
+}
+SLOT_PROPERTIES = {"Occupied": FLAG, "Open": FLAG, "OccupantHash": HASH, "Quantity": COUNT, "Damage": FRACTION}
+WHOLE_PROPERTIES = ("On", "Open", "Lock", "Power", "Mode", "Color", "Error", "ImportCount", "PrefabHash")
+
+DECLARED_PIN = 1
+"""The only pin whose prefab a program may declare. Its `Setting` is therefore finite."""
+MEMORY_PREFAB = "StructureLogicMemory"
+"""The only prefab whose `Setting` can be anything in a batch."""

@@ -1,0 +1,124 @@
+"""A short run of the fuzzer, the cases that long runs have found, and proof that it can find a fault."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from fuzz import campaign, oracle
+from fuzz.comparison import build, check, compare
+from fuzz.configurations import Configuration, every_level_and_host
+from fuzz.generator import generate
+from ic11.ir.operations import Op
+from ic11.optimize.arithmetic_rules import ARITHMETIC_RULES
+
+pytestmark = pytest.mark.skipif(oracle.GCC is None, reason="the fuzzer's oracle is gcc, which is not on the PATH")
+
+REGRESSIONS = sorted(Path(__file__).with_name("regressions").glob("*.c"))
+LIMITER = """
+void main(void) {
+    while (true) {
+        num level = db.Setting;
+        if (d0.On) db.memory[2] = d1.Pressure;
+        d0.Setting = level < 2 ? level : 2;
+        yield();
+    }
+}
+"""
+LIMITER_BY_HAND = """start:
+l r0 db Setting
+l r1 d0 On
+beqz r1 skip
+l r1 d1 Pressure
+poke 2 r1
+skip:
+slt r1 r0 2
+select r0 r1 r0 2
+s d0 Setting r0
+yield
+j start
+"""
+
+
+@pytest.mark.parametrize("first", range(0, 60, campaign.BATCH))
+def test_generated_programs_behave_as_under_gcc(first):
+    tally = campaign.run_batch(range(first, first + campaign.BATCH))
+    assert [failure.headline for failure in tally.failures] == []
+    assert tally.effects > 1000
+    assert {"simplify", "form_selects", "number_values"} <= tally.fired.keys()
+
+
+@pytest.mark.parametrize("path", REGRESSIONS, ids=lambda path: path.stem)
+def test_regression(path):
+    source = path.read_text(encoding="utf-8")
+    (references,) = oracle.run_programs([source])
+    assert any(reference.effects for reference in references)
+    for configuration in filter(None, (Configuration.parse(source), *every_level_and_host(source))):
+        assert check(source, references, configuration, Counter()) is None, configuration
+
+
+def test_generated_programs_are_defined():
+    if not oracle.has_sanitizers():
+        pytest.skip("this gcc has no sanitizers")
+    runs = oracle.run_programs([generate(seed) for seed in range(100, 120)], strict=True)
+    assert sum(trace.ending == "done" for traces in runs for trace in traces) > 50
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "complaint"),
+    [
+        ("", "", None),
+        ("slt r1 r0 2\nselect r0 r1 r0 2", "min r0 r0 2", "should be d0.Setting = 2.0, but the chip gives"),
+        ("poke 2 r1", "poke 3 r1", "db.memory[3]"),
+        ("yield", "yield\npoke 0 1", "db.memory[0]"),
+        ("yield\n", "", "should be yield"),
+        ("j start", "", "gives end"),
+        ("j start", "jr 0", "is stuck"),
+        ("j start", "hcf", "faults"),
+        ("slt r1 r0 2", "add r0 r0 r5\nslt r1 r0 2", "should be d0.Setting"),
+        ("skip:", "skip:\nl r0 db Setting", "wrong effect"),
+        ("l r1 d0 On", "l r1 d0 On\nl r1 d0 On", "reads d0.On 2 times"),
+        ("beqz r1 skip\nl r1 d1 Pressure\npoke 2 r1", "l r2 d1 Pressure\nbeqz r1 skip\npoke 2 r2", "reads d1.Pressure"),
+    ],
+)
+def test_the_oracle_catches_broken_output(limiter_references, right, wrong, complaint):
+    finding = compare(LIMITER, limiter_references, LIMITER_BY_HAND.replace(right, wrong), "housing")
+    assert finding is None if complaint is None else complaint in str(finding)
+
+
+@pytest.fixture(scope="module")
+def limiter_references():
+    return oracle.run_programs([LIMITER])[0]
+
+
+def test_a_broken_rule_is_found_and_reduced(monkeypatch):
+    monkeypatch.setitem(ARITHMETIC_RULES, Op.ABS, lambda magnitude, site: magnitude.args[0])
+    source = """
+        int scale = 3;
+        num twice(num x) { return x * 2; }
+        void main(void) {
+            for (int i = 0; i < 9; i++) {
+                d1.On = i > scale;
+                d0.Setting = twice(abs(d0.Pressure)) + 1;
+            }
+        }
+    """
+    configuration = Configuration("2", "housing", ("--no-verify",))
+    finding = check(source, oracle.run_programs([source])[0], configuration, Counter())
+    assert finding.kind == "wrong effect"
+    reduced = campaign.reduce_failure(campaign.Failure(0, source, configuration, finding), seconds=4)
+    assert reduced.finding.kind == "wrong effect"
+    assert "abs(" in reduced.source
+    assert len(reduced.source.split()) < len(source.split())
+
+
+def test_the_oracle_refuses_a_false_assumption():
+    with pytest.raises(oracle.Undefined, match="assumption"):
+        oracle.run_programs(["void main(void) { assume(d0.On == 2); }"])
+
+
+def test_overruling_changes_the_output():
+    source = "void main(void) { for (int i = 0; i < 6; i++) pin(i).Setting = d0.On ? d0.Ratio : i; }"
+    outputs = {build(source, Configuration("z", "housing", (), seed), Counter()) for seed in range(12)}
+    assert all(isinstance(output, str) for output in outputs)
+    assert len(outputs) > 1

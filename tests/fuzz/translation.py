@@ -1,0 +1,143 @@
+"""Respells a program for gcc, token by token. Everything else about its meaning is left to gcc and `runtime.h`.
+
+    int, 12             Whole, 12LL            integers have 64 bits
+    "Hall", Color.Red   their numbers
+    d0.On = x           world_write(PLACE(d0, 0, 0, 28), x)
+    total               p3_total               so that many programs can share one compile
+
+A member with a capital letter is a property, so a program's own members must be in lower case.
+"""
+
+import re
+import zlib
+from pathlib import Path
+
+from ic11_emulator.tables import CONSTANTS, ENUMS
+
+from .tokens import ASSIGNMENTS, Node, parse
+
+_TYPES = {"int": "Whole", "long": "Whole", "short": "Whole", "char": "Whole", "float": "double"}
+_TYPE_WORDS = {*_TYPES, "num", "double", "bool", "void", "struct", "enum", "const", "Device", "Group"}
+_STATEMENT_WORDS = {"if", "else", "while", "do", "for", "switch", "case", "default", "return", "goto"}
+_HEADER = Path(__file__).with_name("runtime.h").read_text(encoding="utf-8")
+_SHARED_NAMES = {
+    *_TYPE_WORDS,
+    *_STATEMENT_WORDS,
+    *CONSTANTS,
+    *re.findall(r"#define (\w+)", _HEADER),
+    *re.findall(r"(\w+)\(double", _HEADER),
+    *("break", "continue", "static", "extern", "inline", "typedef", "volatile", "define", "ifndef", "endif", "undef"),
+}
+_BATCH_READS = ("average", "sum", "minimum", "maximum", "count")
+_SELECTORS = {**ENUMS["LogicType"], **ENUMS["LogicBatchMethod"], **ENUMS["LogicReagentMode"]}
+
+
+def translate(source: str, prefix: str) -> str:
+    source = re.sub(r"(?m)^#include.*$", "", source).replace("long long", "long")
+    source = re.sub(r'"[ \t]+"', "", source)
+    return _Translator(prefix, set(re.findall(r"#define (\w+)\(", source))).sequence(parse(source), "")
+
+
+class _Translator:
+    def __init__(self, prefix: str, macros: set[str]) -> None:
+        self.prefix, self.macros = prefix, macros
+
+    def sequence(self, nodes: list[Node], callee: str) -> str:
+        """`callee` is the word before the brackets that hold these nodes."""
+        words: list[str] = []
+        operand, at = 0, 0  # Where, in `words`, the latest postfix expression starts.
+        while at < len(nodes):
+            node, following = nodes[at], _text(nodes, at + 1)
+            if node.text in ENUMS and following == ".":
+                words.append(f"{ENUMS[node.text][nodes[at + 2].text]}LL")
+                at += 3
+            elif node.text == "asm":
+                words.append(self.subtraction(nodes[at + 1].children))
+                at += 2
+            elif node.text == "." and (following[:1].isupper() or following in ("slot", "memory")):
+                words[operand:], at = self.access(" ".join(words[operand:]), nodes, at + 1, callee)
+            else:
+                if not _continues_operand(nodes, at):
+                    operand = len(words)
+                if node.children is None:
+                    words.append(self.token(node.text, callee))
+                elif _text(nodes, at - 1) in self.macros:  # A space would end the name of a macro.
+                    words[-1] += self.bracket(nodes, at)
+                else:
+                    words.append(self.bracket(nodes, at))
+                at += 1
+        return " ".join(words)
+
+    def bracket(self, nodes: list[Node], at: int) -> str:
+        node = nodes[at]
+        inside = self.sequence(node.children, _text(nodes, at - 1))
+        if node.text == "[" and inside:
+            inside = f"(Whole)({inside})"  # A whole property may be a subscript.
+        elif node.text == "{" and "enum" in (_text(nodes, at - 1), _text(nodes, at - 2)):
+            inside = f"{inside.rstrip().rstrip(',')}, {self.prefix}{node.start} = -1"  # Or gcc makes it unsigned.
+        return f"{node.text}{inside}{node.closer}"
+
+    def token(self, text: str, callee: str) -> str:
+        selectors = ENUMS["LogicSlotType"] if callee.endswith("_slot") else _SELECTORS
+        if callee == "str" and text.startswith('"'):
+            return f"{int.from_bytes(text[1:-1].encode('ascii'), 'big')}LL"
+        if text.strip('"') in selectors and callee != "hash":
+            return str(selectors[text.strip('"')])
+        if text.startswith('"'):
+            return f"({(zlib.crc32(text[1:-1].encode('utf-8')) ^ 2**31) - 2**31}LL)"
+        if re.fullmatch(r"[\d']+|0[xb][\da-fA-F']+", text):
+            return text.replace("'", "") + "LL"
+        if re.fullmatch(r"[\d.]+f", text):
+            return text[:-1]
+        if text in ("<<", ">>"):
+            return f"+ 0LL {text}"  # A comparison has only 32 bits.
+        if text.isidentifier():
+            return _TYPES.get(text, text) if text in _SHARED_NAMES else self.prefix + text
+        return text
+
+    def subtraction(self, nodes: list[Node]) -> str:
+        """The only `asm` known here. With two operands, the first is both read and written."""
+        operands = [self.sequence(node.children, "") for node in nodes if node.text == "("]
+        if nodes[0].text != {2: '"sub %0 %0 %1"', 3: '"sub %0 %1 %2"'}.get(len(operands)):
+            return "unknown asm"
+        return f"{operands[0]} = (double)({operands[-2]}) - ({operands[-1]})"
+
+    def access(self, owner: str, nodes: list[Node], at: int, callee: str) -> tuple[list[str], int]:
+        """The read or write of the member at `at`, and the first node after it."""
+        member = nodes[at].text
+        if member == "memory":
+            place, at = f"AT(MEMORY, {owner}, {self.sequence(nodes[at + 1].children, '')})", at + 2
+        elif member == "slot":
+            index, logic = self.sequence(nodes[at + 1].children, ""), ENUMS["LogicSlotType"][nodes[at + 3].text]
+            place, at = f"PLACE({owner}, 1, ({index}), {logic})", at + 4
+        else:
+            place, at = f"PLACE({owner}, 0, 0, {ENUMS['LogicType'][member]})", at + 1
+        operator = _text(nodes, at)
+        if operator in ("++", "--"):
+            return [
+                f"({{ Place stepped = {place}; double old = world_read(stepped); "
+                f"world_write(stepped, old {operator[0]} 1); old; }})"
+            ], at + 1
+        if operator not in ASSIGNMENTS:
+            return [place if callee in _BATCH_READS else f"world_read({place})"], at
+        end = next((end for end in range(at, len(nodes)) if nodes[end].text in (";", ",")), len(nodes))
+        value = self.sequence(nodes[at + 1 : end], "")
+        return [
+            f"world_write({place}, {value})" if operator == "=" else f"UPDATE({place}, {operator[0]}, {value})"
+        ], end
+
+
+def _text(nodes: list[Node], at: int) -> str:
+    return nodes[at].text if 0 <= at < len(nodes) else ""
+
+
+def _continues_operand(nodes: list[Node], at: int) -> bool:
+    before = _text(nodes, at - 1)
+    if nodes[at].text in (".", "->", "[") or before in (".", "->"):
+        return True
+    if nodes[at].text != "(":
+        return False
+    if before == "(":
+        is_cast = _text(nodes[at - 1].children or [], 0) in _TYPE_WORDS
+        return not is_cast and _text(nodes, at - 2) not in ("if", "while", "for")
+    return before == "[" or (before.isidentifier() and before not in _STATEMENT_WORDS)

@@ -1,0 +1,249 @@
+"""The chip's side of a comparison: a base that answers every read and records every effect.
+
+A reading depends only on the seed, the place and the number of effects so far. Two runs with the same effects meet the
+same readings however they order their reads, while a read that has moved past an effect gets another value.
+`runtime.c` is the same base for gcc's side.
+"""
+
+import contextlib
+import enum
+import math
+from collections import Counter
+from typing import NamedTuple
+
+import attrs
+
+from ic11_emulator.arithmetic import game_hash
+from ic11_emulator.bus import HOUSING, DeviceReference
+from ic11_emulator.chip import STACK_SIZE, Chip
+from ic11_emulator.operands import SP
+from ic11_emulator.tables import ENUMS, member_names, prefab_with_hash
+
+from . import readings
+
+RESERVED_CELLS = 256
+HOUSING_CODE, FIRST_ID_CODE, CONNECTION_STEP = 8, 2**32, 2**40
+NO_NAME = 2**32
+MODES = ENUMS["LogicBatchMethod"]
+_TICKS_OF_A_SLEEP = 10**7
+
+Kind = enum.IntEnum(
+    "Kind",
+    "PROPERTY SLOT BATCH BATCH_SLOT MEMORY CONNECTED CAN_LOAD CAN_STORE REAGENT REAGENT_ITEM RAND "
+    "CLEAR YIELD SLEEP END",
+)
+
+
+class Place(NamedTuple):
+    """What is read or written. The owner is a device's code or a prefab, and the index a slot, address or reagent."""
+
+    kind: int
+    owner: int = 0
+    name: int = NO_NAME
+    index: int = 0
+    logic: int = 0
+    mode: int = 0
+
+    def __str__(self) -> str:
+        kind = Kind(self.kind)
+        if kind in (Kind.RAND, Kind.YIELD, Kind.SLEEP, Kind.END):
+            return kind.name.lower()
+        owner = self._group() if kind in (Kind.BATCH, Kind.BATCH_SLOT) else self._device()
+        if kind in (Kind.PROPERTY, Kind.BATCH):
+            return f"{owner}.{self.property}"
+        if kind in (Kind.SLOT, Kind.BATCH_SLOT):
+            return f"{owner}.slot[{self.index}].{self.property}"
+        if kind is Kind.MEMORY:
+            return f"{owner}.memory[{self.index}]"
+        return f"{kind.name.lower()}({owner})"
+
+    @property
+    def property(self) -> str:
+        names = member_names("LogicSlotType" if self.kind in (Kind.SLOT, Kind.BATCH_SLOT) else "LogicType")
+        return names.get(self.logic, str(self.logic))
+
+    def _group(self) -> str:
+        prefab = prefab_with_hash(self.owner)
+        name = prefab.name if prefab else self.owner
+        return f"all({name})" if self.name == NO_NAME else f"named({name}, {self.name})"
+
+    def _device(self) -> str:
+        connection, code = divmod(self.owner, CONNECTION_STEP)
+        device = "db" if code == HOUSING_CODE else f"d{code}" if code < HOUSING_CODE else f"id {code - FIRST_ID_CODE}"
+        return f"{device}:{connection - 1}" if connection else device
+
+
+class Effect(NamedTuple):
+    """The value is text, in which NaN equals itself and the two zeros are one."""
+
+    place: Place
+    value: str
+
+    def __str__(self) -> str:
+        has_value = self.place.kind not in (Kind.CLEAR, Kind.YIELD, Kind.END)
+        return f"{self.place} = {self.value}" if has_value else str(self.place)
+
+
+@attrs.define
+class Trace:
+    """One run in one world."""
+
+    seed: int
+    effects: list[Effect] = attrs.Factory(list)
+    reads: Counter[tuple[int, Place]] = attrs.Factory(Counter)
+    """By the number of effects before the read."""
+    steps: int = 0
+    ending: str = ""
+
+    def add_effect(self, place: Place, value: float) -> None:
+        self.effects.append(Effect(place, repr(value + 0.0)))
+
+    def add_read(self, place: Place) -> None:
+        self.reads[len(self.effects), place] += 1
+
+
+def run_chip(text: str, host: str, reference: Trace, names_memory: bool) -> Trace:
+    """Run IC10 from dirty registers and stack, until it has had as many effects as `reference`."""
+    world = _World(Trace(reference.seed, ending="is stuck"), reference.effects)
+    cells = [world.noise(Place(Kind.MEMORY, HOUSING_CODE, index=cell)) % 64 / 4 - 5.25 for cell in range(STACK_SIZE)]
+    stack = _WatchedStack(cells, world) if names_memory else [cell - 7000 for cell in cells]
+    chip = Chip(text, world, host, pin_count=6, stack=stack)
+    chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
+    patience = (reference.steps + 10) * (2 * text.count("\n") + 100)
+    with contextlib.suppress(_Enough):
+        while chip.state == "running" and chip.cycles < patience:
+            chip.tick()
+            chip.ticks += _TICKS_OF_A_SLEEP
+        if chip.state == "ended":
+            world.write(Place(Kind.END))
+    if chip.fault:
+        world.trace.ending = f"faults on line {chip.line} with {chip.fault}"
+    return world.trace
+
+
+class _Enough(Exception):
+    """The run has had as many effects as were asked for."""
+
+
+class _WatchedStack(list):
+    """Writes to the cells of `db.memory` are effects."""
+
+    def __init__(self, cells: list[float], world: "_World") -> None:
+        super().__init__(cells)
+        self.world = world
+        self.cleared: set[int] = set()
+
+    def __setitem__(self, cell, value) -> None:
+        super().__setitem__(cell, value)
+        if isinstance(cell, slice):
+            self.world.clear(HOUSING)
+        elif cell >= RESERVED_CELLS:
+            pass
+        elif value == 0 and self.world.expected[len(self.world.trace.effects)].place == Place(Kind.CLEAR, HOUSING_CODE):
+            self.cleared.add(cell)  # In a machine, `clear(db)` is a loop.
+            if len(self.cleared) == RESERVED_CELLS:
+                self.cleared.clear()
+                self.world.clear(HOUSING)
+        else:
+            self.world.store_memory(HOUSING, cell, value)
+
+
+def _code(device: DeviceReference) -> int:
+    code = {"pin": device.number, "housing": HOUSING_CODE, "id": FIRST_ID_CODE + device.number}[device.kind]
+    return code if device.connection is None else code + (device.connection + 1) * CONNECTION_STEP
+
+
+def _name(name: int | None) -> int:
+    return NO_NAME if name is None else name
+
+
+def _pool_of(place: Place) -> tuple[float, ...]:
+    if place.kind in (Kind.SLOT, Kind.BATCH_SLOT):
+        return readings.SLOT_PROPERTIES.get(place.property, readings.FLAG)
+    if place.property == "Setting":
+        is_batch = place.kind == Kind.BATCH
+        if place.owner != game_hash(readings.MEMORY_PREFAB) if is_batch else place.owner == readings.DECLARED_PIN:
+            return readings.SIGNED
+    return readings.PROPERTIES.get(place.property, readings.FLAG)
+
+
+class _World:
+    def __init__(self, trace: Trace, expected: list[Effect]) -> None:
+        self.trace, self.expected = trace, expected
+
+    def noise(self, place: Place) -> int:
+        mixed = self.trace.seed
+        for part in (len(self.trace.effects), *place):
+            mixed = ((mixed ^ mixed >> 29) + part + 1) * 0x9E3779B97F4A7C15 % 2**64
+        return mixed >> 33
+
+    def read(self, place: Place, pool: tuple[float, ...] | None = None) -> float:
+        self.trace.add_read(place)
+        pool = pool or _pool_of(place)
+        return pool[self.noise(place) % len(pool)]
+
+    def read_batch(self, place: Place) -> float:
+        value, noise = self.read(place), self.noise(place) >> 12
+        if noise % 4 == 0:
+            return {MODES["Average"]: math.nan, MODES["Maximum"]: -math.inf}.get(place.mode, 0.0)
+        size = 1.0 + noise // 4 % 3
+        return {MODES["Average"]: value / size, MODES["Sum"]: value * size, MODES["Count"]: size}.get(place.mode, value)
+
+    def write(self, place: Place, value: float = 0.0) -> None:
+        self.trace.add_effect(place, value)
+        if len(self.trace.effects) >= len(self.expected):
+            raise _Enough
+
+    def connected(self, device):
+        return self.read(Place(Kind.CONNECTED, _code(device)), readings.FLAG) == 1
+
+    def can_load(self, device, logic):
+        return self.read(Place(Kind.CAN_LOAD, _code(device), logic=logic), readings.FLAG) == 1
+
+    def can_store(self, device, logic):
+        return self.read(Place(Kind.CAN_STORE, _code(device), logic=logic), readings.FLAG) == 1
+
+    def load(self, device, logic):
+        return self.read(Place(Kind.PROPERTY, _code(device), logic=logic))
+
+    def load_slot(self, device, slot, logic):
+        return self.read(Place(Kind.SLOT, _code(device), index=slot, logic=logic))
+
+    def load_batch(self, prefab, name, logic, mode):
+        return self.read_batch(Place(Kind.BATCH, prefab, _name(name), 0, logic, mode))
+
+    def load_batch_slot(self, prefab, name, slot, logic, mode):
+        return self.read_batch(Place(Kind.BATCH_SLOT, prefab, _name(name), slot, logic, mode))
+
+    def load_memory(self, device, address):
+        return self.read(Place(Kind.MEMORY, _code(device), index=address), readings.WILD)
+
+    def load_reagent(self, device, mode, reagent):
+        return self.read(Place(Kind.REAGENT, _code(device), index=reagent, mode=mode), readings.POSITIVE)
+
+    def reagent_item(self, device, reagent):
+        return self.read(Place(Kind.REAGENT_ITEM, _code(device), index=reagent), readings.HASH)
+
+    def rand(self):
+        return self.read(Place(Kind.RAND), readings.FRACTION)
+
+    def store(self, device, logic, value):
+        self.write(Place(Kind.PROPERTY, _code(device), logic=logic), value)
+
+    def store_slot(self, device, slot, logic, value):
+        self.write(Place(Kind.SLOT, _code(device), index=slot, logic=logic), value)
+
+    def store_batch(self, prefab, name, logic, value):
+        self.write(Place(Kind.BATCH, prefab, _name(name), logic=logic), value)
+
+    def store_batch_slot(self, prefab, slot, logic, value):
+        self.write(Place(Kind.BATCH_SLOT, prefab, index=slot, logic=logic), value)
+
+    def store_memory(self, device, address, value):
+        self.write(Place(Kind.MEMORY, _code(device), index=address), value)
+
+    def clear(self, device):
+        self.write(Place(Kind.CLEAR, _code(device)))
+
+    def pause(self, kind, seconds):
+        self.write(Place(Kind.SLEEP if kind == "sleep" else Kind.YIELD), seconds)
