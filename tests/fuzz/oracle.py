@@ -41,6 +41,8 @@ class Undefined(Exception):
 
 def run_programs(sources: Sequence[str], *, strict: bool = False) -> list[list[Trace]]:
     """Each program's trace in each world. `strict` builds with gcc's sanitizers, which takes several times as long."""
+    if any("clear(db)" in source and "db.memory" not in source for source in sources):
+        raise Undefined("clear(db) is an effect only in a program that names db.memory")
     folder = _runtime_folder()
     units = [translate(source, f"p{number}_") for number, source in enumerate(sources)]
     entries = "".join(f"(void (*)(void))p{number}_main, " for number in range(len(sources)))

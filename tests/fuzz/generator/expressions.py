@@ -63,7 +63,7 @@ def spell(draft: Draft, part: Part) -> str:
         if isinstance(step, str):
             text = f"{text[1:]}->{step}" if text.startswith("*") else f"{text}.{step}"
         elif isinstance(step, Pointer) and step.extent == 1:
-            text = f"*{text}"
+            text = f"*({text})" if text.startswith("*") else f"*{text}"
         else:
             position = index(draft, step.length if isinstance(step, Array) else step.extent)
             text = f"({text})" if text.startswith("*") else text
