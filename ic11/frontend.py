@@ -1,5 +1,6 @@
 """The front end: from the text of a program to its IR."""
 
+import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ _RECURSION_LIMIT = 40_000
 def translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:
     """The IR of the program that these files make, and its warnings. Raises `CompileError`."""
     log = Log(options.disabled_warnings, options.warnings_are_errors)
-    with _deep_recursion():
+    with _room_for_trees():
         units = _parse_all(sources, options, log)
         checked = check_program(units, Span(sources[0], 0, 0) if sources else None, log)
         log.check()
@@ -40,7 +41,7 @@ def translate(sources: Sequence[Source], options: Options) -> tuple[Program, lis
 
 def dump_ast(sources: Sequence[Source], options: Options) -> str:
     """The syntax tree of each file, before any checks of its meaning. Raises `CompileError`."""
-    with _deep_recursion():
+    with _room_for_trees():
         return "".join(dump(unit.declarations) for unit in _parse_all(sources, options, Log(options.disabled_warnings)))
 
 
@@ -63,9 +64,11 @@ def _parse_all(sources: Sequence[Source], options: Options, log: Log) -> list[Un
 
 
 @contextmanager
-def _deep_recursion() -> Iterator[None]:
-    """The stages recurse over the program's nesting. Python's default would stop at about 40 brackets."""
-    usual = sys.getrecursionlimit()
+def _room_for_trees() -> Iterator[None]:
+    """The stages recurse over the program's nesting, which Python's default limit would stop at about 40
+    brackets. They also build many nodes and drop almost no cycles, so the collector would only double the time."""
+    usual, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+    gc.disable()
     sys.setrecursionlimit(max(usual, _RECURSION_LIMIT))
     try:
         yield
@@ -73,3 +76,5 @@ def _deep_recursion() -> Iterator[None]:
         raise CompileError.at(None, "the program nests too deeply to be compiled") from None
     finally:
         sys.setrecursionlimit(usual)
+        if was_collecting:
+            gc.enable()

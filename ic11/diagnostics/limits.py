@@ -10,6 +10,7 @@ NESTING = 256
 """Of brackets, statements, prefix operators, declarators and macro calls in arguments."""
 OPERATOR_CHAIN = 2_000
 """The depth of one expression's tree, which a chain such as `a + b + c` also adds to."""
+EXPRESSION_TOKENS = 20_000
 TYPE_PARTS = 1_000
 OBJECT_CELLS = 65_536
 PROGRAM_CELLS = 500_000

@@ -143,6 +143,8 @@ class ExpressionLowerer:
                 return [constant(number)]
             case typed.VariableUse() | typed.Member() | typed.Dereference() | typed.CompoundLiteral() | typed.Access():
                 return self.read(self.target(expression))
+            case typed.Cast(operand=typed.VariableUse()) if expression.type.kind == "void":
+                return []  # `(void)x` only mentions the variable, which may be unset.
             case typed.Cast():
                 return self.cells(expression.operand)[: expression.type.size]
             case typed.Operation():

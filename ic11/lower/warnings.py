@@ -13,6 +13,8 @@ _DEFERRED = {
 }
 """The properties whose writes the game applies only after the tick."""
 _LOGIC_POSITION = {Op.L: 1, Op.S: 1, Op.LB: 1, Op.SB: 1, Op.LBN: 2, Op.SBN: 2}
+_MOST_FOLLOWED = 64
+"""Suspect variables or pending writes in one function. Each costs a pass, so this keeps the time linear."""
 
 Predecessors = dict[Block, list[Block]]
 
@@ -78,7 +80,7 @@ def _warn_of_unset_variables(function: Function, graph: Predecessors, log: Log) 
                 known = known & ~bit if instruction.args[1] is UNDEFINED else known | bit
             elif not known & bit and cell.storage not in reported and (cell.storage.size == 1 or instruction.integer):
                 reported.add(cell.storage)
-                if not _can_be_set_first(function, instruction):
+                if len(reported) <= _MOST_FOLLOWED and not _can_be_set_first(function, instruction):
                     subject = (
                         f"'{cell.storage.name}'" if cell.storage.size == 1 else f"this part of '{cell.storage.name}'"
                     )
@@ -124,7 +126,7 @@ def _warn_of_deferred_writes(graph: Predecessors, log: Log) -> None:
             elif op in _LOGIC_POSITION and (key := _property_key(instruction)):
                 if key in written:
                     _warn_of_same_tick(instruction, str(key[0]), written[key], log)
-                if op.effect is Effect.WRITE:
+                if op.effect is Effect.WRITE and len(written) < _MOST_FOLLOWED:
                     written[key] = instruction.span
         after[block] = written
 

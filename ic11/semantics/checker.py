@@ -1,5 +1,6 @@
 """Checks the files of a program, one top-level declaration after another, and links them."""
 
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -50,13 +51,11 @@ class _UnitChecker:
         self._declarations = unit.declarations
         self._definitions = _definitions(unit)
         self._context = Context(number, unit.file, linker, log, self._definitions.keys(), self._declare_ahead)
-        self._declared_names = {
-            declarator.name.text
-            for node in unit.declarations
-            if isinstance(node, nodes.Declaration)
-            for declarator in node.declarators
-            if declarator.name is not None
-        }
+        self._positions = {node: position for position, node in enumerate(unit.declarations)}
+        self._waiting = deque(
+            (position, node) for node, position in self._positions.items() if isinstance(node, nodes.Declaration)
+        )
+        self._declared_names = {each.name.text for _, node in self._waiting for each in node.declarators if each.name}
         self._started: set[nodes.Statement] = set()
         self._heads: dict[nodes.FunctionDefinition, tuple[typed.Function, declarators.Parameters]] = {}
 
@@ -91,9 +90,8 @@ class _UnitChecker:
         context.function, context.is_evaluated = None, True
         with context.entering(context.file_scope):
             if name in self._declared_names or self._needs_later_names(definition):
-                for node in self._declarations[: self._declarations.index(definition)]:
-                    if isinstance(node, nodes.Declaration):
-                        self._declare(node)
+                while self._waiting and self._waiting[0][0] < self._positions[definition]:
+                    self._declare(self._waiting.popleft()[1])
             self._declare(definition)
         context.function, context.is_evaluated = outer
         return context.file_scope.names[name]

@@ -174,6 +174,7 @@ def _struct(context: Context, node: nodes.Struct, stands_alone: bool) -> Type:
                 _declare_members(context, member, members)
     tag.is_faulty = context.failures > failures
     tag.layout = Layout(members.fields, members.paths)
+    context.spend_cells(len(tag.layout.tracked_cells), node.span)
     if not tag.layout.size and not tag.is_faulty:
         tag.is_faulty = True
         raise CompileError.at(node.span, "a struct needs at least one member")
@@ -191,12 +192,14 @@ class _Members:
             raise CompileError.at(span, f"no member can follow '{last.name}', an array without a length")
         if _is_flexible(kind):
             raise CompileError.at(span, f"'{kind}' ends in an array without a length, so it cannot be a member")
+        offset = last.offset + last.type.size if last else 0
+        check_size(offset + kind.size, span)
         paths = kind.layout.paths if name is None and isinstance(kind, Struct) else {name or "": ()}
         for each, path in paths.items():
             if each in self.paths:
                 raise CompileError.at(span, f"the struct already has a member '{each}'")
             self.paths[each] = (len(self.fields), *path)
-        self.fields.append(Field(name, kind, last.offset + last.type.size if last else 0))
+        self.fields.append(Field(name, kind, offset))
 
 
 def _is_flexible(kind: Type) -> bool:
@@ -254,10 +257,14 @@ def derive(
 def within_limits(kind: Type, span: Span) -> Type:
     if kind.weight > limits.TYPE_PARTS:
         raise CompileError.at(span, f"this type is built from more than the limit of {limits.TYPE_PARTS:,} others")
-    if kind.size > limits.OBJECT_CELLS:
-        message = f"this takes {kind.size:,} cells, more than the limit of {limits.OBJECT_CELLS:,}"
-        raise CompileError.at(span, message, "the chip's stack has 512 cells")
+    check_size(kind.size, span)
     return kind
+
+
+def check_size(cells: int, span: Span) -> None:
+    if cells > limits.OBJECT_CELLS:
+        message = f"this takes {cells:,} cells, more than the limit of {limits.OBJECT_CELLS:,}"
+        raise CompileError.at(span, message, "the chip's stack has 512 cells")
 
 
 def _array(context: Context, element: Type, node: nodes.ArrayOf, is_parameter: bool) -> Type:

@@ -107,6 +107,7 @@ class _Flattener:
 
     def _item(self, stack: list[_Cursor], node: nodes.Expression | nodes.InitializerList) -> None:
         kind, offset = stack[-1].current()
+        declarators.check_size(offset + kind.size, node.span)
         if isinstance(node, nodes.InitializerList):
             self.braces(kind, offset, node)
             return

@@ -290,9 +290,11 @@ class Inference:
 
     def _cast(self, cast: typed.Cast) -> Value:
         """A pointer may change type only while it still describes the handles that it points to."""
-        value, target = self._value(cast.operand), cast.type
-        if cast.operand.type.kind != "pointer" or target.kind == "void":
+        value, source, target = self._value(cast.operand), cast.operand.type, cast.type
+        if not isinstance(source, Pointer) or target.kind == "void":
             return value if target.tracked_cells else {}
+        if isinstance(target, Pointer) and compatible(source.target.unqualified(), target.target.unqualified()):
+            return value
         for fact in value.get(0, ()):
             if isinstance(fact, Function):
                 is_safe = target.kind == "pointer" or not any(each.type.holds_handle for each in fact.parameters)

@@ -34,7 +34,8 @@ def unary(operator: str, operand: Expression, span: Span) -> Expression:
         return Operation(span, INT, "not", [as_integer(operand, "the operand of '~'")])
     if operator == "*":
         if not isinstance(operand.type, Pointer):
-            raise CompileError.at(span, f"'*' needs a pointer, not '{operand.type}'")
+            notes = ["C has no '**'; use 'pow(a, b)'"] if span.source.text.endswith("*", 0, span.start) else []
+            raise CompileError.at(span, f"'*' needs a pointer, not '{operand.type}'", *notes)
         return typed.Dereference(span, operand.type.target, operand)
     if not operand.type.is_arithmetic:
         raise CompileError.at(span, f"'{operator}' needs a number, not '{operand.type}'")
@@ -182,7 +183,7 @@ def update(
     """`target operator= operand`."""
     reject_part(target)
     kind = assigned_type(target)
-    if operator in _ON_INTEGERS and _is_whole(operand):
+    if (operator in _ON_INTEGERS or kind.kind == "pointer") and _is_whole(operand):
         operand = as_integer(operand, "the operand")
     old: Expression = typed.Placeholder(target.span, kind, is_old=True)
     if operator in _ON_INTEGERS and _is_whole(target):

@@ -243,7 +243,8 @@ def compatible(a: Type, b: Type, assumed: set[tuple[Tag, Tag]] | None = None) ->
     if isinstance(a, Pointer) and isinstance(b, Pointer):
         return compatible(a.target, b.target, assumed)
     if isinstance(a, Array) and isinstance(b, Array):
-        return (a.length == b.length or None in (a.length, b.length)) and compatible(a.element, b.element, assumed)
+        same_length = a.length is None or b.length is None or a.length == b.length
+        return same_length and compatible(a.element, b.element, assumed)
     if isinstance(a, Signature) and isinstance(b, Signature):
         return compatible(a.result, b.result, assumed) and _same_parameters(a.parameters, b.parameters, assumed)
     if isinstance(a, Struct | Enum) and isinstance(b, Struct | Enum):

@@ -8,6 +8,7 @@ from ic11.preprocess import Token
 
 _CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
+_WORD_OPERATORS = {"and": "&&", "or": "||", "not": "!"}
 _EXTENSIONS = ("__attribute__", "__extension__", "typeof", "__typeof__", "__declspec")
 
 
@@ -51,6 +52,9 @@ def explain(tokens: list[Token], position: int) -> CompileError | None:
     for comma in (token, previous):
         if comma.type == "," and (advice := decimal_comma(comma.span)):
             return CompileError.at(comma.span, "decimal comma in a number", advice)
+    for word in (token, previous):
+        if word.text in _WORD_OPERATORS:
+            return CompileError.at(word.span, f"C writes '{word.text}' as '{_WORD_OPERATORS[word.text]}'")
     for near in tokens[max(position - 3, 0) : position + 1]:
         if near.text in _EXTENSIONS:
             return CompileError.at(near.span, f"'{near.text}' is an extension of C that is not supported")

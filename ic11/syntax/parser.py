@@ -1,7 +1,7 @@
 """The parser.
 
-grammar.peg is a parsing expression grammar over tokens, run by parsimonious on one top-level declaration at a
-time, so that its memo table stays small. Two things that a plain PEG cannot do are rules written here.
+grammar.peg is a parsing expression grammar over tokens, run by parsimonious with a fresh memo table for each
+statement, so that memory stays small. Two things that a plain PEG cannot do are rules written here.
 
 C cannot be parsed without knowing which names are types: `a * b;` may declare a pointer. So the token list
 carries a stack of scopes, which rules update as they match. That is sound because the grammar never gives up
@@ -13,6 +13,7 @@ statement, member or declaration catches it, skips to its own end, and lets the 
 missing at the end of a line is reported and assumed.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -111,8 +112,12 @@ def parse(tokens: list[Token], type_names: Iterable[str], log: Log) -> list[node
 
 
 def _check_nesting(tokens: list[Token]) -> None:
-    depth = 0
+    """Refuse early what would take long to parse, only to be refused."""
+    depth = run = 0
     for token in tokens:
+        run = 0 if token.type in (";", ",", "{", "}", "case") else run + 1
+        if run > limits.EXPRESSION_TOKENS:
+            raise CompileError.at(token.span, f"this is longer than the limit of {limits.EXPRESSION_TOKENS:,} tokens")
         if token.type in _CLOSERS:
             depth += 1
             if depth > limits.NESTING:
@@ -140,6 +145,16 @@ def _type_alias(tokens: _Tokens, position: int) -> int | None:
 
 def _variable(tokens: _Tokens, position: int) -> int | None:
     return position + 1 if tokens[position].type == "identifier" and not tokens.is_type(position) else None
+
+
+def _plain_operand(tokens: _Tokens, position: int) -> int | None:
+    """A name or a number with nothing applied to it. Most operands are, and this spares them a dozen rules."""
+    is_atom = tokens[position].type == "number" or _variable(tokens, position)
+    return position + 1 if is_atom and tokens[position + 1].type not in (".", "->", "(", "[", "step") else None
+
+
+def _operand_ends(tokens: _Tokens, position: int) -> int | None:
+    return position if tokens[position].type in (";", ",", ")", "]", "}", ":") else None
 
 
 def _parameters_ahead(tokens: _Tokens, position: int) -> int | None:
@@ -184,6 +199,8 @@ def _misspelt_keyword(tokens: _Tokens, position: int) -> CompileError | None:
     """Explains `whlie (x) {` and `retrun 0;`, which parse as expressions up to here."""
     start = _opening(tokens, position - 1, "(") - 1 if tokens[position - 1].type == ")" else position - 1
     word = tokens[start]
+    if word.text in ("elif", "elseif", "elsif"):
+        return CompileError.at(word.span, f"C writes '{word.text}' as 'else if'")
     if word.type == "identifier" and tokens.is_type(start) is None and (suggestion := suggest(word.text, KEYWORDS)):
         return CompileError.at(word.span, f"unknown word '{word.text}'{suggestion}")
     return None
@@ -243,6 +260,8 @@ _Wrapper = Callable[[_Tokens, int, _Match], ParseNode | int | None]
 
 def _wrap(wrapper: _Wrapper, inner: str) -> Callable[[_Tokens, int, Any, Any, Any], object]:
     def rule(tokens: _Tokens, position: int, memo: Any, error: Any, grammar: Any) -> object:
+        if wrapper in (_recovering, _recovering_in_braces):  # An error leaves its memo table half written.
+            memo = defaultdict(dict)
         return wrapper(tokens, position, lambda: grammar[inner].match_core(tokens, position, memo, error))
 
     return rule
@@ -310,7 +329,7 @@ def _recovering(tokens: _Tokens, position: int, match: _Match) -> ParseNode | in
     except _SyntaxError as failure:
         tokens.report(failure)
         end = max(_end_of_construct(tokens, position, failure.position), position + 1)
-        tokens.last_error = end if tokens[end].type == "end" else end - 1
+        tokens.last_error = end if tokens[end].type == "end" else max(end - 1, failure.position)
         return end
 
 
@@ -348,6 +367,8 @@ def _grammar() -> TokenGrammar:
     rules |= {
         "type_alias": _type_alias,
         "variable": _variable,
+        "plain_operand": _plain_operand,
+        "operand_ends": _operand_ends,
         "parameters_ahead": _parameters_ahead,
         "identifier_list": _identifier_list,
         "after_identifier_list": _after_identifier_list,

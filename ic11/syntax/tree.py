@@ -237,6 +237,8 @@ class TreeBuilder:
     def on_assignment(self, span: Span, parts: Parts) -> nodes.Expression:
         """Apply precedence, by the shunting-yard algorithm."""
         operands: list[nodes.Expression] = [parts[0]]
+        if len(parts) == 1:
+            return operands[0]
         operators: list[_Infix] = []
 
         def reduce() -> None:
@@ -258,6 +260,8 @@ class TreeBuilder:
         return operands[0]
 
     def on_operand(self, span: Span, parts: Parts) -> nodes.Expression:
+        if len(parts) == 1:
+            return self.on_primary(span, parts)
         position = next(index for index, part in enumerate(parts) if isinstance(part, nodes.Expression))
         result: nodes.Expression = parts[position]
         for suffix_span, suffix in parts[position + 1 :]:
@@ -302,8 +306,8 @@ class TreeBuilder:
     def on_association(self, span: Span, parts: Parts) -> tuple[nodes.TypeName | None, nodes.Expression]:
         return _first(nodes.TypeName, parts), parts[-1]
 
-    def on_primary(self, span: Span, parts: Parts) -> object:
-        token = parts[0]
+    def on_primary(self, span: Span, parts: Parts) -> nodes.Expression:
+        token: Token | nodes.Expression = parts[0]
         if not isinstance(token, Token):
             return token
         if token.type == "identifier":

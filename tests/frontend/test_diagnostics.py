@@ -30,6 +30,8 @@ def test_every_warning_has_a_case():
     "text",
     [
         "int x; if ((x = d0.Mode)) {}",
+        "int x; (void)x;",
+        "struct { int n; Device d; } s = {1, db}; int *p = &s.n; p += d0.Mode;",
         "d0.Setting = 4 / 2 + round(0.5);",
         "int a[2] = {0}; int *end = &a[2]; end[-1] = 1;",
         "num last; bool first = true; while (true) { if (!first) d0.Setting = last; last = 1; first = 0; yield(); }",
@@ -64,6 +66,10 @@ void main(void) {
     y = (1 + 2;
 }"""
     assert [each.span.line for each in diagnose(text)] == [1, 2, 3, 5, 6, 7, 8]
+
+
+def test_parsing_goes_on_at_the_token_that_failed():
+    assert [each.span.line for each in diagnose("int a = }\nvoid main(void) {\n if (1) }\nint b = ;")] == [1, 3, 4]
 
 
 def test_a_refused_declaration_causes_no_more_errors():
