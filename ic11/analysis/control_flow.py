@@ -86,9 +86,8 @@ class ControlFlow:
 
 def _reverse_postorder(entry: Block, depths: Counter[Block] | None) -> list[Block]:
     def last_first(block: Block) -> Iterator[Edge]:
-        if depths:
-            return iter(sorted(block.edges[::-1], key=lambda edge: depths[edge.block]))
-        return reversed(block.edges)
+        edges = sorted(block.edges, key=lambda edge: -depths[edge.block]) if depths else block.edges
+        return reversed(edges)
 
     order: list[Block] = []
     seen, stack = {entry}, [(entry, last_first(entry))]

@@ -57,9 +57,9 @@ class _Speller:
         self.labels: dict[int, str] = {}
         if options.emit_labels:
             mentioned = [operand for line in listing.lines for operand in line.operands if isinstance(operand, Label)]
-            for label in sorted(dict.fromkeys(mentioned), key=lambda each: (listing.positions[each], not each.name)):
-                if (position := listing.positions[label]) not in self.labels:
-                    self.labels[position] = namer.claim(label.name or f"L{len(self.labels) + 1}")
+            functions = {position: label.name for label, position in listing.positions.items() if label.name}
+            for number, position in enumerate(sorted({listing.positions[label] for label in mentioned}), start=1):
+                self.labels[position] = namer.claim(functions.get(position, f"L{number}"))
         self.header = list(self.header_lines())
 
     def header_lines(self) -> Iterator[tuple[str, Span | None]]:

@@ -55,6 +55,7 @@ class Interpreter:
         self.reached: dict[Block, None] = {}
         self.steps = 0
         self._reserved_cells, self._only_finite = program.reserved_cells, program.fast_math
+        self._in_machine = program.host == "device"
         self._globals: dict[Storage, list[Datum]] = {storage: [] for storage in program.globals}
         self._frames: list[_Frame] = []
         self._call(program.entry, [], None)
@@ -146,7 +147,7 @@ class Interpreter:
             elif instruction.detail == HOUSING and op in (Op.GET, Op.PUT, Op.CLR):
                 frame.values[instruction] = self._access_own_stack(instruction, numbers[1:])
             else:
-                frame.values[instruction] = float(_access_bus(self.bus, instruction, numbers) or 0)
+                frame.values[instruction] = float(_access_bus(self.bus, instruction, numbers, self._in_machine) or 0)
 
     def _access_own_stack(self, instruction: Instruction, args: list[float]) -> float:
         if instruction.op is Op.CLR:
@@ -207,7 +208,7 @@ def _assemble(instruction: Instruction, args: list[float]) -> list[float]:
         raise Unpredictable("unspecified", "the effect of this asm is not known", instruction.span) from None
 
 
-def _access_bus(bus: Bus, instruction: Instruction, args: list[float]) -> float | None:
+def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machine: bool) -> float | None:
     op, port = instruction.op, instruction.detail
     if op is Op.RAND:
         return bus.rand()
@@ -232,7 +233,8 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float]) -> float 
         return None
     if port.kind == "pin" and not 0 <= first < 6:
         raise Unpredictable("index", f"there is no pin {first}", instruction.span)
-    device = DeviceReference(port.kind, 0 if port.kind == "housing" else first, port.connection)
+    connection = None if in_machine and port.kind != "id" else port.connection  # There the game ignores it.
+    device = DeviceReference(port.kind, 0 if port.kind == "housing" else first, connection)
     if op in (Op.SDSE, Op.SDNS):
         return bus.connected(device) == (op is Op.SDSE)
     written = [value] if op in (Op.S, Op.SS, Op.PUT) else []

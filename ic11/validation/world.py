@@ -20,8 +20,8 @@ from ic11_emulator.tables import Prefab, prefab_with_hash
 _SMALL = (0.0, 0.0, 1.0, 1.0, 2.0)
 _ORDINARY = (0.0, 1.0, 3.0, 0.25, 0.8, 7.0, 21.5, 101.325, 293.15, 640.0, 45000.0)
 _AWKWARD = (*_ORDINARY, -1.0, -12.75)
-_NOT_FINITE = (math.nan, -math.inf)
-_CLIMATES = (_SMALL, _ORDINARY, _AWKWARD, (*_SMALL, *_AWKWARD, *_NOT_FINITE))
+_CLIMATES = (_SMALL, _ORDINARY, _AWKWARD, (*_SMALL, *_AWKWARD))
+"""Worlds take turns. The mild ones let a program run for long before it indexes out of range or converts NaN."""
 _LONGEST_SLEEP = 1e6
 
 
@@ -50,7 +50,6 @@ class World:
         """By the number of effects before the read, and its place."""
         self.harmless: set[str] = set()
         """The places read whose reads the game's tables say cannot fault."""
-        self._climate = _CLIMATES[seed % len(_CLIMATES)]
         self._choices: dict[str, list[float]] = {}
         self._draws = 0
 
@@ -66,16 +65,20 @@ class World:
 
     def _read(self, place: str, fact: Fact, name: str | None = None) -> float:
         if place not in self._choices:
-            if self.program.fast_math:
-                fact = fact.meet(FINITE)
-            telling = self.thresholds.get(name, [])
-            if self._climate is not _SMALL:
-                telling = telling or self.thresholds.get(None, [])
-            offered = [*self._climate, *telling * math.ceil(len(self._climate) / max(len(telling), 1))]
-            self._choices[place] = [value for value in offered if fact.admits(value)]
+            self._choices[place] = self._list_choices(fact.meet(FINITE) if self.program.fast_math else fact, name)
         choices = self._choices[place]
         value = self.readings[len(self.effects), place] = choices[self._noise(place) % len(choices)]
         return value
+
+    def _list_choices(self, fact: Fact, name: str | None) -> list[float]:
+        """As many of the program's own thresholds as other numbers, and in harsh worlds a quarter NaN."""
+        rigour = self.seed % len(_CLIMATES)
+        usual = _SMALL if fact.whole and rigour < 2 else _CLIMATES[rigour]
+        telling = self.thresholds.get(name) or (self.thresholds.get(None, []) if usual is not _SMALL else [])
+        offered = [*usual, *telling * math.ceil(len(usual) / max(len(telling), 1))]
+        if rigour == 3 or (rigour == 2 and name != "Setting"):
+            offered += [math.nan, math.nan, -math.inf] * (len(offered) // 6)
+        return [value for value in offered if fact.admits(value)]
 
     def _read_property(self, owner: str, name: str, prefab: Prefab | None, mode: int | None = None) -> float:
         fact, place = of_property(name, prefab), f"{owner}.{name}"
