@@ -18,12 +18,12 @@ _Node = Value | Storage | tuple[Function, int] | str
 
 class Pointers:
     def __init__(self, program: Program, calls: CallGraph) -> None:
-        self._storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
-        self._bits = {storage: 1 << index for index, storage in enumerate(self._storages)}
+        self._storages: list[Storage] = []
+        self._bits: dict[Storage, int] = {}
         self._masks: dict[_Node, int] = defaultdict(int)
         self._flows: dict[_Node, dict[_Node, None]] = defaultdict(dict)
         self._accesses: list[Instruction] = []
-        if not self._storages:
+        if not (program.globals or any(function.locals for function in program.functions)):
             return
         for storage in program.globals:
             self._connect(storage.initial, storage)
@@ -56,6 +56,9 @@ class Pointers:
     def _connect(self, sources: Iterable[_Node], target: _Node) -> None:
         for source in sources:
             if type(source) is Address:
+                if source.storage not in self._bits:
+                    self._bits[source.storage] = 1 << len(self._storages)
+                    self._storages.append(source.storage)
                 self._masks[source] = self._bits[source.storage]
             self._flows[source][target] = None
 
