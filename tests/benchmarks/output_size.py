@@ -1,0 +1,88 @@
+"""Measure the compiler's output for the samples: python tests/benchmarks/output_size.py [SCENARIO...]
+
+Lines and bytes are counted as the game's editor counts them, aliases included. Steps are the lines that the chip runs
+during the sample's scenario, which must pass. Compile time is of the processor, includes the compiler's check of its
+output, and is the best of several runs.
+"""
+
+import argparse
+import platform
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from ic11 import Options
+from ic11.cli.programs import ProgramLoader
+from ic11_emulator.editor import measure
+from ic11_emulator.scenarios.checking import check
+from ic11_emulator.scenarios.scenario import read_scenario
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+LEVELS = ("0", "2", "z")
+
+
+class Figures(NamedTuple):
+    lines: int
+    bytes: int
+    steps: int
+    milliseconds: int
+
+
+def measure_scenario(path, level, repeats):
+    """The name and the figures of each program in a scenario, except those that only simulate its world."""
+    loader = ProgramLoader(Options(level=level), exact=True)
+    compiled = []
+
+    def load(files):
+        times = []
+        for _ in range(repeats):
+            start = time.process_time()
+            script = loader(files)
+            times.append(time.process_time() - start)
+        compiled.append((Path(files.paths[0]), script, min(times)))
+        return script
+
+    scenario = read_scenario(path, load)
+    if failures := check(scenario):
+        sys.exit(f"-O{level} fails: {failures[0]}")
+    for source, script, seconds in compiled:
+        if source.parent.name != "simulations":
+            steps = sum(host.chip.cycles for host in scenario.base.hosts if host.script is script)
+            size = measure(script.text)
+            yield source.stem, Figures(size.lines, size.bytes, steps, round(1000 * seconds))
+
+
+def print_table(results):
+    """In Markdown, with a figure for each level in each cell."""
+    totals = [Figures(*map(sum, zip(*level, strict=True))) for level in zip(*results.values(), strict=True)]
+    rows = [["Sample", "Lines", "Bytes", "Steps", "Compile time, ms"]]
+    for name, levels in [*sorted(results.items()), ("Total", totals)]:
+        rows.append([name, *(" / ".join(map(str, column)) for column in zip(*levels, strict=True))])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    for row in rows:
+        print("|", " | ".join(map(str.ljust, row, widths)), "|")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("scenarios", nargs="*", type=Path, metavar="SCENARIO", help="by default those of the samples")
+    parser.add_argument("--repeats", type=int, default=3, help="how often to time each compile (default 3)")
+    arguments = parser.parse_args()
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+
+    results = defaultdict(dict)
+    for path in arguments.scenarios or sorted(SAMPLES.glob("*.toml")):
+        for level in LEVELS:
+            for name, figures in measure_scenario(path, level, arguments.repeats):
+                results[name][level] = figures
+    print(f"{platform.python_implementation()} {platform.python_version()} on {platform.machine()}")
+    print(f"Each cell is {' / '.join(f'-O{level}' for level in LEVELS)}.\n")
+    print_table({name: list(levels.values()) for name, levels in results.items()})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""The samples pass their scenarios, and the scenarios notice a broken program."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ic11.cli import main
+
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "samples"
+PROGRAMS = sorted(path.stem for path in SAMPLES.glob("*.c"))
+SHARED_SCENARIOS = {"backup_generator": "backup_power", "battery_monitor": "backup_power"}
+
+BREAKAGES = [
+    ("air_alarm", "rising_edge(&was_pressed, button.Activate)", "button.Activate"),
+    ("air_alarm", " || !problem", ""),
+    ("air_alarm", "pressure * sensor.RatioPollutant", "sensor.RatioPollutant"),
+    ("airlock", "door.Open = false;", ""),
+    ("airlock", "sleep(1);", ""),
+    ("airlock", "while (!button.Activate) yield();", ""),
+    ("airlock", "while (sensor.Pressure > empty) yield();", ""),
+    ("airlock", "while (sensor.Pressure < full) yield();", ""),
+    ("airlock", "yield(); // A switch", "// A switch"),
+    ("backup_generator", "charge > high", "charge > 2 * high"),
+    ("backup_generator", "charge > high", "charge > low"),
+    ("battery_monitor", "Channel0", "Channel1"),
+    ("filtration", "max(unit.PressureOutput, unit.PressureOutput2)", "unit.PressureOutput"),
+    ("filtration", "if (connected(warning_light))", ""),
+    ("filtration", " + unit.slot[1].Quantity", ""),
+    ("furnace", " || furnace.Temperature < alloy->least_temperature", ""),
+    ("furnace", "furnace.RecipeHash == alloy->ingot", "furnace.RecipeHash != 0"),
+    ("furnace", "smelting && too_full", "false"),
+    ("gas_mixer", "correction = 8", "correction = 0"),
+    ("gas_mixer", "min(oxygen", "max(oxygen"),
+    ("greenhouse", 'named("StructureWallHeater", ROOM)', 'all("StructureWallHeater")'),
+    ("greenhouse", "light_ticks + dark_ticks", "light_ticks"),
+    ("greenhouse", "hysteresis_above(cooling", "hysteresis_above(false"),
+    ("ore_sorter", "clear(sorter);", ""),
+    ("ore_sorter", "int i = 0", "int i = 1"),
+    ("power_manager", "hysteresis_below(generating", "hysteresis_below(false"),
+    ("power_manager", "!saving", "true"),
+    ("power_manager", "return charge / capacity", "return average(batteries.Ratio)"),
+    ("pressure_control", ".integral = 0.004", ".integral = 0"),
+    ("pressure_control", ".proportional = 0.05", ".proportional = 0"),
+    ("solar_tracker", "90 - sensor.Vertical", "sensor.Vertical"),
+    ("solar_tracker", "rising_edge(&was_day, is_day)", "is_day"),
+    ("stock_keeper", "i <= last_slot", "i < last_slot"),
+    ("stock_keeper", "sleep(delivery_time);", ""),
+    ("stock_keeper", "waited < patience && ", ""),
+    ("thermostat", "heater.On = false", "heater.On = true"),
+    ("thermostat", "target - margin", "target - 3 * margin"),
+    ("thermostat", "target - margin", "target + margin"),
+]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2", "-Oz"])
+def test_the_samples_fit_and_pass_without_a_warning(capsys, level):
+    status = main(["test", level, str(SAMPLES)])
+    out, err = capsys.readouterr()
+    assert (status, err) == (0, ""), out
+
+
+@pytest.mark.parametrize(("program", "right", "wrong"), BREAKAGES)
+def test_a_broken_sample_fails(samples, capsys, program, right, wrong):
+    path = samples / f"{program}.c"
+    source = path.read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    path.write_text(source.replace(right, wrong), encoding="utf-8")
+    status = main(["test", "--no-verify", str(samples / f"{SHARED_SCENARIOS.get(program, program)}.toml")])
+    assert (status, capsys.readouterr().out.split()[0]) == (1, "FAIL")
+
+
+def test_every_sample_is_broken_on_purpose():
+    assert sorted({program for program, _, _ in BREAKAGES}) == PROGRAMS
+
+
+def test_the_manual_lists_every_sample():
+    page = (ROOT / "docs" / "samples.md").read_text(encoding="utf-8")
+    assert [program for program in PROGRAMS if f"(../samples/{program}.c)" not in page] == []
+
+
+def test_the_size_benchmark_counts_each_chip_of_a_scenario():
+    script = ROOT / "tests" / "benchmarks" / "output_size.py"
+    command = [sys.executable, script, "--repeats", "1", SAMPLES / "backup_power.toml", SAMPLES / "gas_mixer.toml"]
+    out = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in out.splitlines() if line.startswith("|")]
+    figures = {row[0]: [[int(figure) for figure in cell.split("/")] for cell in row[1:]] for row in rows[2:]}
+    total = figures.pop("Total")
+    assert sorted(figures) == ["backup_generator", "battery_monitor", "gas_mixer"]
+    assert total[0] == [sum(row[0][level] for row in figures.values()) for level in range(3)]
+    # It is one loop without a branch, which runs once in each of the 1500 ticks.
+    lines, _, steps, _ = figures["battery_monitor"]
+    assert steps[1] == pytest.approx(1500 * lines[1], abs=lines[1])
