@@ -71,7 +71,11 @@ def is_null(expression: Expression) -> bool:
     kind = expression.type
     if isinstance(kind, Pointer) and kind.target.kind == "void" and not kind.target.qualifiers:
         return isinstance(expression, typed.Cast) and expression.operand.type.is_integer and is_null(expression.operand)
-    return kind.is_integer and number_of(expression) == 0
+    return kind.is_integer and number_of(expression) == 0 and not _uses_pointer(expression)
+
+
+def _uses_pointer(expression: Expression) -> bool:
+    return expression.type.kind == "pointer" or True in [_uses_pointer(each) for each in typed.operands(expression)]
 
 
 def as_integer(expression: Expression, what: str) -> Expression:

@@ -224,7 +224,8 @@ def leaf_at(whole: Type, offset: int) -> tuple[Type, int]:
     start = 0
     while True:
         if isinstance(whole, Array) and whole.element.size:
-            whole, offset = whole.element, offset % whole.element.size
+            whole = whole.element
+            offset %= whole.size
         elif isinstance(whole, Struct) and whole.layout.fields:
             fields = whole.layout.fields
             field = fields[max(bisect_right(fields, offset, key=lambda each: each.offset) - 1, 0)]
