@@ -64,10 +64,8 @@ CASES = {
 # As much of the builtins as the headers use.
 BUILTINS = """
 #pragma once
-#include <math.h>
 #include <stdbool.h>
 typedef double num;
-static inline num clamp(num value, num low, num high) { return value < low ? low : value > high ? high : value; }
 static const struct {
     int None, FilterPrefabHashEquals, FilterPrefabHashNotEquals, FilterSortingClassCompare, FilterSlotTypeCompare,
         FilterQuantityCompare, LimitNextExecutionByCount;
@@ -131,6 +129,18 @@ def test_the_macros_can_initialise_a_global():
     housing = base.add_chip(compile_source(INCLUDES + table).text)
     base.run()
     assert list(housing.chip.stack[:3]) == [273.15, 0x01_06, 0x01_02_02]
+
+
+def test_a_program_may_define_its_own_clamp():
+    source = """
+    int clamp(int value, int low, int high) { return value < low ? low : value > high ? high : value; }
+    Pid pid = {.proportional = 0.5, .high = 10};
+    void main(void) { db.Setting = pid_update(&pid, 1, 0); }
+    """
+    base = Base()
+    housing = base.add_chip(compile_source(INCLUDES + source).text)
+    base.run()
+    assert housing["Setting"] == 0.5
 
 
 def test_two_files_may_include_the_same_header(tmp_path):

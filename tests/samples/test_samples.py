@@ -68,7 +68,7 @@ def test_a_broken_sample_fails(samples, capsys, program, right, wrong):
     source = path.read_text(encoding="utf-8")
     assert source.count(right) == 1
     path.write_text(source.replace(right, wrong), encoding="utf-8")
-    status = main(["test", "--no-verify", str(samples / f"{SHARED_SCENARIOS.get(program, program)}.toml")])
+    status = main(["test", "-O0", "--no-verify", str(samples / f"{SHARED_SCENARIOS.get(program, program)}.toml")])
     assert (status, capsys.readouterr().out.split()[0]) == (1, "FAIL")
 
 

@@ -1,6 +1,7 @@
 // Building blocks for control loops.
 #pragma once
 #include <ic11.h>
+#include <math.h>
 
 // True once `value` falls below `low`, and until it reaches `high`: when to heat, fill or charge.
 // `was_on` is the last result. A NaN gives false.
@@ -35,16 +36,17 @@ typedef struct {
 // The output that moves `measured` towards `target`. Call it at a steady rate, such as once a tick.
 // If either is NaN, as the average of no sensors is, the controller keeps its state and gives the output nearest 0.
 static inline num pid_update(Pid *pid, num target, num measured) {
+    // fmin and fmax, because a program may well define a clamp of its own, which would replace the builtin here too.
     num error = target - measured;
-    if (isnan(error)) return clamp(0.0, pid->low, pid->high);
+    if (isnan(error)) return fmin(fmax(0, pid->low), pid->high);
 
     // Limited, so that a long time at full output does not end in a long overshoot.
-    pid->accumulated = clamp(pid->accumulated + pid->integral * error, pid->low, pid->high);
+    pid->accumulated = fmin(fmax(pid->accumulated + pid->integral * error, pid->low), pid->high);
     num output = pid->proportional * error + pid->accumulated;
 
     // From the measurement and not the error, so that a new target gives no kick.
     if (pid->derivative != 0 && pid->has_previous) output -= pid->derivative * (measured - pid->previous);
     pid->previous = measured;
     pid->has_previous = true;
-    return clamp(output, pid->low, pid->high);
+    return fmin(fmax(output, pid->low), pid->high);
 }
