@@ -64,6 +64,7 @@ CASES = {
 # As much of the builtins as the headers use.
 BUILTINS = """
 #pragma once
+#include <math.h>
 #include <stdbool.h>
 typedef double num;
 static const struct {

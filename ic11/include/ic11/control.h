@@ -1,7 +1,6 @@
 // Building blocks for control loops.
 #pragma once
 #include <ic11.h>
-#include <math.h>
 
 // True once `value` falls below `low`, and until it reaches `high`: when to heat, fill or charge.
 // `was_on` is the last result. A NaN gives false.
