@@ -15,8 +15,6 @@ from .reducer import reduce
 from .world import Trace
 
 BATCH = 20
-_reached: line_coverage.Lines = set()
-"""Kept from batch to batch, which spares tracing the same functions again."""
 
 
 class Failure(NamedTuple):
@@ -59,7 +57,7 @@ def run_batch(seeds: Sequence[int], *, exhaustive: bool = False, coverage: bool 
             continue
         fired: Counter[str] = Counter()
         for configuration in choose_configurations(source, seed, exhaustive):
-            with line_coverage.record(_reached) if coverage else contextlib.nullcontext():
+            with line_coverage.record() if coverage else contextlib.nullcontext():
                 text = build(source, configuration, fired)
             finding = compare(source, references, text, configuration.host) if isinstance(text, str) else text
             tally.compiles += 1
@@ -68,7 +66,7 @@ def run_batch(seeds: Sequence[int], *, exhaustive: bool = False, coverage: bool 
                 break
             tally.effects += sum(len(reference.effects) for reference in references) if text is not None else 0
         tally.fired.update(fired.keys())
-    tally.reached = {*_reached}
+    tally.reached = line_coverage.reached()
     return tally
 
 

@@ -4,7 +4,6 @@ import contextlib
 import inspect
 import sys
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from types import CodeType, FrameType
 
@@ -16,25 +15,42 @@ _FILES = {str(path): path for folder in ("optimize", "backend") for path in sort
 Lines = set[tuple[str, int]]
 
 
-@cache
-def _body_lines(code: CodeType, file: str) -> frozenset[tuple[str, int]]:
-    return frozenset((file, line) for *_, line in code.co_lines() if line and line != code.co_firstlineno)
+_reached: Lines = set()
+_unreached: dict[int, tuple[CodeType, set[int]]] = {}
+"""By the identity of the code, whose hash is slow. Holding the code keeps its identity unique."""
+
+
+def _body_lines(code: CodeType) -> set[int]:
+    return {line for *_, line in code.co_lines() if line and line != code.co_firstlineno}
+
+
+def _on_call(frame: FrameType, event: str, argument: object):
+    """A function whose lines have all run is no longer traced."""
+    code = frame.f_code
+    if code.co_filename not in _FILES:
+        return None
+    if id(code) not in _unreached:
+        _unreached[id(code)] = code, _body_lines(code)
+    return _on_line if _unreached[id(code)][1] else None
+
+
+def _on_line(frame: FrameType, event: str, argument: object):
+    code, lines = _unreached[id(frame.f_code)]
+    if frame.f_lineno in lines:
+        lines.remove(frame.f_lineno)
+        _reached.add((code.co_filename, frame.f_lineno))
+    return _on_line
+
+
+def reached() -> Lines:
+    """All that this process has recorded."""
+    return {*_reached}
 
 
 @contextlib.contextmanager
-def record(reached: Lines) -> Iterator[None]:
-    """A function whose lines have all run is no longer traced, so this gets cheaper as it goes."""
-
-    def on_call(frame: FrameType, event: str, argument: object):
-        code = frame.f_code
-        return on_line if code.co_filename in _FILES and not _body_lines(code, code.co_filename) <= reached else None
-
-    def on_line(frame: FrameType, event: str, argument: object):
-        reached.add((frame.f_code.co_filename, frame.f_lineno))
-        return on_line
-
+def record() -> Iterator[None]:
     earlier = sys.gettrace()
-    sys.settrace(on_call)
+    sys.settrace(_on_call)
     try:
         yield
     finally:
@@ -45,7 +61,7 @@ def _function_lines(code: CodeType) -> Lines:
     """Lines that run on import, those of modules and classes, do not count."""
     is_function = code.co_flags & inspect.CO_NEWLOCALS and not code.co_name.startswith("<")
     inner = (_function_lines(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(_body_lines(code, code.co_filename) if is_function else ()).union(*inner)
+    return {(code.co_filename, line) for line in _body_lines(code) if is_function}.union(*inner)
 
 
 def summarize(reached: Lines) -> Iterator[str]:

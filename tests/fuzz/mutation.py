@@ -118,8 +118,7 @@ def _workshop() -> Path:
     """A folder of this process's own, with the programs that the scenarios name."""
     folder = Path(tempfile.mkdtemp(prefix="ic11-fuzz-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    for path in _SAMPLES.glob("*.c"):
-        shutil.copy(path, folder)
+    shutil.copytree(_SAMPLES, folder, dirs_exist_ok=True)
     return folder
 
 

@@ -10,7 +10,7 @@ from fuzz.comparison import build, check, compare
 from fuzz.configurations import Configuration, every_level_and_host
 from fuzz.generator import generate
 from ic11.ir.operations import Op
-from ic11.optimize.arithmetic_rules import ARITHMETIC_RULES
+from ic11.optimize import simplify
 
 pytestmark = pytest.mark.skipif(oracle.GCC is None, reason="the fuzzer's oracle is gcc, which is not on the PATH")
 
@@ -92,7 +92,7 @@ def limiter_references():
 
 
 def test_a_broken_rule_is_found_and_reduced(monkeypatch):
-    monkeypatch.setitem(ARITHMETIC_RULES, Op.ABS, lambda magnitude, site: magnitude.args[0])
+    monkeypatch.setitem(simplify._RULES, Op.ABS, lambda magnitude, site: magnitude.args[0])
     source = """
         int scale = 3;
         num twice(num x) { return x * 2; }
