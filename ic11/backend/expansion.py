@@ -122,7 +122,7 @@ def _expand_zero(function: Function, block: Block, index: int) -> None:
     block.instructions[index:], code = code, loop.instructions
     emit(Op.STORE, cursor, ZERO)
     following = emit(Op.ADD, cursor, ONE)
-    emit(Op.BRANCH, emit(Op.SNE, following, end)).edges = (Edge(loop, (following,)), Edge(rest))
+    emit(Op.BRANCH, emit(Op.SLT, following, end)).edges = (Edge(loop, (following,)), Edge(rest))
     position = function.blocks.index(block) + 1
     function.blocks[position:position] = [loop, rest]
 

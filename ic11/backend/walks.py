@@ -125,9 +125,11 @@ def _apply(walk: _Walk, program: Program) -> None:
     )
     way_in.block, way_in.args = function.blocks[function.blocks.index(loop.header) - 1], ()
 
-    pops = {load.instruction: Instruction(Op.POP, span=load.instruction.span) for load in walk.loads}
-    loop.header.instructions[:0] = pops.values()
-    dropped: dict[Value, Value] = {load.args[0]: UNDEFINED for load in pops}
+    dropped: dict[Value, Value] = {load.instruction.args[0]: UNDEFINED for load in walk.loads}
+    for load in walk.loads:
+        load.block.instructions.remove(load.instruction)
+        load.instruction.become(Op.POP)
+    loop.header.instructions[:0] = [load.instruction for load in walk.loads]
     if walk.replaces_counter:
         latch, back = loop.latches[0]
         position = loop.header.parameters.index(count.stepper.parameter)
@@ -139,4 +141,4 @@ def _apply(walk: _Walk, program: Program) -> None:
         latch.instructions.insert(-1, test)
         latch.terminator.args = (test,)
         latch.terminator.edges = (back, *(edge for edge in latch.edges if edge is not back))
-    function.replace_instructions({**dropped, **dict(pops.items())})
+    function.replace_instructions(dropped)

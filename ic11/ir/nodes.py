@@ -261,7 +261,7 @@ def resolve_all(values: tuple[Value, ...], replacements: Mapping[Value, Value]) 
 
 @attrs.define(eq=False, repr=False)
 class Program:
-    """A whole program. The first function is the entry, and takes no parameters."""
+    """A whole program. The first function is the entry: it takes no parameters, and nothing refers to it."""
 
     functions: list[Function] = attrs.Factory(list)
     globals: list[Storage] = attrs.Factory(list)

@@ -31,7 +31,7 @@ def verify(program: Program) -> None:
         raise InvalidProgram("there is no code to run", None)
     if program.entry.entry.parameters:
         raise InvalidProgram("the program's entry has parameters", program.entry.span)
-    known: set[object] = {*program.functions, *program.globals, *program.settings}
+    known: set[object] = {*program.functions[1:], *program.globals, *program.settings}
     for storage in program.globals:
         if len(storage.initial) != storage.size:
             raise InvalidProgram("a global does not list all of its cells", storage.span)

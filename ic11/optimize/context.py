@@ -18,6 +18,10 @@ class Context:
     @property
     def facts(self) -> Facts:
         """Facts that are true, but perhaps not the sharpest: passes keep them true by `Facts.learn`."""
+        return self.keep_facts()
+
+    def keep_facts(self) -> Facts:
+        """Find the facts now, if they are not known, while the program still shows why they hold."""
         if self._facts is None:
             self._facts = Facts(self.program)
         return self._facts

@@ -6,26 +6,13 @@ allocator later joins all the copies of a cell again, so passing them costs no l
 """
 
 from ic11.analysis.calls import CallGraph
-from ic11.ir.builder import Builder
 from ic11.ir.nodes import Address, Function, Instruction, Parameter, Program, Storage, Value
 from ic11.ir.operations import Op
 from ic11.optimize.context import Context
 from ic11.optimize.promote import cells_of, find_exposed
 
+_WRITES = (Op.STORE, Op.ZERO)
 _Cells = dict[Function, list[Address]]
-
-
-def separate_entry(program: Program, context: Context) -> bool:
-    """Give a program that calls its own `main` an entry that runs only once."""
-    main = program.entry
-    calls = CallGraph(program)
-    if not calls.sites[main] and main not in calls.address_taken:
-        return False
-    builder = Builder(Function("start", span=main.span))
-    builder.call(main.address, [], main.result_count)
-    builder.return_()
-    program.functions.insert(0, builder.function)
-    return True
 
 
 def localize_globals(program: Program, context: Context) -> bool:
@@ -43,9 +30,6 @@ def localize_globals(program: Program, context: Context) -> bool:
         _Localizer(function, calls, touched, changed).run(is_entry=function is program.entry)
     program.globals = [storage for storage in program.globals if storage not in chosen]
     return True
-
-
-_WRITES = (Op.STORE, Op.ZERO)
 
 
 def _read_unchanging_cells(program: Program, chosen: set[Storage]) -> None:

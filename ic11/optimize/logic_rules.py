@@ -1,14 +1,12 @@
-"""Identities of comparisons and of `select`.
+"""Identities of comparisons and flags.
 
 A comparison with NaN is false both ways round, so each rule that reverses one first asks whether NaN can occur.
-`a && b` is `select a, b, 0`, which holds for any values and cannot fault.
 """
 
-from ic11.analysis.lattice import exactly
+
 from ic11.analysis.transfer import result_of
 from ic11.ir.nodes import (
     ONE,
-    UNDEFINED,
     ZERO,
     Address,
     Constant,
@@ -101,92 +99,6 @@ def _compare_with_zero(test: Instruction, site: Site) -> Value | None:
     return None
 
 
-def _select(choice: Instruction, site: Site) -> Value | None:
-    test, chosen, other = choice.args
-    if site[test].truth is not None:
-        return chosen if site[test].truth else other
-    if chosen is other or UNDEFINED in (chosen, other):
-        return other if chosen is UNDEFINED else chosen
-    if (simpler := as_condition(test, site)) is not test:
-        return site.emit(Op.SELECT, simpler, chosen, other)
-    match test, chosen, other:
-        case Instruction(Op.SEQ, (x, Constant(0))), _, _:
-            return site.emit(Op.SELECT, x, other, chosen)
-        case _, Constant(1), Constant(0):
-            return site.emit(Op.SNE, test, 0)
-        case _, Constant(0), Constant(1):
-            return site.emit(Op.SEQ, test, 0)
-        case _, _, Constant(0) if chosen is test:
-            return test
-        case _, _, _ if other is test:
-            return site.emit(Op.SELECT, test, chosen, 0)
-        case _, Instruction(Op.SELECT, (inner, arm, _)), _ if inner is test:
-            return site.emit(Op.SELECT, test, arm, other)
-        case _, _, Instruction(Op.SELECT, (inner, _, arm)) if inner is test:
-            return site.emit(Op.SELECT, test, chosen, arm)
-        case Instruction(Op.SEQ | Op.SNE as op, args), _, _ if {*args} == {chosen, other}:
-            return other if op is Op.SEQ else chosen
-    return _select_by_order(choice, site) or _select_that_wraps(choice, site) or _select_of_twins(choice, site)
-
-
-def _select_by_order(choice: Instruction, site: Site) -> Value | None:
-    """`a < b ? a : b` is `min`, unless `a` is NaN: then the test fails and `b` is chosen, where `min` gives NaN."""
-    test, chosen, other = choice.args
-    if not (isinstance(test, Instruction) and test.op in OPPOSITE_WITHOUT_NAN):
-        return None
-    lower, higher = test.args if test.op in (Op.SLT, Op.SLE) else test.args[::-1]
-    if {chosen, other} == {lower, higher} and not site[chosen].nan:
-        return site.emit(Op.MIN if chosen is lower else Op.MAX, chosen, other)
-    for x, negation, bound in ((lower, chosen, higher), (higher, other, lower)):
-        match negation:
-            case Instruction(Op.SUB, (Constant(0), y)) if y is x and x in (chosen, other) and bound is ZERO:
-                return site.emit(Op.ABS, x)
-    return None
-
-
-def _select_that_wraps(choice: Instruction, site: Site) -> Value | None:
-    """A counter that jumps to the other end of `0..n-1` when it steps out of that range is a `mod`."""
-    test, chosen, other = choice.args
-    if not (isinstance(test, Instruction) and test.op in MIRRORED and isinstance(test.args[1], Constant)):
-        return None
-    for counter, restart, holds in ((chosen, other, True), (other, chosen, False)):
-        match counter:
-            case _ if counter is test.args[0]:
-                bias = 0.0
-            case Instruction(Op.ADD, (x, Constant(bias))) if x is test.args[0] and bias in (1, -1):
-                pass
-            case _:
-                continue
-        tested = site[test.args[0]]
-        if not (isinstance(restart, Constant) and tested.is_integer and tested.high - tested.low >= 2):
-            continue
-        low, high = tested.low + bias, tested.high + bias
-        if low >= 0 and restart is ZERO:
-            size, outside, inside = high, exactly(tested.high), tested._replace(high=tested.high - 1)
-        elif low == -1 and restart.value >= high and restart.value % 1 == 0 and restart.value < 2**52:
-            size, outside, inside = restart.value + 1, exactly(tested.low), tested._replace(low=tested.low + 1)
-        else:
-            continue
-        answers = [result_of(test.op, (fact, site[test.args[1]])).truth for fact in (inside, outside)]
-        if answers == [holds, not holds]:
-            return site.emit(Op.MOD, counter, size)
-    return None
-
-
-def _select_of_twins(choice: Instruction, site: Site) -> Value | None:
-    test, chosen, other = choice.args
-    match chosen, other:
-        case Instruction(Op.ADD, (x, Constant(1 | -1 as step))), _ if x is other and site[test].is_flag:
-            return site.emit(Op.ADD if step == 1 else Op.SUB, x, test) if site.is_private(chosen) else None
-        case Instruction(op, args) as first, Instruction(other_op, other_args) as second if op is other_op:
-            differing = [index for index, pair in enumerate(zip(args, other_args, strict=False)) if len({*pair}) > 1]
-            if op.is_pure and len(differing) == 1 and site.is_private(first) and site.is_private(second):
-                operands = [*args]  # Both were computed, so the one that is kept cannot be a new fault.
-                operands[differing[0]] = site.emit(Op.SELECT, test, args[differing[0]], other_args[differing[0]])
-                return site.emit(op, *operands)
-    return None
-
-
 def as_function_of_flag(instruction: Instruction, site: Site) -> Value | None:
     """Any chain of arithmetic on a value with two possible states is one `select`, or the state itself."""
     match _two_states(instruction, site, _DEPTH):
@@ -218,4 +130,4 @@ def _two_states(value: Value, site: Site, depth: int) -> tuple[Value, Value, Val
     return (value, ONE, ZERO) if depth < _DEPTH and site[value].is_flag else None
 
 
-LOGIC_RULES: dict[Op, Rule] = {Op.SELECT: _select, **dict.fromkeys(MIRRORED, _compare)}
+LOGIC_RULES: dict[Op, Rule] = dict.fromkeys(MIRRORED, _compare)

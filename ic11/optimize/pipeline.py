@@ -10,10 +10,12 @@ from ic11.optimize.context import Context, Pass
 from ic11.optimize.copies import propagate_arguments, propagate_copies
 from ic11.optimize.counters import index_pointers, rebase_counters
 from ic11.optimize.dead_code import remove_dead_code
-from ic11.optimize.globals import localize_globals, separate_entry
+from ic11.optimize.fall_through import fall_into_tests
+from ic11.optimize.globals import localize_globals
 from ic11.optimize.hints import drop_assumptions
 from ic11.optimize.hoist import hoist_common_code
 from ic11.optimize.inline import inline_single_calls, inline_small_functions
+from ic11.optimize.merge_tests import merge_exclusive_tests
 from ic11.optimize.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.promote import promote_locals
 from ic11.optimize.reroll import reroll_repeats
@@ -27,7 +29,6 @@ from ic11.optimize.unroll import unroll_loops
 from ic11.optimize.value_numbering import number_values
 
 PREPARE: Sequence[Pass] = (
-    separate_entry,
     promote_locals,
     remove_dead_code,
     merge_blocks,
@@ -60,18 +61,21 @@ STAGES: Sequence[Sequence[Pass]] = (
     (shrink_tables,),
     (unroll_loops,),
     (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
+    (merge_exclusive_tests,),
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
 
 FINISH: Sequence[Sequence[Pass]] = (
     (thread_remaining_jumps,),
     (rebase_counters,),
-    (drop_assumptions,),
     (reroll_repeats,),
 )
 """These hide the shapes that the stages look for, so there is no way back from them."""
 
-_ESSENTIAL = (separate_entry, localize_globals, promote_locals, remove_dead_code, drop_assumptions)
+LAST: Sequence[Pass] = (fall_into_tests, drop_assumptions)
+"""Tidying would undo the first, and forget what the back end can still learn from the second."""
+
+_ESSENTIAL = (localize_globals, promote_locals, remove_dead_code, drop_assumptions)
 _JUMP_PASSES = (
     merge_blocks,
     unify_returns,
@@ -80,6 +84,8 @@ _JUMP_PASSES = (
     hoist_common_code,
     sink_common_code,
     form_selects,
+    merge_exclusive_tests,
+    fall_into_tests,
 )
 _VARIABLE_PASSES = (propagate_copies, propagate_arguments, number_values)
 _MOST_ROUNDS = 100
@@ -104,8 +110,9 @@ def optimize(context: Context, observer: Observer | None = None) -> None:
             if not any(_run(stage, context, observer) for stage in stages):
                 break
             _settle(context, observer)
-    if _run([drop_assumptions], context, observer):  # The back end cannot take them, even if time ran out.
-        _settle(context, observer)
+    if _run(LAST, context, observer):
+        while _run((remove_dead_code, merge_blocks), context, observer):
+            pass
 
 
 def _settle(context: Context, observer: Observer | None) -> None:

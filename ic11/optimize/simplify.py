@@ -1,4 +1,4 @@
-"""Constant folding and propagation, and the rules of `arithmetic_rules.py` and `logic_rules.py`.
+"""Constant folding and propagation, and the rules in the `*_rules.py` files.
 
 A value whose fact allows one number becomes that number, by the chip's own arithmetic, and a branch that always
 goes one way becomes a jump. Instructions that this leaves unused are for `remove_dead_code`.
@@ -13,8 +13,9 @@ from ic11.optimize.blocks import drop_unreachable_blocks, make_jump
 from ic11.optimize.context import Context, for_each_function
 from ic11.optimize.logic_rules import LOGIC_RULES, as_condition, as_function_of_flag
 from ic11.optimize.rewriting import Site
+from ic11.optimize.select_rules import SELECT_RULES
 
-_RULES = ARITHMETIC_RULES | LOGIC_RULES
+_RULES = ARITHMETIC_RULES | LOGIC_RULES | SELECT_RULES
 
 
 @for_each_function

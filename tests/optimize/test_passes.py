@@ -23,7 +23,7 @@ from ic11.validation.thresholds import find_thresholds
 CASES = Path(__file__).parent / "cases"
 PASSES = {
     rewrite.__name__: rewrite
-    for passes in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH)
+    for passes in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
     for rewrite in passes
 }
 
