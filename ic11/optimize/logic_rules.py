@@ -3,7 +3,6 @@
 A comparison with NaN is false both ways round, so each rule that reverses one first asks whether NaN can occur.
 """
 
-
 from ic11.analysis.transfer import result_of
 from ic11.ir.nodes import (
     ONE,
