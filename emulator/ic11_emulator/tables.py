@@ -106,6 +106,11 @@ def member_names(enum: str) -> Mapping[int, str]:
     return {value: name for name, value in reversed(list(ENUMS[enum].items()))}
 
 
+def prefab_version() -> str:
+    """The version of the game that the prefabs come from, which may be older than `GAME_VERSION`."""
+    return str(_read("devices.json")["game_version"])
+
+
 @cache
 def _prefab_records() -> Mapping[str, Any]:
     records: Mapping[str, Any] = _read("devices.json")["prefabs"]

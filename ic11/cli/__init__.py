@@ -1,28 +1,34 @@
 """The `ic11` command. Each subcommand is a module with a `main`, which is imported only when it is chosen."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from ic11.cli.arguments import parse_arguments
-from ic11.cli.streams import Status, UsageError, complain, prepare_streams
-from ic11.diagnostics import CompileError, InternalError, report
+from ic11.cli.streams import Status, UsageError, complain, confess, prepare_streams, show_diagnostics
+from ic11.diagnostics import CompileError, InternalError
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+"""Python's default of 700 has it search the modules and the IR for cycles again and again, and find next to none."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status. No error leaves here as a traceback."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     prepare_streams()
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     except SystemExit as request:  # argparse has printed the help, or what is wrong.
         return Status.USAGE if request.code else Status.SUCCESS
+    style = getattr(arguments, "diagnostics", "text")
     try:
         status: Status = import_module(f"ic11.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
         return status
     except CompileError as error:
-        report(error.diagnostics, sys.stderr)
+        show_diagnostics(error.diagnostics, style)
         return Status.FAILURE
     except UsageError as error:
         complain("error", str(error))
@@ -41,6 +47,5 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         if not isinstance(error, InternalError):
             error = InternalError(f"ic11 {arguments.command}", f"{type(error).__name__}: {error}")
-        print(f"ic11: {error}", file=sys.stderr)
-        complain("note", "this is a bug in ic11, not in your program; set IC11_TRACEBACK=1 to see where")
+        confess(error, style)
         return Status.INTERNAL_ERROR

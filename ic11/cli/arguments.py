@@ -2,10 +2,11 @@
 
 import argparse
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
+from ic11.cli.streams import printable
 from ic11.diagnostics import WARNINGS, suggest
 from ic11.options import Options
 
@@ -24,7 +25,7 @@ _SWITCHES = (
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"ic11: error: {message}\nSee '{self.prog} --help'.\n")
+        self.exit(2, f"ic11: error: {printable(message)}\nSee '{self.prog} --help'.\n")
 
 
 class _Version(argparse.Action):
@@ -33,52 +34,89 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version
 
-        from ic11_emulator.tables import GAME_VERSION
+        from ic11_emulator.tables import GAME_VERSION, prefab_version
 
-        print(f"ic11 {version('ic11')}, for Stationeers {GAME_VERSION}")
+        print(f"ic11 {version('ic11')}, for Stationeers {GAME_VERSION} (prefabs as of {prefab_version()})")
         parser.exit()
+
+
+class _ListWarnings(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        width = max(map(len, WARNINGS))
+        print("\n".join(f"-W{name:{width}}  {summary}" for name, summary in WARNINGS.items()))
+        parser.exit()
+
+
+class _Command(NamedTuple):
+    summary: str
+    operands: str
+    add_arguments: Callable[[argparse.ArgumentParser], None]
+    examples: Mapping[str, str]
+    compiles: bool = True
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     """The arguments, with the subcommand's name as `command`. Exits after `--help` or a mistake."""
+    if argv and argv[0] in _COMMANDS:
+        # Files may stand between options, which argparse allows only without subparsers.
+        parser = _command_parser(argv[0], shows_all="--help-all" in argv)
+        return parser.parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
+    return _lack_command(argv)
+
+
+def _lack_command(argv: Sequence[str]) -> NoReturn:
+    commands = _columns("commands", {name: command.summary for name, command in _COMMANDS.items()})
     parser = _Parser(
         prog="ic11",
-        description="A C compiler and an emulator for the IC10 chips of Stationeers.",
-        epilog="Start with 'ic11 compile FILE.c'. 'ic11 COMMAND --help' lists a command's options.",
+        usage="ic11 COMMAND [OPTION...] [ARGUMENT...]",
+        description=f"A C compiler and an emulator for the IC10 chips of Stationeers.\n\n{commands}",
+        epilog=f"{_columns('examples', _EXAMPLES)}\n\n'ic11 COMMAND --help' lists a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version of ic11 and of its game tables")
-    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    commands: dict[str, argparse.ArgumentParser] = {}
-    for name, summary, operands, add_arguments in (
-        ("compile", "compile C to IC10", "FILE...", _add_compile),
-        ("run", "run a C or IC10 program in the emulator", "FILE...", _add_run),
-        ("test", "run scenario files and check their expectations", "[PATH...]", _add_test),
-    ):
-        usage = f"ic11 {name} [OPTION...] {operands}"
-        commands[name] = subparsers.add_parser(name, help=summary, description=summary, usage=usage, allow_abbrev=False)
-        add_arguments(commands[name])
-        _add_compiler_options(commands[name])
     if not argv:
         parser.exit(2, parser.format_help())
-    if argv[0] not in commands:
-        if Path(argv[0]).suffix in (".c", ".ic10"):
-            parser.error(f"a command comes first, as in 'ic11 compile {argv[0]}' or 'ic11 run {argv[0]}'")
-        return parser.parse_args(argv)
-    # Files may stand between options, which argparse allows only without subparsers.
-    return commands[argv[0]].parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
+    if Path(argv[0]).suffix in (".c", ".ic10"):
+        parser.error(f"a command comes first, as in 'ic11 compile {argv[0]}' or 'ic11 run {argv[0]}'")
+    if argv[0].startswith("-"):
+        parser.parse_known_args(argv)  # It exits after --help or --version.
+        parser.error(f"a command comes before '{argv[0]}'")
+    parser.error(f"there is no command '{argv[0]}'{suggest(argv[0], _COMMANDS)}")
 
 
 def compiler_options(arguments: argparse.Namespace) -> Options:
-    """The options that every subcommand shares."""
+    """The options that every compiling subcommand shares. Of two `-W` flags about one thing, the later wins."""
     names = ("level", "fast_math", "host", "reserve", "emit_labels", "max_lines", "max_bytes")
+    wanted = {word.removeprefix("no-"): not word.startswith("no-") for word in arguments.warnings}
     return Options(
         defines=dict(arguments.defines),
         include_paths=tuple(arguments.include_paths),
-        disabled_warnings=frozenset(word[3:] for word in arguments.warnings if word.startswith("no-")),
-        warnings_are_errors="error" in arguments.warnings,
+        disabled_warnings=frozenset(name for name in WARNINGS if arguments.no_warnings or not wanted.get(name, True)),
+        warnings_are_errors=wanted.get("error", False),
         **{name: getattr(arguments, name) for name in (*names, *(name for _, name, _ in _SWITCHES))},
     )
+
+
+def _command_parser(name: str, shows_all: bool) -> argparse.ArgumentParser:
+    command = _COMMANDS[name]
+    parser = _Parser(
+        prog=f"ic11 {name}",
+        usage=f"ic11 {name} {command.operands}",
+        description=command.summary,
+        epilog=_columns("examples", {f"ic11 {name} {words}": effect for words, effect in command.examples.items()}),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.add_arguments(parser)
+    if command.compiles:
+        _add_compiler_options(parser, shows_all)
+    return parser
+
+
+def _columns(title: str, entries: Mapping[str, str]) -> str:
+    width = max(map(len, entries))
+    return "\n".join([f"{title}:", *(f"  {left:{width}}  {right}" for left, right in entries.items())])
 
 
 def _number(least: int, most: int | None = None) -> Callable[[str], int]:
@@ -99,9 +137,9 @@ def _define(text: str) -> tuple[str, str]:
 
 
 def _warning(text: str) -> str:
-    """What follows `-W`. Every warning is on already, so `-Wall` and `-WNAME` are accepted and change nothing."""
+    """What follows `-W`. Every warning is on already, so `-Wall` and `-Wextra` are accepted and change nothing."""
     name = text.removeprefix("no-")
-    if text not in ("error", "all") and name not in WARNINGS:
+    if text not in ("all", "extra") and name not in ("error", *WARNINGS):
         raise argparse.ArgumentTypeError(f"there is no warning '{name}'{suggest(name, WARNINGS)}")
     return text
 
@@ -110,7 +148,40 @@ def _add_compile(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="the C files of one program; - is standard input")
     add("-o", "--output", metavar="OUT", help="write to this file instead of standard output")
+    add("--copy", action="store_true", help="put the program on the clipboard")
+    add("--watch", action="store_true", help="compile again whenever a file or a header is saved")
+    add("--report", action="store_true", help="show the size, the wiring and where the lines go")
+    add("--listing", action="store_true", help="show the C beside the IC10")
+    add("--report-file", type=Path, metavar="FILE", help="write those two here instead of standard error")
+    add("--annotate", action="store_true", help="add the C as comments, as far as the limits allow")
     add("--emit", choices=("ic10", "ast", "ir"), default="ic10", help="print an earlier stage instead of IC10")
+    _add_diagnostics(parser)
+
+
+def _add_verify(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="the C files of one program; - is standard input")
+    add("--worlds", type=_number(1), metavar="N", help="how many generated worlds to run it in")
+    _add_diagnostics(parser)
+
+
+def _add_diagnostics(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--diagnostics", choices=("text", "json"), default="text", help="the form of errors and warnings"
+    )
+
+
+def _add_init(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the folder (default: .)")
+
+
+def _add_devices(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="*", metavar="WORD", help="parts of a prefab's name, or its hash")
+
+
+def _add_hash(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="TEXT", help="a text to hash, or a number to look up")
+    parser.add_argument("--text", action="store_true", help="hash it even if it is a number")
 
 
 def _add_run(parser: argparse.ArgumentParser) -> None:
@@ -139,14 +210,19 @@ def _add_test(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=_number(0), metavar="N", help="the seed of rand, instead of each scenario's")
 
 
-def _add_compiler_options(parser: argparse.ArgumentParser) -> None:
+def _add_compiler_options(parser: argparse.ArgumentParser, shows_all: bool) -> None:
+    """All are accepted, but the rare ones are in the help only if it `shows_all`."""
     add = parser.add_argument_group("compiler options").add_argument
+
+    def add_rare(*flags: str, help: str, **settings: Any) -> None:
+        add(*flags, help=help if shows_all else argparse.SUPPRESS, **settings)
+
     add(
         "-O",
         dest="level",
         choices=("0", "2", "z"),
         default=_DEFAULTS.level,
-        help="-O0 does not optimise, -O2 is the default, and -Oz searches longer for fewer lines",
+        help="-Oz searches longer for fewer lines; -O0 does not optimise",
     )
     add("--fast-math", action="store_true", help="assume no NaN or infinity, and reassociate arithmetic")
     add("-D", dest="defines", action="append", type=_define, default=[], metavar="NAME[=VALUE]", help="define a macro")
@@ -158,10 +234,12 @@ def _add_compiler_options(parser: argparse.ArgumentParser) -> None:
         type=_warning,
         default=[],
         metavar="WARNING",
-        help="-Wno-NAME silences a warning, and -Werror refuses a program that has any",
+        help="-Wno-NAME silences a warning; -Werror allows none",
     )
-    add("--host", choices=("housing", "device"), help="where the chip sits (default: taken from the program)")
-    add(
+    add_rare("-w", dest="no_warnings", action="store_true", help="silence every warning")
+    add_rare("--list-warnings", action=_ListWarnings, nargs=0, help="show the name and meaning of each warning")
+    add_rare("--host", choices=("housing", "device"), help="where the chip sits (default: taken from the program)")
+    add_rare(
         "--reserve",
         type=_number(0, 512),
         default=_DEFAULTS.reserve,
@@ -170,7 +248,62 @@ def _add_compiler_options(parser: argparse.ArgumentParser) -> None:
     )
     for flag, default in (("lines", _DEFAULTS.max_lines), ("bytes", _DEFAULTS.max_bytes)):
         summary = f"the most {flag} that the editor takes (default {default})"
-        add(f"--max-{flag}", type=_number(1), default=default, metavar="N", help=summary)
-    add("--emit-labels", action="store_true", help="keep labels instead of line numbers")
+        add_rare(f"--max-{flag}", type=_number(1), default=default, metavar="N", help=summary)
+    add_rare("--emit-labels", action="store_true", help="keep labels instead of line numbers")
     for flag, name, summary in _SWITCHES:
-        add(flag, dest=name, action="store_false", help=summary)
+        add_rare(flag, dest=name, action="store_false", help=summary)
+    add("--help-all", action="help", help="show the rarer options too")
+
+
+_EXAMPLES = {
+    "ic11 init heating": "start a project in a new folder",
+    "ic11 compile main.c --copy": "put the IC10 on the clipboard",
+    "ic11 devices gas sensor": "find a prefab and its properties",
+}
+_COMMANDS = {
+    "compile": _Command(
+        "compile C to IC10",
+        "[OPTION...] FILE...",
+        _add_compile,
+        {"main.c --copy --watch": "copy the IC10 after every save", "main.c --report": "see what it costs"},
+    ),
+    "run": _Command(
+        "run a C or IC10 program in the emulator",
+        "[OPTION...] FILE...",
+        _add_run,
+        {"main.c --set d0.Temperature=280": "try one reading", "main.toml --ticks 100": "watch a scenario"},
+    ),
+    "test": _Command(
+        "run scenario files and check their expectations",
+        "[OPTION...] [PATH...]",
+        _add_test,
+        {"": "every scenario in and below this folder", "main.toml -Oz": "one, with the code that -Oz gives"},
+    ),
+    "verify": _Command(
+        "check at length that the IC10 does what the C does",
+        "[OPTION...] FILE...",
+        _add_verify,
+        {"main.c": "also lists the lines that no run reached"},
+    ),
+    "init": _Command(
+        "start a project, with settings for VS Code and clangd",
+        "[DIR]",
+        _add_init,
+        {"heating": "in a new folder", "": "here; files that exist are kept"},
+        compiles=False,
+    ),
+    "devices": _Command(
+        "find a prefab, and show its properties, modes and slots",
+        "[WORD...]",
+        _add_devices,
+        {"active vent": "by words", "-1129453144": "by its hash", "": "list them all"},
+        compiles=False,
+    ),
+    "hash": _Command(
+        "give the hash of a text, or the name behind a hash",
+        "[--text] TEXT",
+        _add_hash,
+        {'"Main Hall"': "the number", "-1129453144": "the name"},
+        compiles=False,
+    ),
+}

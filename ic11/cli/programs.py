@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from ic11.cli.sources import is_assembly, read_sources
+from ic11.cli.progress import SearchProgress
+from ic11.cli.sources import holds_assembly, read_sources
 from ic11.cli.streams import complain
 from ic11.diagnostics import CompileError, Source, report
 from ic11.options import Options
@@ -41,11 +42,12 @@ class ProgramLoader:
         return self.load(files.paths, options)
 
     def load(self, names: Sequence[str | Path], options: Options) -> Script:
-        if not any(map(is_assembly, names)):
-            return self._compile(read_sources(names), options)
+        sources = read_sources(names)
+        if not any(map(holds_assembly, names, sources)):
+            return self._compile(sources, options)
         if len(names) > 1:
             raise SetupError("an IC10 file is a whole program, so it must be the only file")
-        (source,) = read_sources(names)
+        (source,) = sources
         if damage := _damage(source.text, options):
             if self.exact:
                 raise SetupError(f"{source.name} {damage}")
@@ -56,7 +58,8 @@ class ProgramLoader:
         from ic11.compiler import compile_sources  # An IC10 file has no use for it.
 
         try:
-            compilation = compile_sources(sources, attrs.evolve(options, probes=not self.exact))
+            with SearchProgress() as progress:
+                compilation = compile_sources(sources, attrs.evolve(options, probes=not self.exact), progress.update)
         except CompileError:
             if self.exact:
                 raise

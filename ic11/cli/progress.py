@@ -1,9 +1,9 @@
-"""A progress bar for long runs."""
+"""Progress bars for long runs and long searches."""
 
 import sys
 import time
 from types import TracebackType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -12,28 +12,24 @@ _PATIENCE_SECONDS = 0.5
 _TICKS_BETWEEN_LOOKS = 256
 
 
-class TickProgress:
-    """Appears on a terminal's standard error once a run has taken a moment, and vanishes at its end."""
+class ProgressBar:
+    """Appears on a terminal's standard error once the work has taken a moment, and vanishes at its end."""
 
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._done = 0
+    def __init__(self) -> None:
         self._due = time.monotonic() + _PATIENCE_SECONDS
         self._bar: tuple[Progress, TaskID] | None = None
 
-    def __enter__(self) -> "TickProgress":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
         self.hide()
 
-    def advance(self) -> None:
-        """Count one tick."""
-        self._done += 1
-        if self._done % _TICKS_BETWEEN_LOOKS or time.monotonic() < self._due or not sys.stderr.isatty():
+    def show(self, fraction: float, caption: str) -> None:
+        if time.monotonic() < self._due or not sys.stderr.isatty():
             return
-        bar, task = self._bar = self._bar or self._start()
-        bar.update(task, completed=self._done, refresh=True)
+        bar, task = self._bar = self._bar or self._start(fraction, caption)
+        bar.update(task, completed=fraction, description=caption, refresh=True)
         self._due = time.monotonic() + _PATIENCE_SECONDS / 5
 
     def hide(self) -> None:
@@ -43,21 +39,39 @@ class TickProgress:
             self._bar = None
         self._due = time.monotonic() + _PATIENCE_SECONDS
 
-    def _start(self) -> "tuple[Progress, TaskID]":
+    def _start(self, fraction: float, caption: str) -> "tuple[Progress, TaskID]":
         from rich.console import Console
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+        from rich.progress import Progress
 
         bar = Progress(
-            "ticks",
-            BarColumn(),
-            MofNCompleteColumn(),
-            TimeRemainingColumn(),
             console=Console(stderr=True),
             transient=True,
             auto_refresh=False,
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        task = bar.add_task("", total=self._total, completed=self._done)
+        task = bar.add_task(caption, total=1, completed=fraction)  # type: ignore[arg-type]
         bar.start()
         return bar, task
+
+
+class TickProgress(ProgressBar):
+    def __init__(self, total: int) -> None:
+        super().__init__()
+        self._total = total
+        self._done = 0
+
+    def advance(self) -> None:
+        """Count one tick."""
+        self._done += 1
+        if self._done % _TICKS_BETWEEN_LOOKS == 0:
+            self.show(self._done / max(self._total, self._done), f"tick {self._done:,} of {self._total:,}")
+
+
+class SearchProgress(ProgressBar):
+    def __init__(self, activity: str = "searching for fewer lines") -> None:
+        super().__init__()
+        self._activity = activity
+
+    def update(self, fraction: float, lines: int) -> None:
+        self.show(fraction, f"{self._activity}: {lines} so far")

@@ -15,6 +15,15 @@ def is_assembly(name: str | Path) -> bool:
     return Path(name).suffix.lower() in (".ic10", ".ic", ".mips")
 
 
+def holds_assembly(name: str | Path, source: Source) -> bool:
+    """Standard input has no suffix, so there the text decides."""
+    if name != STANDARD_INPUT:
+        return is_assembly(name)
+    from ic11.syntax.mistakes import recognise_ic10  # An IC10 file has no other use for the front end.
+
+    return recognise_ic10(source) is not None
+
+
 def read_sources(names: Iterable[str | Path]) -> list[Source]:
     return [_standard_input() if name == STANDARD_INPUT else Source.read(name) for name in names]
 

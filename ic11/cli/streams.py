@@ -5,8 +5,11 @@ import io
 import os
 import stat
 import sys
+from collections.abc import Iterable
 from enum import IntEnum
 from pathlib import Path
+
+from ic11.diagnostics import Diagnostic, InternalError, Note, report, report_json
 
 
 class Status(IntEnum):
@@ -41,8 +44,19 @@ def complain(severity: str, message: str) -> None:
     print(f"ic11: {severity}: {printable(message)}", file=sys.stderr)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def show_diagnostics(diagnostics: Iterable[Diagnostic], style: str) -> None:
+    """Write to standard error in the style that `--diagnostics` names."""
+    (report_json if style == "json" else report)(diagnostics, sys.stderr)
+
+
+def confess(error: InternalError, style: str) -> None:
+    """Report a bug in ic11."""
+    note = "this is a bug in ic11, not in your program; set IC11_TRACEBACK=1 to see where"
+    if style == "json":
+        report_json([Diagnostic("error", str(error), notes=(Note(note),))], sys.stderr)
+    else:
+        print(f"ic11: {printable(str(error))}", file=sys.stderr)
+        complain("note", note)
 
 
 def write_file(path: Path, text: str) -> None:

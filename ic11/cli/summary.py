@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from ic11.cli.streams import plural, printable
+from ic11.cli.streams import printable
+from ic11.reports.layout import plural
 from ic11_emulator.chip import LINES_PER_TICK
 from ic11_emulator.profile import Profile
 from ic11_emulator.values import format_value

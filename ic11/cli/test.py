@@ -11,8 +11,9 @@ from ic11.cli.arguments import compiler_options
 from ic11.cli.junit import Outcome, junit_report
 from ic11.cli.programs import ProgramLoader
 from ic11.cli.progress import TickProgress
-from ic11.cli.streams import Status, UsageError, plural, printable, write_file
+from ic11.cli.streams import Status, UsageError, printable, write_file
 from ic11.diagnostics import CompileError, render
+from ic11.reports.layout import plural
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.checking import check
 from ic11_emulator.scenarios.scenario import looks_like_scenario, read_scenario

@@ -24,6 +24,7 @@ def test_python_m_reads_standard_input_and_imports_no_more_than_it_needs():
     imported = {line.split("|")[-1].strip() for line in result.stderr.decode().splitlines()}
     assert "ic11.compiler" in imported
     assert not {"rich", "tomllib", "ic11_emulator.world", "ic11_emulator.scenarios"} & imported
+    assert not {"pyperclip", "watchfiles", "ic11.reports", "ic11.project"} & imported
 
 
 def test_several_files_defines_and_includes(ic11):
@@ -98,6 +99,15 @@ def test_emit(ic11, stage):
         ("compile a.c out.ic10", "is IC10 already"),
         ("compile a.c -o missing/out.ic10", "cannot write"),
         ("compile a.c -o .", "cannot write"),
+        ("compile a.c --report --report-file a.c", "would overwrite the source"),
+        ("compile a.c --report --report-file x -o ./x", "the same file"),
+        ("compile a.c --report-file x", "add --report"),
+        ("compile a.c --report --diagnostics json", "add --report-file"),
+        ("compile a.c --emit ir --copy", "no IC10"),
+        ("compile - --watch", "standard input"),
+        ("compil a.c", "did you mean 'compile'"),
+        ("-Oz compile a.c", "a command comes before"),
+        ("verify a.ic10", "takes C"),
         ("run", "name a program"),
     ],
 )
@@ -127,9 +137,12 @@ def test_an_internal_error_names_its_stage(ic11, monkeypatch, error, stage):
 
 def test_version_and_help(ic11):
     assert "Stationeers 0.2." in ic11("--version").out
-    for command in ("compile", "run", "test"):
+    for command in ("compile", "run", "test", "verify", "init", "devices", "hash"):
         status, out, _ = ic11(f"{command} --help")
         assert (status, out.split()[:3]) == (0, ["usage:", "ic11", command])
+        assert f"examples:\n  ic11 {command}" in out
+    assert "--reserve" not in ic11("compile --help").out
+    assert "--reserve" in ic11("compile --help-all").out
 
 
 def test_every_public_name_resolves():

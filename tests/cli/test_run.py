@@ -118,7 +118,7 @@ def test_progress_appears_only_on_a_terminal(ic11, monkeypatch):
     assert ic11("run t.ic10 --ticks 600", THERMOSTAT).err == ""
     monkeypatch.setattr(sys, "stderr", Terminal())
     ic11("run t.ic10 --ticks 600")
-    assert "512/600" in sys.stderr.getvalue()
+    assert "tick 512 of 600" in sys.stderr.getvalue()
 
 
 def test_a_scenario_gives_the_base_and_a_file_replaces_its_program(ic11):

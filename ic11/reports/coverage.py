@@ -1,0 +1,41 @@
+"""What `ic11 verify` compared, and which lines its runs reached."""
+
+from ic11.reports.attribution import SourceLine
+from ic11.reports.layout import plural, table
+from ic11.validation.check import Verdict
+
+
+def coverage_report(verdict: Verdict) -> list[str]:
+    """Undefined behaviour is only counted here, since each case is a diagnostic."""
+    pieces: dict[SourceLine, set[bool]] = {}
+    for span, is_reached in verdict.reached.items():
+        if span.text != "}":  # The return that the compiler adds, even after an endless loop.
+            pieces.setdefault(SourceLine.of(span), set()).add(is_reached)
+    reached = sorted(line for line, outcomes in pieces.items() if True in outcomes)
+    report = [
+        f"The IC10 did what the C does: {plural(verdict.effects, 'effect')} compared"
+        f" in {plural(verdict.worlds, 'world')}.",
+        f"Reached {len(reached)} of {plural(len(pieces), 'line')} with code{': ' * bool(reached)}{_ranges(reached)}.",
+    ]
+    for title, outcomes in (("Reached only in part:", {True, False}), ("Not reached, so not checked:", {False})):
+        if rows := [("", str(line), line.excerpt) for line in sorted(pieces) if pieces[line] == outcomes]:
+            report += [title, *table(rows)]
+    if verdict.troubles:
+        places = plural(len(verdict.troubles), "place")
+        return [*report, f"The program faulted or did something undefined at {places}; the comparison ended there."]
+    return [*report, "No run met undefined behaviour."]
+
+
+def _ranges(lines: list[SourceLine]) -> str:
+    """Such as `main.c 3-5, 9; pid.h 4`."""
+    files: dict[str, list[list[int]]] = {}
+    for line in lines:
+        runs = files.setdefault(str(line).rpartition(":")[0], [])
+        if runs and runs[-1][-1] == line.number - 1:
+            runs[-1].append(line.number)
+        else:
+            runs.append([line.number])
+    return "; ".join(
+        f"{file} " + ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        for file, runs in files.items()
+    )

@@ -1,0 +1,215 @@
+"""Runs a line of IC10 without a world: on the few values that a cell may hold, and down both sides of a branch.
+
+This is enough to count the rounds of a `for` loop, and to follow calls, returns and computed jumps.
+"""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ic11_emulator import literals
+from ic11_emulator.arithmetic import CONDITIONS, OPERATIONS
+from ic11_emulator.faults import Fault
+from ic11_emulator.loader import Program
+from ic11_emulator.tables import INSTRUCTIONS
+
+Values = frozenset[float] | None
+"""What an operand may be. None is anything."""
+Cell = str | float
+"""The name of a register, or an address in the stack."""
+Cells = Mapping[Cell, frozenset[float]]
+"""A cell that is missing may hold anything."""
+
+_MOST_VALUES = 32
+_MOST_CALLS = 6
+_WORD_BITS = 53
+_REGISTER = re.compile(r"r[0-9]+|sp|ra")
+_INDIRECT = re.compile(r"r(r+[0-9]+)")
+_SYNONYMS = {"r16": "sp", "r17": "ra"}
+
+
+class Place(NamedTuple):
+    line: int
+    returns: tuple[int, ...] = ()
+    """Where the latest calls return to. It keeps apart what is known in two calls of one function."""
+
+
+class Step(NamedTuple):
+    place: Place
+    cells: Cells
+    pauses: bool = False
+
+
+class UnknownTarget(Exception):
+    """A jump goes to a line that cannot be worked out."""
+
+    def __init__(self, line: int) -> None:
+        super().__init__(line)
+        self.line = line
+
+
+def merge(first: Cells, second: Cells) -> Cells:
+    """What is known if either may be the case."""
+    if first is second:
+        return first
+    unions = ((cell, values | second[cell]) for cell, values in first.items() if cell in second)
+    return {cell: values for cell, values in unions if len(values) <= _MOST_VALUES}
+
+
+def successors(program: Program, place: Place, cells: Cells) -> Iterator[Step]:
+    """Everything that may follow from running one line."""
+    return _Line(program, place, cells).run()
+
+
+def _few(values: Iterable[float]) -> Values:
+    result = frozenset(values)
+    return result if 0 < len(result) <= _MOST_VALUES and all(map(math.isfinite, result)) else None
+
+
+def _either(choices: Iterable[Values]) -> Values:
+    choices = list(choices)
+    return None if None in choices else _few(value for choice in choices for value in choice or ())
+
+
+def _apply(operation: Callable[..., float], operands: Sequence[Values]) -> Values:
+    if None in operands:
+        return None
+    try:
+        return _few(itertools.starmap(operation, itertools.product(*(values or () for values in operands))))
+    except Fault:
+        return None
+
+
+class _Line:
+    def __init__(self, program: Program, place: Place, cells: Cells) -> None:
+        self.program, self.place, self.cells = program, place, cells
+        self.mnemonic = program.statements[place.line].mnemonic
+        self.operands = program.statements[place.line].operands
+
+    def run(self) -> Iterator[Step]:
+        kinds = INSTRUCTIONS[self.mnemonic].operands if self.mnemonic else ()
+        if kinds[-1:] in (("target",), ("offset",)):
+            yield from self.branch(is_relative=kinds[-1] == "offset")
+            return
+        self.move_stack()
+        if kinds[:1] in (("dest",), ("inout",)):
+            self.assign(self.registers(self.operands[0]), self.result(), str)
+        if self.mnemonic != "hcf":
+            yield Step(self.place._replace(line=self.place.line + 1), self.cells, self.mnemonic in ("yield", "sleep"))
+
+    def registers(self, token: str) -> list[Cell] | None:
+        """Those that a token such as `r3` or `rr3` may name."""
+        if _REGISTER.fullmatch(token):
+            return [_SYNONYMS.get(token, token)]
+        numbers = self.read(match[1]) if (match := _INDIRECT.fullmatch(token)) else None
+        if numbers is None:
+            return None
+        return [_SYNONYMS.get(name, name) for name in (f"r{number:.0f}" for number in numbers)]
+
+    def read(self, token: str) -> Values:
+        if token in self.program.labels:
+            return _few([float(self.program.labels[token])])
+        if token in self.program.defines:
+            return _few([self.program.defines[token].value])
+        number = literals.number(token)
+        return self.fetch(self.registers(token)) if number is None else _few([number])
+
+    def fetch(self, cells: Iterable[Cell] | None) -> Values:
+        return None if cells is None else _either(map(self.cells.get, cells))
+
+    def assign(self, targets: Iterable[Cell] | None, values: Values, kind: type[Cell]) -> None:
+        """Write one of the targets, or one of the cells of a kind if there is no telling which."""
+        if targets is None:  # No array reaches sp or ra.
+            kept = (cell for cell in self.cells if not isinstance(cell, kind) or cell in ("sp", "ra"))
+            self.cells = {cell: self.cells[cell] for cell in kept}
+            return
+        targets, cells = list(targets), dict(self.cells)
+        for target in targets:
+            old = cells.pop(target, None)
+            if new := values if len(targets) == 1 else _either([old, values]):
+                cells[target] = new
+        self.cells = cells
+
+    def stack_pointer_plus(self, offset: int) -> Values:
+        return _apply(lambda pointer: pointer + offset, [self.read("sp")])
+
+    def move_stack(self) -> None:
+        match self.mnemonic, self.operands:
+            case "push", [value]:
+                self.assign(self.read("sp"), self.read(value), float)
+                self.assign(["sp"], self.stack_pointer_plus(1), str)
+            case "pop", _:
+                self.assign(["sp"], self.stack_pointer_plus(-1), str)
+            case ("poke", [address, value]) | ("put", ["db", address, value]):
+                self.assign(self.read(address), self.read(value), float)
+            case "clr", ["db"]:
+                self.assign(None, None, float)
+
+    def result(self) -> Values:
+        sources = [self.read(token) for token in self.operands[self.mnemonic != "ins" :]]
+        match self.mnemonic, sources:
+            case "pop", _:
+                return self.fetch(self.read("sp"))
+            case "peek", _:
+                return self.fetch(self.stack_pointer_plus(-1))
+            case "get", [_, addresses] if self.operands[1] == "db":
+                return self.fetch(addresses)
+            case "select", [None, chosen, other]:
+                return _either([chosen, other])
+            case "ext", [table, None, frozenset() as widths] if self.feeds_a_jump():
+                offsets = _few(field * width for width in widths for field in range(int(_WORD_BITS // max(width, 1))))
+                return _apply(OPERATIONS["ext"], [table, offsets, widths])
+        values = _apply(OPERATIONS[self.mnemonic], sources) if self.mnemonic in OPERATIONS else None
+        is_test = self.mnemonic[0] == "s" and self.mnemonic[1:] in CONDITIONS
+        return values or (_few([0.0, 1.0]) if is_test else None)
+
+    def feeds_a_jump(self) -> bool:
+        """A `switch` takes its target from a table of equal fields in one literal."""
+        following = self.program.statements[self.place.line + 1 : self.place.line + 2]
+        return any((each.mnemonic, each.operands) == ("j", self.operands[:1]) for each in following)
+
+    def branch(self, is_relative: bool) -> Iterator[Step]:
+        line, before = self.place.line, self.cells
+        for is_taken in (True, False):
+            self.cells = before
+            if not self.assume(is_taken, self.mnemonic.removeprefix("br" if is_relative else "b").removesuffix("al")):
+                continue
+            if is_taken:
+                yield from self.jump(line if is_relative else 0)
+            else:
+                yield Step(self.place._replace(line=line + 1), self.cells)
+
+    def assume(self, outcome: bool, condition: str) -> bool:
+        """Keep only the values that give this outcome. Tells whether any do."""
+        tokens = self.operands[:-1]
+        if not tokens:
+            return outcome
+        operands = [self.read(token) for token in tokens]
+        if operands == [None] and (condition, outcome) in (("eqz", True), ("nez", False)):
+            operands = [_few([0.0])]  # The compiler reuses such a zero, for example to start a counter.
+        if condition not in CONDITIONS or None in operands:
+            return True
+        combinations = itertools.product(*(values or () for values in operands))
+        fitting = [each for each in combinations if CONDITIONS[condition](*each) == outcome]
+        for token, values in zip(tokens, zip(*fitting, strict=True), strict=False):
+            if _REGISTER.fullmatch(token):
+                self.assign(self.registers(token), _few(values), str)
+        return bool(fitting)
+
+    def jump(self, base: int) -> Iterator[Step]:
+        line, returns = self.place
+        token = self.operands[-1]
+        targets = self.read(token)
+        if targets is None and token == "ra" and returns:  # It was saved in a cell that has since been lost track of.
+            targets = _few([float(returns[-1])])
+        if targets is None:
+            raise UnknownTarget(line)
+        is_call = INSTRUCTIONS[self.mnemonic].link
+        if is_call:
+            self.assign(["ra"], _few([line + 1.0]), str)
+        for target in sorted(base + round(each) for each in targets):
+            pending = returns[:-1] if returns[-1:] == (abs(target),) and _REGISTER.fullmatch(token) else returns
+            pending = (*pending, line + 1)[-_MOST_CALLS:] if is_call else pending
+            yield Step(Place(abs(target), pending), self.cells, pauses=target < 0)

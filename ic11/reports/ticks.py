@@ -1,0 +1,126 @@
+"""The longest path from one pause to the next.
+
+The program is unfolded into a graph with a node for each line, call and round of a counted loop. Without the edges
+that pause, that graph has a cycle only where a loop may run on for ever; otherwise its longest path is the answer. It
+is an upper bound: two tests of readings count as independent, so the path may be one that no world takes.
+"""
+
+import graphlib
+from collections import Counter, deque
+from typing import NamedTuple
+
+from ic11.reports.stepping import Cells, Place, UnknownTarget, Values, merge, successors
+from ic11_emulator.loader import Program
+
+_MOST_ROUNDS = 1024
+"""A line gets this many nodes, and then its counters are taken to be unknown."""
+_PATIENCE = 8
+"""A cell that is still gaining values after this many visits to a node is taken to be unknown."""
+_MOST_STEPS = 40_000
+"""Recursion can multiply the places without end."""
+
+
+class Stretch(NamedTuple):
+    lines: int
+    """With the line that pauses."""
+    start: int
+    end: int
+
+
+class Bounded(NamedTuple):
+    first: Stretch
+    """From the chip's start, which is often longer, and matters less."""
+    later: Stretch | None
+
+
+class Unbounded(NamedTuple):
+    """A loop that need not pause, and whose rounds could not be counted."""
+
+    last_line: int
+
+
+class Unknown(NamedTuple):
+    """The paths could not be followed past a line."""
+
+    line: int
+
+
+class _Node(NamedTuple):
+    place: Place
+    counters: tuple[Values, ...] | None
+    """None where the chip resumes: all the rounds of a loop that pauses are one."""
+
+
+def longest_paths(program: Program) -> Bounded | Unbounded | Unknown:
+    """The program must have a line."""
+    try:
+        edges = _unfold(program)
+        order = list(graphlib.TopologicalSorter(edges).static_order())
+    except UnknownTarget as error:
+        return Unknown(error.line)
+    except graphlib.CycleError as error:
+        return Unbounded(max(node.place.line for node in error.args[1]))
+    longest: dict[_Node, Stretch] = {}
+    for node in order:
+        line = node.place.line
+        rest = max((longest[each] for each in edges[node]), default=Stretch(0, line, line))
+        longest[node] = Stretch(rest.lines + 1, line, rest.end)
+    later = [_with_waking(longest[node], program) for node in edges if node.counters is None]
+    return Bounded(longest[next(iter(edges))], max(later, default=None))
+
+
+def _with_waking(stretch: Stretch, program: Program) -> Stretch:
+    """A sleep runs once more in the tick in which it ends."""
+    return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
+
+
+def _unfold(program: Program) -> dict[_Node, list[_Node]]:
+    """The nodes that may follow each in the same tick. The chip starts at the first."""
+    counters = _counters(program)
+    start = _Node(Place(0), ())
+    known: dict[_Node, Cells] = {start: {"sp": frozenset([0.0])}}
+    edges: dict[_Node, list[_Node]] = {}
+    rounds: Counter[Place] = Counter()
+    visits: Counter[_Node] = Counter()
+    waiting, is_waiting = deque([start]), {start}
+    for _ in range(_MOST_STEPS):
+        node = waiting.popleft()
+        is_waiting.remove(node)
+        visits[node] += 1
+        edges[node] = []
+        for place, cells, pauses in successors(program, node.place, known[node]):
+            if place.line >= len(program.statements):
+                continue
+            following = _Node(place, None if pauses else tuple(map(cells.get, counters)))
+            if not pauses:
+                if following not in known and rounds[place] >= _MOST_ROUNDS:
+                    following = _Node(place, ())
+                edges[node].append(following)
+            old = known.get(following)
+            rounds[place] += old is None
+            known[following] = cells if old is None else _join(old, cells, visits[following], counters)
+            if known[following] != old and following not in is_waiting:
+                waiting.append(following)
+                is_waiting.add(following)
+        if not waiting:
+            return edges
+    raise UnknownTarget(node.place.line)
+
+
+def _join(old: Cells, new: Cells, visits: int, counters: list[str]) -> Cells:
+    merged = merge(old, new)
+    if visits < _PATIENCE:
+        return merged
+    return {cell: values for cell, values in merged.items() if values == old[cell] or cell in counters}
+
+
+def _counters(program: Program) -> list[str]:
+    """The registers that are worked out from their own old value, and that a branch tests; and `sp`."""
+    stepped, tested = {"sp"}, {"sp"}
+    for statement in program.statements:
+        match statement.mnemonic, statement.operands:
+            case mnemonic, [*operands, _] if mnemonic.startswith("b"):
+                tested.update(operands)
+            case "add" | "sub" | "mul" | "div" | "sll" | "srl" | "sra", [target, *sources] if target in sources:
+                stepped.add(target)
+    return sorted(stepped & tested)
