@@ -86,7 +86,7 @@ def _programs(arguments: argparse.Namespace) -> bool:
             _save_failure(arguments.failures, failure)
         if total.programs % 500 == 0:
             print(f"{total.programs} programs, {len(total.failures)} failures, {time.monotonic() - start:.0f} s")
-    for name in PASSES:
+    for name in dict.fromkeys((*PASSES, *total.fired)):
         print(f"{name:28}{total.fired[name]:8} programs")
     if arguments.coverage:
         print(*line_coverage.summarize(total.reached), sep="\n")
@@ -105,7 +105,7 @@ def _reduce_some(failures: list[campaign.Failure], arguments: argparse.Namespace
     chosen = []
     for failure in sorted(failures, key=lambda failure: len(failure.source)):
         kinds[failure.finding.kind] += 1
-        if kinds[failure.finding.kind] <= _REDUCED_OF_A_KIND:
+        if failure.configuration and kinds[failure.finding.kind] <= _REDUCED_OF_A_KIND:
             chosen.append(failure)
     for failure in _in_parallel(partial(campaign.reduce_failure, seconds=arguments.reduce), chosen, arguments.jobs):
         print(f"reduced to {len(failure.source.splitlines())} lines: {failure.headline}")

@@ -25,7 +25,7 @@ _SWITCHES = {
 PASSES = tuple(
     dict.fromkeys(
         rewrite.__name__
-        for stage in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH)
+        for stage in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
         for rewrite in stage
     )
 )

@@ -33,7 +33,7 @@ double fmod(double, double), fmin(double, double), fmax(double, double);
 #define INFINITY __builtin_inf()
 #define M_PI pi
 #define sizeof(...) ((Whole)(sizeof(__VA_ARGS__) / sizeof(Whole)))
-#define countof(array) (sizeof(array) / sizeof((array)[0]))
+#define countof(array) ((Whole)(sizeof *&(array) / sizeof *(array)))  /* In bytes: the macro above needs a bracket. */
 
 /* Every way to repeat counts its steps, so that every run ends. */
 #define while(...) while (world_step(), (__VA_ARGS__))
