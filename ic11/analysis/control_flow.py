@@ -68,15 +68,8 @@ class ControlFlow:
 
     @cached_property
     def home(self) -> dict[Value, Block]:
-        """The block that defines each value. Literals have none."""
-        homes: dict[Value, Block] = {}
-        for block in self.order:
-            for value in (*block.parameters, *block.instructions):
-                homes[value] = block
-            for instruction in block.instructions:
-                for output in instruction.outputs:
-                    homes[output] = block
-        return homes
+        """The block that holds each instruction and defines each value. Literals have none."""
+        return {value: block for block in self.order for value in (*block.values(), *block.instructions)}
 
     def is_available(self, value: Value, block: Block) -> bool:
         """Whether the value is defined before the block starts, on every path."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ic11.analysis.uses import find_users
-from ic11.ir.nodes import Address, Block, Constant, Function, Instruction, Program, Storage, Value
+from ic11.ir.nodes import Address, Block, Constant, Function, Instruction, Program, Storage, Value, as_values
 from ic11.ir.operations import Op
 
 
@@ -17,6 +17,12 @@ class Access(NamedTuple):
     base: Address
     subscript: Value | None = None
     stride: int = 0
+
+    def precede_with(self, op: Op, *operands: Value | float) -> Instruction:
+        """Insert an instruction just before the access."""
+        instruction = Instruction(op, as_values(operands), self.instruction.span)
+        self.block.instructions.insert(self.block.instructions.index(self.instruction), instruction)
+        return instruction
 
 
 def find_arrays(program: Program) -> dict[Storage, list[Access]]:
@@ -73,9 +79,3 @@ def _decompose(access: Instruction, function: Function, block: Block) -> Access 
         case Instruction(Op.ADD, (index, Address() as base)):
             return Access(access, function, block, base, index, 1)
     return None
-
-
-def insert_before(access: Access, op: Op, *args: Value, integer: bool = False) -> Instruction:
-    instruction = Instruction(op, args, access.instruction.span, integer=integer)
-    access.block.instructions.insert(access.block.instructions.index(access.instruction), instruction)
-    return instruction

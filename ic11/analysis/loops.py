@@ -5,6 +5,7 @@ from collections import Counter
 import attrs
 
 from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.uses import Users
 from ic11.ir.nodes import Address, Block, Constant, Edge, Instruction, Literal, Parameter, Value, constant
 from ic11.ir.operations import MIRRORED, Op
 
@@ -49,6 +50,16 @@ class Count:
     stepper: Stepper
     test: Instruction
     trips: int
+    branch: Instruction
+
+    def other_uses(self, users: Users) -> list[Instruction] | None:
+        """The uses of the counter besides counting. None if its next value or its test has any."""
+        stepper, passed = self.stepper, [arg for edge in self.branch.edges for arg in edge.args]
+        if passed.count(stepper.next) != 1 or not {*users[stepper.next]} <= {self.test, self.branch}:
+            return None
+        if self.test is not stepper.next and (users[self.test] != [self.branch] or self.test in passed):
+            return None
+        return [user for user in users[stepper.parameter] if user not in (stepper.next, self.test)]
 
 
 def find_loops(flow: ControlFlow) -> list[Loop]:
@@ -112,5 +123,5 @@ def find_count(loop: Loop) -> Count | None:
             holds = op.evaluate(first + (trips - 1) * stepper.step, limit)
             if bool(holds) != (back is latch.edges[0]):
                 assert isinstance(condition, Instruction)
-                return Count(stepper, condition, trips)
+                return Count(stepper, condition, trips, latch.terminator)
     return None

@@ -7,6 +7,7 @@ test, so the answer also holds for a pointer that was cast to an integer and bac
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ic11.analysis.bitsets import members
 from ic11.analysis.calls import CallGraph
 from ic11.ir.nodes import Address, Function, Instruction, Program, Storage, Value
 from ic11.ir.operations import TESTS, Effect, Op
@@ -47,11 +48,7 @@ class Pointers:
         return self._unpack(self._masks.get(_OUTSIDE, 0))
 
     def _unpack(self, mask: int) -> list[Storage]:
-        storages = []
-        while mask:
-            storages.append(self._storages[mask.bit_length() - 1])
-            mask ^= 1 << mask.bit_length() - 1
-        return storages
+        return [self._storages[index] for index in members(mask)]
 
     def _connect(self, sources: Iterable[_Node], target: _Node) -> None:
         for source in sources:

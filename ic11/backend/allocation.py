@@ -9,9 +9,10 @@ import heapq
 
 import attrs
 
+from ic11.analysis.bitsets import members
 from ic11.backend.assembly import registers_claimed_by_asm
 from ic11.backend.frames import Frames
-from ic11.backend.interference import Interference, Node, members
+from ic11.backend.interference import Interference, Node
 from ic11.backend.machine import GENERAL, RA, SP, Cell, Register
 from ic11.diagnostics import CompileError
 from ic11.ir.choices import Choices

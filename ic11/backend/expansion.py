@@ -28,7 +28,6 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import TESTS, Effect, Op
 
-STACK_CELLS = 512
 _LINES_OF_A_LOOP = 4
 _ROOM_FOR_NUMBERS = 66
 """A line has 90 columns. The mnemonic, the registers and the spaces take the rest."""
@@ -98,8 +97,7 @@ def _expand_remainder(rest: Instruction, block: Block, facts: Facts) -> list[Ins
 
 def _expand_zero(function: Function, block: Block, index: int) -> None:
     zero = block.instructions[index]
-    start, count = zero.args
-    assert isinstance(count, Constant)
+    start, count = zero.args[0], zero.cell_count
     code: list[Instruction] = []
 
     def emit(op: Op, *args: Value) -> Instruction:
@@ -111,12 +109,12 @@ def _expand_zero(function: Function, block: Block, index: int) -> None:
             return start.storage.at(start.offset + offset)
         return emit(Op.ADD, start, constant(offset)) if offset else start
 
-    if count.value <= _LINES_OF_A_LOOP:
-        for offset in range(int(count.value)):
+    if count <= _LINES_OF_A_LOOP:
+        for offset in range(count):
             emit(Op.STORE, address(offset), ZERO)
         block.instructions[index : index + 1] = code
         return
-    end, cursor = address(int(count.value)), Parameter()
+    end, cursor = address(count), Parameter()
     loop, rest = Block([cursor]), Block([], block.instructions[index + 1 :])
     emit(Op.JUMP).edges = (Edge(loop, (start,)),)
     block.instructions[index:], code = code, loop.instructions

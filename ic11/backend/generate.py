@@ -8,7 +8,7 @@ from ic11.analysis.indexing import find_tables
 from ic11.backend.allocation import allocate
 from ic11.backend.dispatch import jump_by_state, jump_by_table
 from ic11.backend.emission import Text, emit
-from ic11.backend.expansion import STACK_CELLS, expand_operations, initialize_globals, load_awkward_literals
+from ic11.backend.expansion import expand_operations, initialize_globals, load_awkward_literals
 from ic11.backend.frames import Frames, place_storages
 from ic11.backend.interference import Interference
 from ic11.backend.jumps import make_tail_calls, thread_labels
@@ -27,6 +27,7 @@ from ic11.ir.choices import Choices
 from ic11.ir.nodes import HOUSING, Instruction, Program
 from ic11.ir.operations import Op
 from ic11.options import Options
+from ic11_emulator.chip import STACK_SIZE
 
 
 class Output(NamedTuple):
@@ -109,13 +110,13 @@ def _lay_out(code: Code, reorders: bool, pauses_in_jumps: bool) -> Listing:
 
 
 def _check_stack(program: Program, end: int, has_recursion: bool, clearings: list[Instruction]) -> None:
-    if end > STACK_CELLS:
+    if end > STACK_SIZE:
         storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
         largest = max(storages, key=lambda storage: storage.size, default=None)
         notes = [f"the largest variable, '{largest.name}', takes {largest.size}"] if largest else []
         if program.reserved_cells:
             notes.append(f"{program.reserved_cells} belong to db.memory; --reserve changes that")
-        message = f"the program needs {end} cells of the stack, but the chip has {STACK_CELLS}"
+        message = f"the program needs {end} cells of the stack, but the chip has {STACK_SIZE}"
         raise CompileError.at(largest.span if largest else None, message, *notes)
     if clearings and (end > program.reserved_cells or has_recursion):
         raise CompileError.at(

@@ -6,10 +6,11 @@ avoiding every register that the callee may write. Only a call that can re-enter
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal as OneOf
 from typing import NamedTuple
 
+from ic11.analysis.bitsets import members
 from ic11.analysis.calls import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.loops import loop_depths
@@ -85,8 +86,7 @@ class Interference:
     def _number(self, function: Function) -> int:
         nodes = [*self.arguments(function), *self.results(function), *filter(None, [self.link(function)])]
         for block in self.flows[function].order:
-            nodes += block.parameters
-            nodes += [value for each in block.instructions if each not in self.fused for value in each.results()]
+            nodes += [value for value in block.values() if value not in self.fused]
         for node in nodes:
             if node not in self.numbers:
                 self.numbers[node] = len(self.conflicts)
@@ -194,7 +194,7 @@ class Interference:
         used, defined = {}, {}
         for block in flow.order:
             code = [instruction for instruction in block.instructions if instruction not in self.fused]
-            defined[block] = self._mask([*block.parameters, *(value for each in code for value in each.results())])
+            defined[block] = self._mask(block.values())
             used[block] = self._mask([value for each in code for value in self.operands(each)])
         live_in = dict.fromkeys(flow.order, 0)
         changed = True
@@ -211,10 +211,3 @@ class Interference:
         for edge in block.edges:
             live |= live_in[edge.block] | self._mask(edge.args)
         return live
-
-
-def members(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest

@@ -9,7 +9,7 @@ from ic11.backend.assembly import registers_claimed_by_asm
 from ic11.backend.frames import Frames, drop_base_address
 from ic11.backend.machine import GENERAL
 from ic11.ir.choices import Choices
-from ic11.ir.nodes import UNDEFINED, ZERO, Constant, Instruction, Program, Storage
+from ic11.ir.nodes import UNDEFINED, ZERO, Instruction, Program, Storage
 from ic11.ir.operations import Op
 
 IN_REGISTERS = "registers"
@@ -48,17 +48,11 @@ def move_arrays_to_registers(program: Program, facts: Facts, choices: Choices) -
 def _is_inside(access: Access, facts: Facts) -> bool:
     first, size = access.base.offset, access.base.storage.size
     if access.instruction.op is Op.ZERO:
-        return access.subscript is None and 0 <= first <= size - _count_of(access.instruction)
+        return access.subscript is None and 0 <= first <= size - access.instruction.cell_count
     if access.subscript is None:
         return 0 <= first < size
     fact = facts.at(access.subscript, access.block)
     return fact.whole and fact.is_within(-first / access.stride, (size - 1 - first) / access.stride)
-
-
-def _count_of(zero: Instruction) -> int:
-    count = zero.args[1]
-    assert isinstance(count, Constant)
-    return int(count.value)
 
 
 def _estimate_gain(storage: Storage, accesses: list[Access], program: Program) -> float:
@@ -67,7 +61,7 @@ def _estimate_gain(storage: Storage, accesses: list[Access], program: Program) -
     gain = min(zeros, 1 if program.host == "housing" else 4) - zeros - 0.25
     for access in accesses:
         if access.instruction.op is Op.ZERO:
-            gain -= max(_count_of(access.instruction) - 4, 0)
+            gain -= max(access.instruction.cell_count - 4, 0)
         elif access.instruction.op is Op.LOAD:
             gain += 0.75 if program.host == "housing" else 1.75
         elif isinstance(access.instruction.args[1], Instruction):
@@ -80,7 +74,7 @@ def _move(storage: Storage, accesses: list[Access], program: Program) -> None:
         instruction, code = access.instruction, access.block.instructions
         instruction.detail = IN_REGISTERS
         if instruction.op is Op.ZERO:
-            cells = [storage.at(access.base.offset + index) for index in range(_count_of(instruction))]
+            cells = [storage.at(access.base.offset + index) for index in range(instruction.cell_count)]
             position = code.index(instruction)
             code[position : position + 1] = [
                 Instruction(Op.STORE, (cell, ZERO), instruction.span, IN_REGISTERS) for cell in cells

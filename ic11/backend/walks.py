@@ -80,7 +80,7 @@ def walk_tables(program: Program, choices: Choices) -> None:
 def _plan(
     function: Function, loop: Loop, count: Count, tables: dict[Storage, list[Access]], users: Users
 ) -> _Walk | None:
-    stepper, latch = count.stepper, loop.latches[0][0]
+    stepper = count.stepper
     loads = [
         load
         for accesses in tables.values()
@@ -96,13 +96,8 @@ def _plan(
     ]
     rows = [[_entry(load.base.storage, offset) for load, offset in zip(loads, row, strict=True)] for row in offsets]
     addresses = {load.instruction.args[0] for load in loads}
-    passed = [arg for edge in latch.edges for arg in edge.args]
-    replaces_counter = (
-        all(user in addresses or user in (stepper.next, count.test) for user in users[stepper.parameter])
-        and {*users[stepper.next]} <= {count.test, latch.terminator}
-        and passed.count(stepper.next) == 1
-        and (count.test is stepper.next or (users[count.test] == [latch.terminator] and count.test not in passed))
-    )
+    other_uses = count.other_uses(users)
+    replaces_counter = other_uses is not None and addresses.issuperset(other_uses)
     return _Walk(function, loop, count, loads, rows, replaces_counter)
 
 

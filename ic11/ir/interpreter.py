@@ -24,10 +24,9 @@ from ic11.ir.nodes import (
 from ic11.ir.operations import Effect, Op
 from ic11_emulator.arithmetic import OPERATIONS
 from ic11_emulator.bus import Bus, DeviceReference
+from ic11_emulator.chip import STACK_SIZE
 from ic11_emulator.faults import Fault
 from ic11_emulator.probes import format_values
-
-STACK_CELLS = 512
 
 
 class AssertionFailed(Exception):
@@ -50,7 +49,7 @@ class Interpreter:
     def __init__(self, program: Program, bus: Bus, stack: list[float] | None = None, exact_zeros: bool = True) -> None:
         """`stack` is `db.memory`. It is used, not copied."""
         self.bus, self.exact_zeros = bus, exact_zeros
-        self.stack = stack or [0.0] * STACK_CELLS
+        self.stack = stack or [0.0] * STACK_SIZE
         self.printed: list[str] = []
         self.reached: dict[Block, None] = {}
         self.steps = 0
@@ -98,7 +97,7 @@ class Interpreter:
         return datum
 
     def _call(self, function: Function, args: list[Datum], call: Instruction | None) -> None:
-        if len(self._frames) > STACK_CELLS * 8:
+        if len(self._frames) > STACK_SIZE * 8:
             raise Fault("StackOverFlow", "the recursion is too deep")
         cells: dict[Storage, list[Datum]] = {storage: [_unset(storage)] * storage.size for storage in function.locals}
         self._frames.append(_Frame(iter(()), {}, cells, call))
@@ -131,7 +130,8 @@ class Interpreter:
     def _perform(self, instruction: Instruction, args: list[Datum], frame: _Frame) -> None:
         op = instruction.op
         if op is Op.ZERO:
-            count = int(_check_number(instruction, args[1]))
+            count = instruction.cell_count
+            self.steps += count
             pointer = _check_access(instruction, args[0], count)
             pointer.cells[pointer.offset : pointer.offset + count] = [0.0] * count
         elif op is Op.ASSERT or op is Op.ASSUME:
@@ -151,7 +151,8 @@ class Interpreter:
 
     def _access_own_stack(self, instruction: Instruction, args: list[float]) -> float:
         if instruction.op is Op.CLR:
-            self.stack[:] = [0.0] * STACK_CELLS
+            self.stack[:] = [0.0] * STACK_SIZE
+            self.steps += self._reserved_cells * self._in_machine
             return 0.0
         if not 0 <= args[0] < self._reserved_cells:
             raise Unpredictable("index", f"cell {args[0]:g} of db.memory is not the program's", instruction.span)
@@ -218,6 +219,9 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machin
     value = args.pop() if op.effect is Effect.WRITE and op is not Op.CLR else 0.0
     if not all(arg % 1 == 0 and -(2**31) <= arg < 2**31 for arg in args):
         raise Unpredictable("unspecified", "an id, a hash or an index is no 32-bit integer", instruction.span)
+    for kind, arg in zip(op.operands, args, strict=False):
+        if kind in _SELECTOR_LIMITS and not 0 < arg < _SELECTOR_LIMITS[kind]:
+            raise Fault("IncorrectLogicType")
     first, *keys = map(int, args)
     if not isinstance(port, Port):
         name = keys.pop(0) if op in (Op.LBN, Op.LBNS, Op.SBN) else None
@@ -233,6 +237,8 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machin
         return None
     if port.kind == "pin" and not 0 <= first < 6:
         raise Unpredictable("index", f"there is no pin {first}", instruction.span)
+    if port.kind == "id" and first == 0:
+        raise Fault("DeviceNotFound")
     connection = None if in_machine and port.kind != "id" else port.connection  # There the game ignores it.
     device = DeviceReference(port.kind, 0 if port.kind == "housing" else first, connection)
     if op in (Op.SDSE, Op.SDNS):
@@ -242,6 +248,7 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machin
     return result
 
 
+_SELECTOR_LIMITS = {"logic": 2**16, "slotlogic": 2**8}
 _DEVICE_METHODS = {
     Op.L: "load",
     Op.S: "store",

@@ -5,7 +5,7 @@ to themselves. Literals are interned, so `is` compares them too.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal as OneOf
 
 import attrs
@@ -46,6 +46,10 @@ def constant(value: float) -> Constant:
 
 
 ZERO, ONE = constant(0), constant(1)
+
+
+def as_values(operands: Iterable[Value | float]) -> tuple[Value, ...]:
+    return tuple([operand if isinstance(operand, Value) else constant(operand) for operand in operands])
 
 
 class Undefined(Literal):
@@ -179,6 +183,11 @@ class Instruction(Value):
             return self.args[0].function
         return None
 
+    @property
+    def cell_count(self) -> int:
+        """How many cells a load, a store or a `zero` touches."""
+        return int(count.value) if self.op is Op.ZERO and isinstance(count := self.args[1], Constant) else 1
+
     def replace_operands(self, replacements: Mapping[Value, Value]) -> None:
         self.args = resolve_all(self.args, replacements)
         for edge in self.edges:
@@ -203,6 +212,10 @@ class Block:
     @property
     def edges(self) -> tuple[Edge, ...]:
         return self.instructions[-1].edges
+
+    def values(self) -> list[Value]:
+        """All that it defines."""
+        return [*self.parameters, *(value for instruction in self.instructions for value in instruction.results())]
 
 
 @attrs.define(eq=False, repr=False)

@@ -91,7 +91,7 @@ def _check_definitions(function: Function) -> None:
     defined_in: dict[Block, int] = {}
     for block in function.blocks:
         before = len(bits)
-        for value in (*block.parameters, *(result for each in block.instructions for result in each.results())):
+        for value in block.values():
             if value in bits:
                 raise InvalidProgram("a value is defined twice", block.terminator.span)
             bits[value] = len(bits)

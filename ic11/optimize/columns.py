@@ -6,8 +6,8 @@ The multiplication goes, a member that is never read goes with its cells, and `s
 column in its own way.
 """
 
-from ic11.analysis.indexing import Access, find_arrays, insert_before
-from ic11.ir.nodes import Constant, Program, Storage, constant
+from ic11.analysis.indexing import Access, find_arrays
+from ic11.ir.nodes import Program, Storage
 from ic11.ir.operations import Op
 from ic11.optimize.context import Context
 
@@ -42,13 +42,11 @@ def _split(program: Program, storage: Storage, stride: int, accesses: list[Acces
     for access in accesses:
         instruction, offset = access.instruction, access.base.offset
         if instruction.op is Op.ZERO:
-            count = instruction.args[1]
-            assert isinstance(count, Constant)
-            for first in range(offset, offset + min(stride, int(count.value))):
-                cells = len(range(first, offset + int(count.value), stride))
-                insert_before(access, Op.ZERO, columns[first % stride].at(first // stride), constant(cells))
+            for first in range(offset, offset + min(stride, instruction.cell_count)):
+                cells = len(range(first, offset + instruction.cell_count, stride))
+                access.precede_with(Op.ZERO, columns[first % stride].at(first // stride), cells)
             access.block.instructions.remove(instruction)
             continue
         cell = columns[offset % stride].at(offset // stride)
-        address = insert_before(access, Op.ADD, access.subscript, cell, integer=True) if access.subscript else cell
+        address = access.precede_with(Op.ADD, access.subscript, cell) if access.subscript else cell
         instruction.args = (address, *instruction.args[1:])

@@ -45,13 +45,7 @@ def rebase_counters(function: Function, context: Context) -> bool:
 
 
 def _rebase(function: Function, loop: Loop, count: Count, users: Users, context: Context) -> bool:
-    stepper, latch = count.stepper, loop.latches[0][0]
-    others = [user for user in users[stepper.parameter] if user is not stepper.next and user is not count.test]
-    passed = [arg for edge in latch.edges for arg in edge.args]
-    if passed.count(stepper.next) != 1 or not {*users[stepper.next]} <= {count.test, latch.terminator}:
-        return False
-    if count.test is not stepper.next and (users[count.test] != [latch.terminator] or count.test in passed):
-        return False
+    stepper, others = count.stepper, count.other_uses(users) or []
     progression = _progression_of(others[0], stepper, count.trips) if len(others) == 1 else None
     if progression is None:
         return False

@@ -6,10 +6,11 @@ of a cell meet and the cell is still read: the iterated dominance frontier, prun
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from ic11.analysis.bitsets import members
 from ic11.analysis.control_flow import ControlFlow
-from ic11.ir.nodes import UNDEFINED, ZERO, Address, Block, Constant, Function, Instruction, Parameter, Storage, Value
+from ic11.ir.nodes import UNDEFINED, ZERO, Address, Block, Function, Instruction, Parameter, Storage, Value
 from ic11.ir.operations import Op
 from ic11.optimize.blocks import drop_unreachable_blocks
 from ic11.optimize.context import Context, for_each_function
@@ -29,7 +30,7 @@ def promote_locals(function: Function, context: Context) -> bool:
 def cells_of(access: Instruction) -> list[Address]:
     """The cells that an instruction loads or stores, if they are known and inside their storage."""
     if access.op in (Op.LOAD, Op.STORE, Op.ZERO) and type(first := access.args[0]) is Address:
-        count = int(size.value) if access.op is Op.ZERO and isinstance(size := access.args[1], Constant) else 1
+        count = access.cell_count
         if 0 <= first.offset <= first.storage.size - count:
             return [first.storage.at(first.offset + index) for index in range(count)]
     return []
@@ -108,14 +109,7 @@ def _find_merges(flow: ControlFlow, accesses: dict[Instruction, list[Address]]) 
             for join in frontier[block]:
                 merges[join] |= written[block] | merges[block]
         changed = before != (*live.values(), *merges.values())
-    return {block: [cells[index] for index in _set_bits(merges[block] & live[block])] for block in flow.order}
-
-
-def _set_bits(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
+    return {block: [cells[index] for index in members(merges[block] & live[block])] for block in flow.order}
 
 
 def demote(function: Function, blocks: Iterable[Block]) -> list[Storage]:
@@ -124,24 +118,22 @@ def demote(function: Function, blocks: Iterable[Block]) -> list[Storage]:
     The blocks may then be copied freely: `promote` will merge the copies' values wherever they meet.
     """
     inside = dict.fromkeys(blocks)
-    defined = {value for block in inside for value in block.parameters}
-    defined_too = {value for block in inside for each in block.instructions for value in each.results()}
+    defined = {value for block in inside for value in block.values()}
     homes: dict[Value, Storage] = {}
     for block in function.blocks:
         for instruction in [] if block in inside else [*block.instructions]:
             loads: dict[Value, Value] = {}
             for value in instruction.uses():
-                if (value in defined or value in defined_too) and value not in loads:
+                if value in defined and value not in loads:
                     home = homes.setdefault(value, Storage("shared", 1))
                     loads[value] = load = Instruction(Op.LOAD, (home.at(),), instruction.span)
                     block.instructions.insert(block.instructions.index(instruction), load)
             if loads:
                 instruction.replace_operands(loads)
     for block in inside:
-        values = [*block.parameters, *(value for each in block.instructions for value in each.results())]
         block.instructions[-1:-1] = [
             Instruction(Op.STORE, (homes[value].at(), value), block.terminator.span)
-            for value in values
+            for value in block.values()
             if value in homes
         ]
     function.locals += homes.values()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ic11.analysis.facts import Facts
 from ic11.analysis.lattice import Fact
 from ic11.analysis.uses import Users
-from ic11.ir.nodes import Block, Instruction, Value, constant
+from ic11.ir.nodes import Block, Instruction, Value, as_values
 from ic11.ir.operations import Op
 
 
@@ -24,8 +24,7 @@ class Site:
         return len(self.users[value]) <= 1
 
     def emit(self, op: Op, *operands: Value | float) -> Instruction:
-        args = tuple([operand if isinstance(operand, Value) else constant(operand) for operand in operands])
-        instruction = Instruction(op, args)
+        instruction = Instruction(op, as_values(operands))
         self.facts.learn(instruction, self.block)
         self.created.append(instruction)
         return instruction

@@ -12,10 +12,10 @@ from functools import partial
 from typing import NamedTuple
 
 from ic11.analysis.calls import CallGraph
-from ic11.analysis.indexing import Access, find_arrays, find_tables, insert_before
+from ic11.analysis.indexing import Access, find_arrays, find_tables
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
-from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Instruction, Literal, Program, Storage, Value, constant
+from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Literal, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
 from ic11.optimize.context import Context
 from ic11.optimize.promote import cells_of
@@ -98,17 +98,13 @@ def shrink_tables(program: Program, context: Context) -> bool:
         gain = in_memory - sum(formula.lines for formula in formulas)
         if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain):
             results = [
-                formula.build(partial(_emit, load), load.subscript or ZERO)
+                formula.build(load.precede_with, load.subscript or ZERO)
                 for load, formula in zip(loads, formulas, strict=True)
             ]
             for load, result in zip(loads, results, strict=True):
                 load.function.replace_instructions({load.instruction: result})
             return True  # The index of another table's load may have been among them.
     return False
-
-
-def _emit(load: Access, op: Op, *operands: Value | float) -> Instruction:
-    return insert_before(load, op, *(each if isinstance(each, Value) else constant(each) for each in operands))
 
 
 def _entries(load: Access, index: Fact) -> _Entries:

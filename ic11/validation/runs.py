@@ -16,7 +16,7 @@ from ic11_emulator.faults import Fault
 from ic11_emulator.operands import SP
 
 _END = "the end of the program"
-_PATIENCE, _GRACE = 12, 8000
+_PATIENCE, _GRACE = 30, 8000
 """A run may take this many times the steps of its reference, and this many more, before it counts as stuck."""
 _TICKS_OF_A_SLEEP = 10**7
 

@@ -15,6 +15,7 @@ from ic11.ir.nodes import Program
 from ic11.ir.spelling import name_of
 from ic11.validation.thresholds import Thresholds
 from ic11_emulator.bus import DeviceReference, PauseKind
+from ic11_emulator.chip import STACK_SIZE
 from ic11_emulator.tables import Prefab, prefab_with_hash
 
 _SMALL = (0.0, 0.0, 1.0, 1.0, 2.0)
@@ -44,7 +45,7 @@ class Enough(Exception):
 class World:
     def __init__(self, program: Program, thresholds: Thresholds, seed: int, most_effects: int) -> None:
         self.program, self.thresholds, self.seed, self.most_effects = program, thresholds, seed, most_effects
-        self.stack = [-7000.25 - cell for cell in range(512)]
+        self.stack = [-7000.25 - cell for cell in range(STACK_SIZE)]
         self.effects: list[Effect] = []
         self.readings: dict[tuple[int, str], float] = {}
         """By the number of effects before the read, and its place."""
