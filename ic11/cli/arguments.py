@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+from ic11.cli.sources import expand_wildcards
 from ic11.cli.streams import printable
 from ic11.diagnostics import WARNINGS, suggest
 from ic11.options import Options
@@ -60,7 +61,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if argv and argv[0] in _COMMANDS:
         # Files may stand between options, which argparse allows only without subparsers.
         parser = _command_parser(argv[0], shows_all="--help-all" in argv)
-        return parser.parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
+        arguments = parser.parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
+        if "files" in arguments:
+            arguments.files = expand_wildcards(arguments.files)
+        return arguments
     return _lack_command(argv)
 
 

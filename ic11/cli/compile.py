@@ -78,8 +78,11 @@ def _check_options(arguments: argparse.Namespace) -> None:
 
 def _check_files(arguments: argparse.Namespace) -> None:
     names = [name for name in arguments.files if name != STANDARD_INPUT]
-    for name in filter(is_assembly, names):
-        raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
+    for name in names:
+        if is_assembly(name):
+            raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
+        if Path(name).suffix.lower() == ".toml":
+            raise UsageError(f"'{name}' is a scenario, not C; 'ic11 test' checks it")
     outputs = [path for path in (_output(arguments), arguments.report_file) if path is not None]
     for output in filter(Path.is_file, outputs):
         is_named = any(Path(name).exists() and output.samefile(name) for name in names)

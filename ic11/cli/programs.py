@@ -48,6 +48,8 @@ class ProgramLoader:
         if len(names) > 1:
             raise SetupError("an IC10 file is a whole program, so it must be the only file")
         (source,) = sources
+        if not source.text.strip():
+            complain("warning", f"{source.name} is empty")
         if damage := _damage(source.text, options):
             if self.exact:
                 raise SetupError(f"{source.name} {damage}")
@@ -55,12 +57,13 @@ class ProgramLoader:
         return Script(source.text, file=source.name, host=options.host or "housing")
 
     def _compile(self, sources: Sequence[Source], options: Options) -> Script:
+        from ic11.compilation import DoesNotFit
         from ic11.compiler import compile_sources  # An IC10 file has no use for it.
 
         try:
             with SearchProgress() as progress:
                 compilation = compile_sources(sources, attrs.evolve(options, probes=not self.exact), progress.update)
-        except CompileError:
+        except DoesNotFit:
             if self.exact:
                 raise
             # The real limits came first, because they decide whether aliases and names stay.

@@ -65,7 +65,7 @@ def main(arguments: argparse.Namespace) -> Status:
 def _scenario(arguments: argparse.Namespace) -> Scenario:
     """The scenario that was asked for, or else one chip among the devices that its program mentions."""
     files, path = arguments.files, arguments.scenario
-    if path is None and len(files) == 1 and Path(files[0]).suffix == ".toml":
+    if path is None and len(files) == 1 and Path(files[0]).suffix.lower() == ".toml":
         files, path = [], Path(files[0])
     if not files and path is None:
         raise UsageError("name a program to run, or a scenario")

@@ -1,11 +1,13 @@
 """The files that a command line names."""
 
+import os
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from ic11.cli.streams import UsageError
-from ic11.diagnostics import Source, limits
+from ic11.diagnostics import CompileError, Source, limits
 
 STANDARD_INPUT = "-"
 
@@ -25,7 +27,25 @@ def holds_assembly(name: str | Path, source: Source) -> bool:
 
 
 def read_sources(names: Iterable[str | Path]) -> list[Source]:
-    return [_standard_input() if name == STANDARD_INPUT else Source.read(name) for name in names]
+    return [_standard_input() if name == STANDARD_INPUT else _file(name) for name in names]
+
+
+def expand_wildcards(names: Iterable[str]) -> list[str]:
+    """Windows' shells leave `*.c` to the program. A pattern that matches nothing stays, to be reported as missing."""
+    return [match for name in names for match in _matches(name) or [name]]
+
+
+def _matches(name: str) -> list[str]:
+    if "*" not in name or os.path.lexists(name):
+        return []
+    return sorted(map(str, Path(name).parent.glob(re.sub(r"\*+", "*", Path(name).name))))
+
+
+def _file(name: str | Path) -> Source:
+    if not os.path.lexists(name) and os.path.lexists(f"{name}.txt"):
+        note = "Notepad adds '.txt', and Explorer hides it; save again with the type 'All files'"
+        raise CompileError.at(None, f"there is no '{name}', but there is '{name}.txt'", note)
+    return Source.read(name)
 
 
 def _standard_input() -> Source:

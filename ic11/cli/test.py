@@ -23,7 +23,7 @@ _LABELS = {"passed": "PASS ", "failed": "FAIL ", "broken": "ERROR"}
 
 def main(arguments: argparse.Namespace) -> Status:
     paths = _find_scenarios(arguments.paths or [Path()])
-    if arguments.junit and arguments.junit.suffix == ".toml":
+    if arguments.junit and arguments.junit.suffix.lower() == ".toml":
         raise UsageError(f"--junit names the report to write, and '{arguments.junit}' looks like a scenario")
     loader = ProgramLoader(compiler_options(arguments), exact=True)
     outcomes = []

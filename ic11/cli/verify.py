@@ -12,7 +12,7 @@ from ic11.validation.check import THOROUGH
 
 
 def main(arguments: argparse.Namespace) -> Status:
-    for name in filter(is_assembly, arguments.files):
+    if name := next(filter(is_assembly, arguments.files), None):
         raise UsageError(f"'{name}' is IC10; 'ic11 verify' takes C, and compares it with the IC10 that it becomes")
     options, sources = compiler_options(arguments), read_sources(arguments.files)
     effort = THOROUGH._replace(worlds=arguments.worlds or THOROUGH.worlds)
