@@ -59,13 +59,14 @@ def _guarded_reading(draft: Draft) -> None:
 
 
 def _hysteresis(draft: Draft) -> None:
-    value, low = number(draft, 0, False).inside(UNARY), draft.pick(0, 1, 2, 10)
-    name = _state(draft, "is_on", model.FLAG, draft.pick("false", "true"))
-    target = draft.pick(name, name, "d0.On")
-    draft.write(f"if ({value} < {low}) {target} = true;")
-    draft.write(
-        f"{draft.pick('', 'else ')}if ({value} {draft.pick('>', '>=')} {low + draft.pick(0, 1, 10)}) {target} = 0;"
-    )
+    """The two tests exclude each other unless the gap is 0 or less."""
+    name, level = _state(draft, "is_on", model.FLAG, draft.pick("false", "true")), draft.name("level")
+    low, gap, first = draft.pick(0, 1, 2, 10), draft.pick(1, 1, 10, 0, -1), draft.pick(0, 1)
+    target = draft.pick(name, "d0.On", "d0.On")
+    draft.write(f"num {level} = {number(draft, 0, False)};")
+    draft.write(f"if ({level} {draft.pick('<', '<=')} {low}) {target} = {first};")
+    otherwise = "else " * draft.chance(0.75)
+    draft.write(f"{otherwise}if ({level} {draft.pick('>', '>=')} {low + gap}) {target} = {1 - first};")
     _keep(draft, name, model.FLAG)
 
 
@@ -234,7 +235,7 @@ def _linked_list(draft: Draft) -> None:
 _IDIOMS = {
     _twin_arms: 4,
     _guarded_reading: 1,
-    _hysteresis: 1,
+    _hysteresis: 2,
     _wrapping_counter: 2,
     _edge_detector: 0.6,
     _state_machine: 0.5,
