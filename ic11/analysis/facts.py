@@ -5,7 +5,6 @@ loops, calls and global arrays. A branch sharpens the facts in the code that it 
 growing is widened, first to a number that the value is compared with and then to the end of its type.
 """
 
-import functools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -40,6 +39,9 @@ _DRAW = Fact(0.0, math.nextafter(1, 0))
 _EXACT_UPDATES = 3
 _DEEPEST_VISIT = 32
 
+Place = Block | Instruction
+"""The end of a block, or the point just before an `assume`, which must not be simplified by its own promise."""
+
 _Cell = Value | Storage | tuple[Function, int]
 """A place where facts from several paths meet: a parameter, a global's content, or a function's result."""
 
@@ -50,7 +52,7 @@ class Facts:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._facts: dict[Value, Fact] = {}
-        self._known: dict[Block, Known] = {}
+        self._known: dict[Place, Known] = {}
         self._known_along: dict[Edge, Known] = {}
         _Solver(self, program).solve()
 
@@ -59,19 +61,15 @@ class Facts:
         fact = self._raw(value)
         return ANYTHING if fact == NOTHING else fact
 
-    def at(self, value: Value, block: Block) -> Fact:
-        return self._given(value, self._known.get(block))
+    def at(self, value: Value, place: Place) -> Fact:
+        return self._given(value, self._known.get(place))
 
     def along(self, value: Value, edge: Edge) -> Fact:
         return self._given(value, self._known_along.get(edge))
 
-    def is_taken(self, edge: Edge) -> bool:
-        """Whether any run may follow an edge that existed when the facts were found."""
-        return edge in self._known_along
-
-    def learn(self, instruction: Instruction, block: Block) -> None:
-        """Find the fact of a pure instruction that is new, or that has moved to this block."""
-        fact = result_of(instruction.op, tuple([self.at(arg, block) for arg in instruction.args]))
+    def learn(self, instruction: Instruction, place: Place) -> None:
+        """Find the fact of a pure instruction that is new, or that has moved to this place."""
+        fact = result_of(instruction.op, tuple([self.at(arg, place) for arg in instruction.args]))
         self._facts[instruction] = self._constrain(instruction, fact)
 
     def _given(self, value: Value, known: Known | None) -> Fact:
@@ -112,6 +110,7 @@ class _Solver:
         self.visiting: list[Function] = []
         self.cells: dict[_Cell, Fact] = defaultdict(lambda: NOTHING)
         self.updates: Counter[_Cell] = Counter()
+        self.widened: set[_Cell] = set()
         self.readers: dict[_Cell, dict[Function, None]] = defaultdict(dict)
         self.pending = dict.fromkeys(program.functions)
         self.bounds = _comparison_bounds(program)
@@ -127,13 +126,35 @@ class _Solver:
             self.visit(next(iter(self.pending)))
 
     def visit(self, function: Function) -> None:
-        """Go through the blocks in order, turning back whenever more comes round a loop than its header assumed."""
         del self.pending[function]
         self.visiting.append(function)
-        flow, along = self.flows[function], self.facts._known_along
         for parameter in function.entry.parameters:
             self.facts._facts[parameter] = self.read(parameter, function)
-        position = 0
+        flow = self.flows[function]
+        self.sweep(flow)
+        if self.narrow(flow):
+            self.sweep(flow)
+        self.visiting.pop()
+
+    def narrow(self, flow: ControlFlow) -> bool:
+        """Take back what widening gave away: a parameter holds no more than its edges bring."""
+        narrowed = False
+        for header in flow.headers:
+            for index, parameter in enumerate(header.parameters):
+                if parameter in self.widened and (fact := self.arriving(header, index, flow)) != self.cells[parameter]:
+                    self.cells[parameter], narrowed = fact, True
+        return narrowed
+
+    def arriving(self, block: Block, index: int, flow: ControlFlow) -> Fact:
+        fact, along = NOTHING, self.facts._known_along
+        for _, edge in flow.incoming[block]:
+            if edge in along:
+                fact = fact.join(along[edge].get(edge.args[index]) or self.facts._raw(edge.args[index]))
+        return fact
+
+    def sweep(self, flow: ControlFlow) -> None:
+        """Go through the blocks in order, turning back whenever more comes round a loop than its header assumed."""
+        function, along, position = flow.function, self.facts._known_along, 0
         while position < len(flow.order):
             block = flow.order[position]
             position += 1
@@ -146,7 +167,6 @@ class _Solver:
                     for arg, parameter in zip(edge.args, edge.block.parameters, strict=True):
                         grew |= self.weaken(parameter, along[edge].get(arg) or self.facts._raw(arg))
                     position = min(position, flow.position[edge.block]) if grew else position
-        self.visiting.pop()
 
     def enter(self, block: Block, flow: ControlFlow) -> Known | None:
         """Set the facts of a block's parameters, and give what is known there. None if no run reaches it yet."""
@@ -157,11 +177,9 @@ class _Solver:
         if not ways:
             return None
         for index, parameter in enumerate(block.parameters):
-            if block in flow.headers:
-                facts._facts[parameter] = self.cells[parameter]
-            else:
-                arriving = [along[edge].get(edge.args[index]) or facts._raw(edge.args[index]) for edge in ways]
-                facts._facts[parameter] = functools.reduce(Fact.join, arriving)
+            facts._facts[parameter] = (
+                self.cells[parameter] if block in flow.headers else self.arriving(block, index, flow)
+            )
         return along[ways[0]] if len(flow.incoming[block]) == 1 else facts._known[flow.dominator[block]]
 
     def run(self, block: Block, known: Known, function: Function) -> Known:
@@ -182,6 +200,7 @@ class _Solver:
                 fact = self.load(instruction, function)
             else:
                 if op is Op.ASSUME:
+                    self.facts._known[instruction] = known
                     known = assuming(known, instruction.args[0], True, raw)
                 elif op.effect is Effect.STORE or op is Op.CALL or op is Op.RETURN:
                     self.publish(instruction, [known.get(arg) or raw(arg) for arg in instruction.args], function)
@@ -244,6 +263,7 @@ class _Solver:
         self.updates[cell] += 1
         bounds = self.bounds.get(cell, [])
         if old.low <= old.high and (bounds or self.updates[cell] > _EXACT_UPDATES):
+            self.widened.add(cell)
             new = _widen(old, new, bounds if self.updates[cell] <= 2 * _EXACT_UPDATES else [])
         self.cells[cell] = new
         self.pending.update(self.readers.get(cell, {}))

@@ -13,8 +13,7 @@ from ic11.backend.jumps import body_of
 from ic11.backend.liveness import Liveness
 from ic11.backend.machine import Code, Label, Line, Operand, Packed, Register, Return
 from ic11.ir.choices import Choices
-
-_WORD_BITS = 53
+from ic11.ir.operations import WORD_BITS
 
 
 class _Chain(NamedTuple):
@@ -137,7 +136,7 @@ def jump_by_table(code: Code, choices: Choices, header_lines: int) -> None:
         if not (spare and fact.whole and not fact.nan and all(value % 1 == 0 for value in chain.cases)):
             continue
         low, high = max(fact.low, min(chain.cases) - 1), min(fact.high, max(chain.cases) + 1)
-        width = _WORD_BITS // max(int(high - low) + 1, 2)
+        width = WORD_BITS // max(int(high - low) + 1, 2)
         steps: list[tuple[str, tuple[Operand, ...]]] = [("clamp", (low, high))] * ((low, high) != fact[:2])
         steps += [("add", (-low,))] * (low != 0) + [("mul", (float(width),))]
         if (

@@ -237,8 +237,6 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machin
         return None
     if port.kind == "pin" and not 0 <= first < 6:
         raise Unpredictable("index", f"there is no pin {first}", instruction.span)
-    if port.kind == "id" and first == 0:
-        raise Fault("DeviceNotFound")
     connection = None if in_machine and port.kind != "id" else port.connection  # There the game ignores it.
     device = DeviceReference(port.kind, 0 if port.kind == "housing" else first, connection)
     if op in (Op.SDSE, Op.SDNS):

@@ -110,6 +110,12 @@ def _multiply(product: Instruction, site: Site) -> Value | None:
                 return site.emit(Op.MUL, x, first * second)
         case Instruction(Op.DIV, (x, Constant(divisor))), Constant(factor) if site.fast_math and divisor:
             return site.emit(Op.MUL, x, factor / divisor)
+        case Instruction(Op.ADD, (x, Constant(step))) as inner, Constant(factor) if site.fast_math:
+            if site.is_private(inner):  # With sums outermost, a whole chain ends as one product and one sum.
+                return site.emit(Op.ADD, site.emit(Op.MUL, x, factor), step * factor)
+        case Instruction(Op.SUB, (Constant(start), x)) as inner, Constant(factor) if site.fast_math:
+            if site.is_private(inner):
+                return site.emit(Op.ADD, site.emit(Op.MUL, x, -factor), start * factor)
     return None
 
 

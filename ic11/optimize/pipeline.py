@@ -24,6 +24,7 @@ from ic11.optimize.simplify import simplify
 from ic11.optimize.sink import sink_common_code
 from ic11.optimize.switches import tabulate_switches
 from ic11.optimize.tables import fold_constant_cells, lift_constant_locals, shrink_tables
+from ic11.optimize.tail_recursion import loop_tail_recursion
 from ic11.optimize.thread_jumps import thread_jumps, thread_remaining_jumps
 from ic11.optimize.unroll import unroll_loops
 from ic11.optimize.value_numbering import number_values
@@ -54,6 +55,7 @@ TIDY: Sequence[Pass] = (
 
 STAGES: Sequence[Sequence[Pass]] = (
     (inline_single_calls, inline_small_functions),
+    (loop_tail_recursion,),
     (promote_pointer_parameters,),
     (index_pointers,),
     (lift_constant_locals, split_columns),

@@ -2,22 +2,22 @@
 
 from collections.abc import Callable
 
-from ic11.analysis.facts import Facts
+from ic11.analysis.facts import Facts, Place
 from ic11.analysis.lattice import Fact
 from ic11.analysis.uses import Users
-from ic11.ir.nodes import Block, Instruction, Value, as_values
+from ic11.ir.nodes import Instruction, Value, as_values
 from ic11.ir.operations import Op
 
 
 class Site:
     """The place of the instruction that is being simplified. New instructions go just before it."""
 
-    def __init__(self, facts: Facts, users: Users, block: Block, fast_math: bool) -> None:
-        self.facts, self.users, self.block, self.fast_math = facts, users, block, fast_math
+    def __init__(self, facts: Facts, users: Users, place: Place, fast_math: bool) -> None:
+        self.facts, self.users, self.place, self.fast_math = facts, users, place, fast_math
         self.created: list[Instruction] = []
 
     def __getitem__(self, value: Value) -> Fact:
-        return self.facts.at(value, self.block)
+        return self.facts.at(value, self.place)
 
     def is_private(self, value: Value) -> bool:
         """Whether one use is all that keeps the value. This guides what pays, never what is sound."""
@@ -25,7 +25,7 @@ class Site:
 
     def emit(self, op: Op, *operands: Value | float) -> Instruction:
         instruction = Instruction(op, as_values(operands))
-        self.facts.learn(instruction, self.block)
+        self.facts.learn(instruction, self.place)
         self.created.append(instruction)
         return instruction
 

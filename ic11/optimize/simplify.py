@@ -5,6 +5,7 @@ goes one way becomes a jump. Instructions that this leaves unused are for `remov
 """
 
 from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.facts import Place
 from ic11.analysis.uses import find_users
 from ic11.ir.nodes import Constant, Function, Instruction, Literal, Value, constant, resolve_all
 from ic11.ir.operations import COMMUTATIVE, MIRRORED, Op
@@ -33,11 +34,14 @@ class _Simplifier:
 
     def run(self) -> bool:
         for block in ControlFlow(self.function).order:
-            site = Site(self.facts, self.users, block, self.fast_math)
+            places: list[Place] = [block, *(each for each in reversed(block.instructions) if each.op is Op.ASSUME)]
+            site = Site(self.facts, self.users, places.pop(), self.fast_math)
             for parameter in block.parameters:
                 self.fold(parameter)
             for instruction in block.instructions:
                 self.visit(instruction, site)
+                if instruction is site.place:
+                    site.place = places.pop()
             block.instructions, self.code = self.code, []
         drop_unreachable_blocks(self.function)
         self.function.replace_uses(self.replacements)
@@ -85,7 +89,7 @@ class _Simplifier:
             better = as_function_of_flag(instruction, site)
         if isinstance(better, Instruction) and better in site.created:
             better.integer = instruction.integer
-            self.facts.learn(better, site.block)
+            self.facts.learn(better, site.place)
             self.users[better] += self.users[instruction]
             self.users[instruction] = []
         return self.adopt(better, instruction, site)

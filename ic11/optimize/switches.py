@@ -19,9 +19,10 @@ from ic11.ir.nodes import (
     Program,
     Storage,
     Value,
+    as_values,
     constant,
 )
-from ic11.ir.operations import Op
+from ic11.ir.operations import WORD_BITS, Op
 from ic11.optimize.blocks import drop_unreachable_blocks, make_jump
 from ic11.optimize.context import Context, for_each_function
 from ic11.optimize.tables import lines_to_calculate
@@ -44,7 +45,7 @@ def tabulate_switches(function: Function, context: Context) -> bool:
     for head in flow.order:
         if head not in seen and (switch := _find_switch(head, flow)):
             seen.update(switch.tests)
-            if _tabulate(function, switch, context):
+            if _tabulate(function, switch, context) or _test_membership(function, switch, context):
                 return True
     return False
 
@@ -108,6 +109,31 @@ def _tabulate(function: Function, switch: _Switch, context: Context) -> bool:
     make_jump(head.terminator, Edge(added[0]))
     position = function.blocks.index(head) + 1
     function.blocks[position:position] = added
+    drop_unreachable_blocks(function)
+    return True
+
+
+def _test_membership(function: Function, switch: _Switch, context: Context) -> bool:
+    """`x == 1 || x == 4 || x == 6` asks for one bit of a mask. Values beyond them are clamped to a clear bit."""
+    head, member = switch.tests[0], switch.cases[min(switch.cases)]
+    fact = context.facts.at(switch.subject, head)
+    low, high = max(fact.low, min(switch.cases) - 1), min(fact.high, max(switch.cases) + 1)
+    if not fact.whole or fact.nan or not 0 < high - low < WORD_BITS or _tests_have_other_uses(function, switch):
+        return False
+    if any(edge.args != member.args for edge in switch.cases.values()):
+        return False
+    origin = 0 if low >= 0 and high < WORD_BITS else int(low)
+    steps: list[tuple[Op, tuple[float, ...]]] = [(Op.CLAMP, (low, high))] * ((low, high) != fact[:2])
+    steps += [(Op.SUB, (origin,))] * (origin != 0)
+    if not context.choices.pays("mask", head.terminator.span, len(switch.cases) - len(steps) - 2):
+        return False
+    branch, position = head.terminator, switch.subject
+    for op, numbers in steps:
+        position = Instruction(op, as_values([position, *numbers]), branch.span)
+        head.instructions.insert(-1, position)
+    mask = sum(1 << value - origin for value in switch.cases if low <= value <= high)
+    head.instructions.insert(-1, bit := Instruction(Op.EXT, as_values([mask, position, 1]), branch.span))
+    branch.args, branch.edges = (bit,), tuple(Edge(edge.block, edge.args) for edge in (member, switch.default))
     drop_unreachable_blocks(function)
     return True
 

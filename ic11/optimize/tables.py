@@ -16,11 +16,10 @@ from ic11.analysis.indexing import Access, find_arrays, find_tables
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Literal, Program, Storage, Value
-from ic11.ir.operations import Effect, Op
+from ic11.ir.operations import WORD_BITS, Effect, Op
 from ic11.optimize.context import Context
 from ic11.optimize.promote import cells_of
 
-_WORD_BITS = 53
 _MOST_LOSS = 3
 
 _Emit = Callable[..., Value]
@@ -150,7 +149,7 @@ def _packed(numbers: dict[int, int]) -> _Formula | None:
             if (
                 origin <= min(numbers)
                 and bias <= min(numbers.values())
-                and (max(numbers) - origin + 1) * width <= _WORD_BITS
+                and (max(numbers) - origin + 1) * width <= WORD_BITS
             ):
                 word = sum(number - bias << (at - origin) * width for at, number in numbers.items())
                 build = partial(_extract, word=word, width=width, origin=origin, bias=bias)
