@@ -1,5 +1,6 @@
 """The `ic11` command. Each subcommand is a module with a `main`, which is imported only when it is chosen."""
 
+import atexit
 import gc
 import os
 import sys
@@ -11,12 +12,11 @@ from ic11.cli.streams import Status, UsageError, complain, confess, prepare_stre
 from ic11.diagnostics import CompileError, InternalError
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
-"""Python's default of 700 has it search the modules and the IR for cycles again and again, and find next to none."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status. No error leaves here as a traceback."""
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    _calm_the_collector()
     prepare_streams()
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
@@ -49,3 +49,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             error = InternalError(f"ic11 {arguments.command}", f"{type(error).__name__}: {error}")
         confess(error, style)
         return Status.INTERNAL_ERROR
+
+
+def _calm_the_collector() -> None:
+    """By default Python searches the modules and the IR for cycles again and again, and once more on exit."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.unregister(gc.freeze)  # From an earlier call in this process.
+    atexit.register(gc.freeze)

@@ -57,6 +57,7 @@ def test_without_a_clipboard_it_says_what_to_do(ic11, clipboard, monkeypatch, fa
     assert "copied" not in err
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it would use the real clipboard")
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xclip")), reason="needs Xvfb and xclip")
 def test_a_real_clipboard_outlives_the_command_and_does_not_hold_its_pipes():
     with subprocess.Popen(["Xvfb", "-displayfd", "1", "-noreset"], stdout=subprocess.PIPE) as server:
