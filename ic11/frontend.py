@@ -4,13 +4,13 @@ import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from ic11.diagnostics import CompileError, Diagnostic, Log, Source, Span
 from ic11.ir.nodes import Program
 from ic11.lower import lower_program
 from ic11.options import Options
 from ic11.preprocess import preprocess
+from ic11.preprocess.headers import BUNDLED_HEADERS
 from ic11.semantics.checker import TYPE_NAMES, Unit, check_program
 from ic11.semantics.copies import merge_instances
 from ic11.semantics.kinds import Inference
@@ -18,8 +18,7 @@ from ic11.semantics.wiring import declared_prefabs, survey
 from ic11.syntax import dump, parse
 from ic11.syntax.mistakes import recognise_ic10
 
-BUNDLED_HEADERS = Path(__file__).parent / "include"
-"""Searched after the folders that the caller names."""
+__all__ = ["BUNDLED_HEADERS", "dump_ast", "translate"]
 
 _RECURSION_LIMIT = 40_000
 """Enough frames for any input within `diagnostics.limits`."""
@@ -50,12 +49,10 @@ def _parse_all(sources: Sequence[Source], options: Options, log: Log) -> list[Un
     for source in sources:
         errors = log.error_count
         try:
-            file = preprocess(source, options.defines, (*options.include_paths, BUNDLED_HEADERS), log)
+            file = preprocess(source, options.defines, options.include_paths, log)
             if log.error_count == errors:
                 units.append(Unit(file, parse(file.tokens, TYPE_NAMES, log)))
         except CompileError as error:
-            if mistake := recognise_ic10(source):
-                raise mistake from None
             log.absorb(error)
         if log.error_count > errors and (mistake := recognise_ic10(source)):
             raise mistake

@@ -4,7 +4,7 @@ from ic11.diagnostics.diagnostic import CompileError, Diagnostic, InternalError,
 from ic11.diagnostics.log import WARNINGS, Log
 from ic11.diagnostics.render import render, report, report_json
 from ic11.diagnostics.source import Expansion, Source, Span
-from ic11.diagnostics.spelling import nearest, suggest
+from ic11.diagnostics.spelling import nearest, propose, suggest
 
 __all__ = [
     "WARNINGS",
@@ -17,6 +17,7 @@ __all__ = [
     "Source",
     "Span",
     "nearest",
+    "propose",
     "render",
     "report",
     "report_json",

@@ -1,11 +1,11 @@
 """How much input is accepted. Each limit is far above real use, and exists so that no input can hang a compile."""
 
-FILE_BYTES = 2_000_000
-TOKENS = 300_000
+FILE_BYTES = 500_000
+TOKENS = 50_000
 """In one file and its headers, counting each token that a macro produces on the way, and a few for each call."""
 INCLUDE_DEPTH = 64
-INCLUDES = 2_000
-INCLUDED_CHARACTERS = 10_000_000
+INCLUDES = 1_000
+INCLUDED_CHARACTERS = 2_000_000
 NESTING = 256
 """Of brackets, statements, prefix operators, declarators and macro calls in arguments."""
 OPERATOR_CHAIN = 2_000
@@ -13,8 +13,10 @@ OPERATOR_CHAIN = 2_000
 EXPRESSION_TOKENS = 20_000
 TYPE_PARTS = 1_000
 OBJECT_CELLS = 65_536
-PROGRAM_CELLS = 500_000
-"""In all variables, initialisers and struct copies together."""
+PROGRAM_CELLS = 100_000
+"""In all variables and initialisers together."""
+COPIED_CELLS = 10_000
+"""In all uses of whole structs together. Far lower, because each such cell becomes instructions."""
 FUNCTION_COPIES = 256
 """Of one function, for the kinds of `Device` and `Group` that it is called with."""
 ERRORS = 20

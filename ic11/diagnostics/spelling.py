@@ -22,10 +22,13 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
     return best
 
 
-def suggest(name: str, candidates: Iterable[str]) -> str:
+def propose(meant: object | None) -> str:
     """The end of a message: "; did you mean 'x'?", or nothing."""
-    found = nearest(name, candidates)
-    return "" if found is None else f"; did you mean '{found}'?"
+    return "" if meant is None else f"; did you mean '{meant}'?"
+
+
+def suggest(name: str, candidates: Iterable[str]) -> str:
+    return propose(nearest(name, candidates))
 
 
 def _edit_distance(first: str, second: str, limit: int) -> int:

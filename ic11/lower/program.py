@@ -3,6 +3,7 @@
 from ic11.diagnostics import Log
 from ic11.ir import nodes as ir
 from ic11.ir.builder import Builder
+from ic11.ir.operations import Op
 from ic11.lower.statements import lower_function
 from ic11.lower.symbols import Symbols
 from ic11.lower.warnings import warn_of_endless_loops, warn_of_flow
@@ -24,10 +25,10 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
     )
     symbols = Symbols(source, copies, program)
     main = symbols.function(copies.entry)
-    if source.main.first_use is None:
+    if source.main.first_use is None and not source.main.parameters:
         main.result_count = 0
     else:
-        program.functions.insert(0, _starter(main))
+        program.functions.insert(0, _starter(main, bool(source.main.parameters)))
     for copy, function in symbols.unlowered:  # The list grows as functions refer to others.
         end = lower_function(copy, function, symbols, options.probes)
         warn_of_flow(function, copy.function, end, log)
@@ -35,9 +36,14 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
     return program
 
 
-def _starter(main: ir.Function) -> ir.Function:
-    """The entry for a program that calls its own `main`, which must then return like any other function."""
+def _starter(main: ir.Function, takes_arguments: bool) -> ir.Function:
+    """The entry for a `main` that must be a function like any other: one that is called, or has parameters."""
     builder = Builder(ir.Function("start", span=main.span))
-    builder.call(main.address, [], main.result_count)
+    arguments: list[ir.Value] = []
+    if takes_arguments:  # There are none, so `argc` is 0 and `argv` holds only its final null pointer.
+        argv = builder.local("argv", 1).at()
+        builder.emit(Op.STORE, argv, ir.ZERO)
+        arguments = [ir.ZERO, argv]
+    builder.call(main.address, arguments, main.result_count)
     builder.return_()
     return builder.function

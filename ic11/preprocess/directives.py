@@ -17,18 +17,11 @@ from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, Log, Source, Span, limits, suggest
 from ic11.preprocess.conditions import evaluate_condition
+from ic11.preprocess.headers import BUILT_IN_HEADERS, find_header, missing_header
 from ic11.preprocess.lexer import Token, lex_lines, spell
 from ic11.preprocess.literals import string_value
 from ic11.preprocess.macros import Macro, Macros, parse_definition, quote
 
-BUILT_IN_HEADERS = ("ic11.h", "math.h", "stdbool.h", "stdio.h", "stdlib.h", "stddef.h", "assert.h")
-_LEFT_OUT_HEADERS = {
-    "stdint.h": "fixed-width types are not supported; use 'int', which holds 53 bits and a sign",
-    "inttypes.h": "fixed-width types are not supported; use 'int', which holds 53 bits and a sign",
-    "stdarg.h": "variadic functions are not supported; pass an array and its length",
-    "string.h": 'strings do not exist at run time; use hash("text") or str("text"), and assign structs with \'=\'',
-    "malloc.h": "the chip has no heap; use a global or local array",
-}
 _PREDEFINED = {"__STDC__": "1", "__STDC_VERSION__": "201710L", "__STDC_HOSTED__": "0", "__IC11__": "1"}
 _OPENING = ("if", "ifdef", "ifndef")
 _CONTINUING = ("elif", "elifdef", "elifndef", "else", "endif")
@@ -233,16 +226,13 @@ class _Preprocessor:
         self._expect_end(directive, rest[length:])
         span = rest[0].span.to(rest[length - 1].span)
         beside = [Path(self._file.source.name).parent] if length == 1 else []
-        path = _find(name, [*beside, *self._include_paths])
+        path = find_header(name, [*beside, *self._include_paths])
         if path is not None:
             self._open(path, span)
         elif name in BUILT_IN_HEADERS:
             self._headers.add(name)
-        elif name in _LEFT_OUT_HEADERS:
-            raise CompileError.at(span, f"'{name}' is not available", _LEFT_OUT_HEADERS[name])
         else:
-            known = f"the built-in headers are {', '.join(BUILT_IN_HEADERS)}; -I adds a folder to search"
-            raise CompileError.at(span, f"cannot find '{name}'", known)
+            raise missing_header(name, span)
 
     def _open(self, path: Path, span: Span) -> None:
         if path.resolve() in self._once:
@@ -263,14 +253,3 @@ def _macro_name(tokens: list[Token], place: Span) -> Token:
     if not tokens or tokens[0].type != "identifier" or tokens[0].text == "defined":
         raise CompileError.at(tokens[0].span if tokens else place, "expected the name of a macro")
     return tokens[0]
-
-
-def _find(name: str, folders: Sequence[Path]) -> Path | None:
-    for folder in folders:
-        path = folder / name.replace("\\", "/")  # A program written on Windows compiles everywhere.
-        try:
-            if path.is_file():
-                return path
-        except OSError:  # The name is too long, or the folder may not be read.
-            continue
-    return None

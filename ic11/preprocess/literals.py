@@ -28,7 +28,9 @@ def number_value(token: Token) -> int | float:
             return float.fromhex(match[1])
         except OverflowError:
             return math.inf
-    raise CompileError.at(token.span, f"'{token.text}' is not a valid number")
+    has_unit = re.fullmatch(r"[0-9]+(?:\.[0-9]+)?(?:[kM]?(?:Pa|W|J)|[CKs]|ms|mol)", text)
+    notes = ["a number takes no unit; the game uses kelvin, kilopascals, watts and seconds"] if has_unit else []
+    raise CompileError.at(token.span, f"'{token.text}' is not a valid number", *notes)
 
 
 def is_unsigned(token: Token) -> bool:

@@ -1,4 +1,6 @@
-"""What to write in place of the parts of C that are left out."""
+"""What to write in place of the parts of C that are left out, and of names from other languages."""
+
+from ic11.diagnostics import CompileError, Span
 
 _WHOLE = "use 'int', which holds 53 bits and a sign"
 _FIXED_WIDTH = [
@@ -29,15 +31,32 @@ NO_STRINGS = ("strings do not exist at run time", 'use hash("text") for a name, 
 _LIBRARY = {
     "malloc calloc realloc aligned_alloc alloca free": ("the heap is not supported", "use a global or local array"),
     "va_start va_arg va_end va_copy": LEFT_OUT_TYPES["va_list"],
-    "strlen strcmp strncmp strcpy strncpy strcat strchr strstr sprintf snprintf atoi atof": NO_STRINGS,
+    "string strlen strcmp strncmp strcpy strncpy strcat strchr strstr sprintf snprintf atoi atof": NO_STRINGS,
     "puts putchar fprintf": ("the chip has no console", "'printf' prints under the emulator"),
     "memcpy memmove memset memcmp": ("there is no C library", "use a loop, or assign a whole struct with '='"),
-    "exit abort": ("there is no C library", "return from 'main' to stop the chip"),
+    "exit abort EXIT_SUCCESS EXIT_FAILURE": ("there is no C library", "return from 'main' to stop the chip"),
+    "getchar scanf fgets fopen": ("the chip has no console and no files", "read a device, as in 'd0.Setting'"),
+    "log10 log2": ("the chip has only the natural logarithm", "write 'log(x) / log(10)' or 'log(x) / log(2)'"),
+    "INT_MAX INT_MIN LONG_MAX LONG_MIN": ("there is one integer type", "an 'int' lies strictly inside +-2^53"),
+    "time clock": ("the chip has no clock", "count the rounds of a loop that yields; each takes half a second"),
     "srand RAND_MAX": ("the chip's generator has no seed and no maximum", "'rand()' gives a 'num' in [0, 1)"),
 }
 LEFT_OUT_NAMES = {name: advice for names, advice in _LIBRARY.items() for name in names.split()} | LEFT_OUT_TYPES
 
 
-def advice_for(name: str) -> list[str]:
-    """A note on a name from C's library, or nothing."""
-    return ["; ".join(LEFT_OUT_NAMES[name])] if name in LEFT_OUT_NAMES else []
+_FOREIGN = {
+    "var let": "num",
+    "function def fn func": "void",
+    "boolean": "bool",
+    "wait delay": "sleep",
+    "avg mean": "average",
+    "null nullptr": "NULL",
+}
+FOREIGN_NAMES = {name: ours for names, ours in _FOREIGN.items() for name in names.split()}
+"""Words of other languages that no spelling check would connect with ours."""
+
+
+def not_available(name: str, span: Span) -> CompileError:
+    """The error for one of `LEFT_OUT_NAMES`."""
+    feature, alternative = LEFT_OUT_NAMES[name]
+    return CompileError.at(span, f"'{name}' is not available: {feature}", alternative)

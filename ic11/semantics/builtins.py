@@ -1,10 +1,12 @@
 """The names that need no declaration: types, constants, the game's enums and functions."""
 
 import math
+import re
 
-from ic11.diagnostics import CompileError, Span, suggest
+from ic11.diagnostics import CompileError, Note, Span, nearest, propose
+from ic11.preprocess.headers import advise_include
 from ic11.semantics import devices, expressions, formats, typed
-from ic11.semantics.advice import LEFT_OUT_NAMES
+from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
 from ic11.semantics.context import Binding, Context
 from ic11.semantics.conversions import as_condition, balance, convert, integer, reject_part
 from ic11.semantics.typed import Expression
@@ -69,27 +71,40 @@ def name(context: Context, node: nodes.Name) -> Expression:
         return typed.FunctionUse(span, wrapper.type, wrapper)
     if is_function(text):
         raise CompileError.at(span, f"the builtin '{text}' can only be called")
-    context.scope.names[text] = Binding("faulty", span, VOID)  # One error for each name is enough.
+    outermost = [*context.scope.chain()][-2:][0]  # One error for each name in a function is enough.
+    outermost.names[text] = Binding("faulty", span, VOID)
     raise _undeclared(context, node)
 
 
 def _undeclared(context: Context, node: nodes.Name) -> CompileError:
     text, span = node.text, node.span
     if text in LEFT_OUT_NAMES:
-        feature, alternative = LEFT_OUT_NAMES[text]
-        return CompileError.at(span, f"'{text}' is not available: {feature}", alternative)
+        return not_available(text, span)
     if text in tables.ENUMS:
         example = next(member for member in tables.ENUMS[text] if member != "None")
         return CompileError.at(span, f"'{text}' is one of the game's enums; name a member, as in '{text}.{example}'")
     if text[0] == "d" and text[1:].isdigit():
         return CompileError.at(span, f"there is no pin '{text}': a housing has d0 to d5")
-    declared = [name for scope in context.scope.chain() for name in scope.names]
-    functions = [*_OPERATIONS, *_SPECIAL, *devices.FUNCTIONS]
-    suggestion = suggest(text, [*declared, *functions, *_CONSTANTS, *_PINS, *tables.ENUMS, *TYPES, *KEYWORDS])
-    owner = next((enum for enum, members in tables.ENUMS.items() if text in members), None)
-    if owner is not None and suggestion.lower() != f"; did you mean '{text.lower()}'?":
-        suggestion = f"; did you mean '{owner}.{text}'?"
-    return CompileError.at(span, f"'{text}' is not declared{suggestion}")
+    message = f"'{text}' is not declared"
+    if re.fullmatch(r"r[0-9]+|ra|sp", text):
+        return CompileError.at(span, message, "the compiler chooses the registers; declare a variable, as in 'num x;'")
+    if notes := advise_include(text):
+        return CompileError.at(span, message, *notes)
+    return CompileError.at(span, message + propose(_meant_name(context, text)))
+
+
+def _meant_name(context: Context, text: str) -> str | None:
+    declared = [
+        name for scope in context.scope.chain() for name, each in scope.names.items() if each.meaning != "faulty"
+    ]
+    built_in = [*_OPERATIONS, *_SPECIAL, *devices.FUNCTIONS, *_CONSTANTS, *_PINS, *tables.ENUMS, *TYPES, *KEYWORDS]
+    alike = nearest(text, [*declared, *context.file.macros, *built_in])
+    if alike is not None and alike.lower() == text.lower():
+        return alike
+    if text in tables.prefab_names():
+        return f'"{text}"'
+    members = (f"{enum}.{text}" for enum, names in tables.ENUMS.items() if text in names)
+    return FOREIGN_NAMES.get(text) or next(members, alike)
 
 
 def _wrapper(context: Context, node: nodes.Name) -> typed.Function:
@@ -140,7 +155,8 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
 def _operation(context: Context, text: str, node: nodes.Call) -> Expression:
     operation, signature = _OPERATIONS[text]
     parameters = signature.parameters or ()
-    expressions.check_argument_count(node, f"'{text}'", len(parameters), [])
+    notes = [Note(f"'{text}imum(group.Pressure)' reads a group")] if text in ("min", "max") else []
+    expressions.check_argument_count(node, f"'{text}'", len(parameters), notes if len(node.arguments) == 1 else [])
     if text in _UNLIKE_C and _UNLIKE_C[text][0] in context.file.headers:
         context.log.warn("builtin-differs", node.callee.span, _UNLIKE_C[text][1])
     operands = [expressions.value(context, argument) for argument in node.arguments]

@@ -148,7 +148,7 @@ class _UnitChecker:
                 raise CompileError.at(parameter.span, "a parameter of a function with a body needs a name")
             if not parameter.type.is_complete:
                 raise CompileError.at(parameter.span, f"'{parameter.name}' has the incomplete type '{parameter.type}'")
-            context.spend_cells(parameter.type.size, parameter.span)
+            context.spend_copy(parameter.type.size, parameter.span)
         context.program.variables += parameters.variables
         return function, parameters
 

@@ -122,14 +122,23 @@ class Context:
     def find(self, name: nodes.Name) -> Binding | None:
         """The program's own meaning for a name. None leaves it to the builtins."""
         binding = self.scope.find(name.text) or self.declare_ahead(name.text)
-        if binding is not None and binding.meaning == "faulty":
+        if binding is None or binding.meaning == "builtin":
+            return None
+        if binding.meaning == "faulty":
             raise already_reported()
-        return None if binding is None or binding.meaning == "builtin" else binding
+        return None if isinstance(binding.symbol, typed.Function) and binding.symbol.is_builtin else binding
 
     def spend_cells(self, count: int, span: Span) -> None:
-        """Count the cells of a variable or a copy, each of which costs the later stages time."""
+        """Count the cells of a variable, each of which costs the later stages time."""
         self.linker.cells += count
         if count > 1 and self.linker.cells > limits.PROGRAM_CELLS:
             self.linker.cells = 0
-            message = f"the program's variables and copies exceed the limit of {limits.PROGRAM_CELLS:,} cells"
-            raise CompileError.at(span, message)
+            raise CompileError.at(span, f"the program's variables exceed the limit of {limits.PROGRAM_CELLS:,} cells")
+
+    def spend_copy(self, count: int, span: Span) -> None:
+        """Count cells that are moved one by one."""
+        self.linker.copied_cells += count
+        if count > 1 and self.linker.copied_cells > limits.COPIED_CELLS:
+            self.linker.copied_cells = 0
+            message = f"the program's copies of structs exceed the limit of {limits.COPIED_CELLS:,} cells"
+            raise CompileError.at(span, message, "pass a pointer instead")

@@ -5,14 +5,14 @@ from ic11.semantics import builtins, declarators, initializers, typed
 from ic11.semantics.constants import cells_of
 from ic11.semantics.context import Binding, Context
 from ic11.semantics.declarators import Specified
-from ic11.semantics.types import CONST, VOID, Enum, Signature, Struct, Type, compatible, composite
+from ic11.semantics.types import CONST, INT, VOID, Enum, Pointer, Signature, Struct, Type, compatible, composite
 from ic11.syntax import nodes
 
 
 def declare(context: Context, node: nodes.Declaration, in_for: bool = False) -> list[typed.Statement]:
     """The statements that start the lives of the local variables. Errors are logged, not raised."""
     statements: list[typed.Statement] = []
-    wanted = [each for each in node.declarators if not _restates_builtin(context, node, each)]
+    wanted = [each for each in node.declarators if not _restates_printf(context, node, each)]
     if node.declarators and not wanted:
         return statements
     with context.recovering():
@@ -41,10 +41,10 @@ def _declares_tag(named: nodes.Node | None) -> bool:
     return isinstance(named, nodes.Struct) and named.tag is not None
 
 
-def _restates_builtin(context: Context, node: nodes.Declaration, declarator: nodes.Declarator) -> bool:
-    """Take a bare prototype such as `int printf(const char *, ...);` as a name for the builtin."""
+def _restates_printf(context: Context, node: nodes.Declaration, declarator: nodes.Declarator) -> bool:
+    """Take `int printf(const char *, ...);` as a name for the builtin, since no type here can describe it."""
     name = declarator.name
-    if name is None or not builtins.is_function(name.text) or declarator.initializer is not None:
+    if name is None or name.text != "printf" or declarator.initializer is not None:
         return False
     if not declarator.derivations or not isinstance(declarator.derivations[0], nodes.FunctionOf):
         return False
@@ -104,10 +104,13 @@ def declare_function(context: Context, specified: Specified, name: nodes.Name, k
         specified.allow(("extern", "inline", "_Noreturn"), "on a function that is declared inside another")
     linkage = "internal" if specified.storage == "static" else _linkage(context, name)
     function = context.linker.link(typed.Function(name.text, kind, name.span, linkage), context.unit)
+    is_undefined = linkage == "external" and name.text not in context.linker.definitions
+    function.is_builtin = is_undefined and builtins.is_function(name.text)
     _bind_linked(context, name, kind, function)
     if name.text == "main":
         specified.allow(("extern", "_Noreturn"), "on 'main'")
-        if kind.parameters or kind.result.kind not in ("void", "int"):
+        takes_arguments = compatible(kind, Signature(kind.result, (INT, Pointer(Pointer(INT)))))
+        if (kind.parameters and not takes_arguments) or kind.result.kind not in ("void", "int"):
             raise CompileError.at(name.span, "'main' must be 'void main(void)' or 'int main(void)'")
     return function
 

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Note, Span, limits, suggest
+from ic11.diagnostics import CompileError, Note, Span, limits, nearest, propose
+from ic11.preprocess.headers import advise_include
 from ic11.semantics import builtins, expressions, typed
-from ic11.semantics.advice import LEFT_OUT_KEYWORDS, LEFT_OUT_TYPES
+from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_KEYWORDS, LEFT_OUT_NAMES, LEFT_OUT_TYPES, not_available
 from ic11.semantics.constants import INTEGER_LIMIT, require_integer
 from ic11.semantics.context import Binding, Context, Scope, already_reported
 from ic11.semantics.types import BOOL, INT, NUM, VOID, Array, Enum, Field, Layout, Pointer, Signature, Struct, Tag, Type
@@ -108,13 +109,12 @@ def _typedef(context: Context, name: nodes.Name) -> Type:
         return binding.type
     if name.text in builtins.TYPES:
         return builtins.TYPES[name.text]
-    if name.text in LEFT_OUT_TYPES:
-        feature, alternative = LEFT_OUT_TYPES[name.text]
-        raise CompileError.at(name.span, f"'{name.text}' is not available: {feature}", alternative)
+    if name.text in LEFT_OUT_NAMES:
+        raise not_available(name.text, name.span)
     known = [text for scope in context.scope.chain() for text, each in scope.names.items() if each.meaning == "typedef"]
     tag = context.scope.find_tag(name.text)
-    suggestion = f"; did you mean '{tag}'?" if tag else suggest(name.text, [*known, *builtins.TYPES, *KEYWORDS])
-    raise CompileError.at(name.span, f"unknown type name '{name.text}'{suggestion}")
+    meant = tag or FOREIGN_NAMES.get(name.text) or nearest(name.text, [*known, *builtins.TYPES, *KEYWORDS])
+    raise CompileError.at(name.span, f"unknown type name '{name.text}'{propose(meant)}", *advise_include(name.text))
 
 
 def _tag(context: Context, keyword: str, name: nodes.Name | None, span: Span, declares: bool) -> Tag:

@@ -1,6 +1,6 @@
 """Checks both spellings of device access, which give the same typed nodes."""
 
-from ic11.diagnostics import CompileError, Span, suggest
+from ic11.diagnostics import CompileError, Span, nearest, propose, suggest
 from ic11.semantics import builtins, expressions, operators, typed
 from ic11.semantics.constants import cells_of, number_of
 from ic11.semantics.context import Context
@@ -226,7 +226,13 @@ def _prefab_name(context: Context, prefab: Expression) -> str | None:
         known = tables.prefab_with_hash(int(number))
         return known.name if known else None
     if text not in tables.prefab_names():
-        names = tables.prefab_names()
-        suggestion = suggest(text, names) or suggest("Structure" + text, names)
+        suggestion = propose(_meant_prefab(text))
         context.log.warn("unknown-prefab", prefab.span, f"the game's tables have no prefab '{text}'{suggestion}")
     return text
+
+
+def _meant_prefab(text: str) -> str | None:
+    """Players often leave out the "Structure" that most names start with."""
+    names = tables.prefab_names()
+    by_short_name = {name.removeprefix("Structure"): name for name in names}
+    return by_short_name.get(text) or nearest(text, names) or by_short_name.get(nearest(text, by_short_name) or "")

@@ -3,7 +3,7 @@
 import math
 
 from ic11.diagnostics import CompileError, Note, limits, suggest
-from ic11.semantics import builtins, declarators, devices, initializers, operators, typed
+from ic11.semantics import builtins, declarators, devices, initializers, operators, slips, typed
 from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.constants import INTEGER_LIMIT, number_of
 from ic11.semantics.context import Context, already_reported
@@ -11,22 +11,20 @@ from ic11.semantics.conversions import as_condition, cast, change_type, convert,
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
 from ic11.syntax import nodes
-from ic11.syntax.mistakes import decimal_comma
+from ic11.syntax.mistakes import decimal_comma_after
 
 
 def value(context: Context, node: nodes.Expression) -> Expression:
     """An expression that is used for its value."""
     result = decay(check(context, node))
     if result.type.kind == "struct":
-        context.spend_cells(result.type.size, node.span)
+        context.spend_copy(result.type.size, node.span)
     return result
 
 
 def condition(context: Context, node: nodes.Expression) -> Expression:
     """The test of an `if` or a loop."""
-    if isinstance(node, nodes.Binary) and node.operator == "=":
-        note = "write '==' to compare, or put the assignment in parentheses if it is meant"
-        context.log.warn("assignment-in-condition", node.operator_span, "this condition assigns with '='", note)
+    slips.check_condition(node, context.log)
     return as_condition(value(context, node))
 
 
@@ -46,7 +44,7 @@ def _check(context: Context, node: nodes.Expression) -> Expression:
         case nodes.Name():
             return _name(context, node)
         case nodes.Number():
-            return _number(node)
+            return _number(context, node)
         case nodes.Binary():
             return _binary(context, node)
         case nodes.Member():
@@ -77,10 +75,11 @@ def _check(context: Context, node: nodes.Expression) -> Expression:
     raise CompileError.at(node.span, *NO_STRINGS)
 
 
-def _number(node: nodes.Number) -> Expression:
+def _number(context: Context, node: nodes.Number) -> Expression:
     if isinstance(node.value, float):
         if math.isinf(node.value):
-            raise CompileError.at(node.span, "this number is too large for 'num'", "write INFINITY if that is meant")
+            message = "this number is too large for 'num', so it is infinity"
+            context.log.warn("infinite-literal", node.span, message, "write INFINITY if that is meant")
         return typed.Constant(node.span, NUM, node.value)
     if node.value >= INTEGER_LIMIT:
         raise CompileError.at(node.span, "this number is too large for 'int', which ends below 2^53")
@@ -135,11 +134,10 @@ def _binary(context: Context, node: nodes.Binary) -> Expression:
             return operators.assign(target, operand, span, log)
         return operators.update(operator[:-1], target, operand, span, at, log)
     left, right = value(context, node.left), value(context, node.right)
+    slips.check_binary(node, log)
     if operator in ("&&", "||"):
         return typed.Logical(span, INT, operator, as_condition(left), as_condition(right))
     if operator == ",":
-        if advice := decimal_comma(at):
-            log.warn("decimal-comma", at, "this comma separates two values; it is not a decimal point", advice)
         return typed.Comma(span, right.type.unqualified(), left, right)
     return operators.binary(operator, left, right, span, at, log)
 
@@ -210,6 +208,8 @@ def _call(context: Context, node: nodes.Call) -> Expression:
         notes = []
         if isinstance(name, nodes.Name) and builtins.is_function(name.text):
             notes = [f"the program's own {title} hides the builtin"]
+        elif isinstance(callee, typed.Access):
+            notes = ["a property takes no parentheses: read it as 'd0.On', and write it as 'd0.On = 1'"]
         raise CompileError.at(callee.span, f"cannot call '{callee.type}', which is not a function", *notes)
     if signature.result.kind != "void" and not signature.result.is_complete:
         raise CompileError.at(node.span, f"{title} returns the incomplete type '{signature.result}'")
@@ -236,7 +236,7 @@ def _promote(argument: Expression) -> Expression:
 def check_argument_count(node: nodes.Call, title: str, wanted: int, notes: list[Note]) -> None:
     given = len(node.arguments)
     if given > wanted:
-        commas = [decimal_comma(argument.span.after()) for argument in node.arguments]
+        commas = [decimal_comma_after(argument.span) for argument in node.arguments]
         notes = [*(Note(advice) for advice in commas if advice), *notes][-2:]
     if given != wanted:
         span = node.arguments[wanted].span if given > wanted else node.span

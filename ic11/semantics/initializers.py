@@ -7,7 +7,7 @@ from ic11.semantics.context import Context, already_reported
 from ic11.semantics.conversions import convert, is_null
 from ic11.semantics.types import Array, Struct, Type, compatible
 from ic11.syntax import nodes
-from ic11.syntax.mistakes import decimal_comma
+from ic11.syntax.mistakes import decimal_comma_after
 
 
 class _Cursor:
@@ -83,7 +83,7 @@ class _Flattener:
             self._braced_scalar(kind, offset, node)
             return
         if not self.given.isdisjoint(range(offset, offset + kind.size)):  # These braces replace all of it.
-            self._context.spend_cells(kind.size, node.span)
+            self._context.spend_copy(kind.size, node.span)
             self.values.append((offset, typed.Zero(node.span, kind)))
         stack = [_Cursor(kind, offset)]
         for previous, item in zip([None, *node.items], node.items, strict=False):
@@ -161,5 +161,5 @@ def _cursor(kind: Array | Struct, offset: int) -> _Cursor:
 def _excess(kind: Type, item: nodes.Designated, previous: nodes.Designated | None) -> CompileError:
     if isinstance(kind, Struct) and kind.tag.is_faulty:
         return already_reported()
-    advice = decimal_comma(previous.span.after()) if previous else None
+    advice = decimal_comma_after(previous.span) if previous else None
     return CompileError.at(item.span, f"too many values for '{kind}'", *([advice] if advice else []))

@@ -219,8 +219,7 @@ class Inference:
             moved = {leaf_at(kind, start + offset)[1]: facts for offset, facts in value.items()}
             self._store([place], moved, expression.span)
             unset.difference_update(range(start, start + expression.type.size))
-        for position in sorted(unset):
-            leaf, offset = leaf_at(kind, position)
+        for leaf, offset in dict.fromkeys(leaf_at(kind, position) for position in sorted(unset)):
             if leaf.kind == "Device":
                 self._store([place], {offset: (_ZERO,)}, variable.span)
 

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from ic11.diagnostics import CompileError, Log, Note, Span, suggest
 from ic11.semantics import typed
-from ic11.semantics.advice import advice_for
+from ic11.semantics.advice import LEFT_OUT_NAMES, not_available
 from ic11.semantics.types import Array, Type, compatible, composite
 
 _Symbol = TypeVar("_Symbol", typed.Variable, typed.Function)
@@ -16,7 +16,7 @@ class Linker:
     def __init__(self, definitions: set[str]) -> None:
         self.program = typed.Program()
         self.definitions = definitions
-        self.cells = 0
+        self.cells = self.copied_cells = 0
         self.unchecked_calls: list[typed.Call] = []  # Made through a `()`, which lists no parameters.
         self.wrappers: dict[str, typed.Function] = {}  # For builtins whose address is taken.
         self._external: dict[str, typed.Variable | typed.Function] = {}
@@ -62,13 +62,15 @@ class Linker:
 
     def finish(self, start: Span | None, log: Log) -> None:
         """Check what needs every file. `start` is the place for an error about the program as a whole."""
+        is_whole = not log.error_count  # Otherwise a definition may be among what was refused.
         for symbol in (*self.program.variables, *self.program.functions):
-            if symbol.linkage and symbol.defined_in is None and symbol.first_use is not None:
-                message, declared = (
-                    f"'{symbol.name}' is declared but never defined",
-                    Note("it is declared here", symbol.span),
-                )
-                log.error(symbol.first_use, message, *advice_for(symbol.name), declared)
+            if not symbol.linkage or symbol.defined_in is not None or symbol.first_use is None:
+                continue
+            if symbol.name in LEFT_OUT_NAMES:
+                log.absorb(not_available(symbol.name, symbol.first_use))
+            elif is_whole:
+                declared = Note("it is declared here", symbol.span)
+                log.error(symbol.first_use, f"'{symbol.name}' is declared but never defined", declared)
         for call in self.unchecked_calls:
             _check_late(call, log)
         main = self._external.get("main")

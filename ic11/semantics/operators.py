@@ -157,7 +157,9 @@ def assigned_type(target: Expression) -> Type:
     reject_part(target)
     span, kind, variable = target.span, target.type, variable_behind(target)
     if not is_lvalue(target) or kind.kind == "function":
-        raise CompileError.at(span, "cannot assign to this: it is not a variable, an element, a member or a property")
+        notes: list[Note | str] = ["assign to one of its properties, such as '.Setting'"] if kind.is_handle else []
+        message = "cannot assign to this: it is not a variable, an element, a member or a property"
+        raise CompileError.at(span, message, *notes)
     if kind.kind == "array":
         raise CompileError.at(span, "cannot assign to an array", "assign its elements, or put it in a struct")
     if not kind.is_complete:

@@ -1,7 +1,7 @@
 """Checks the body of a function."""
 
 from ic11.diagnostics import CompileError, Note, suggest
-from ic11.semantics import assembly, declarations, declarators, expressions, typed
+from ic11.semantics import assembly, declarations, declarators, expressions, slips, typed
 from ic11.semantics.constants import require_integer
 from ic11.semantics.context import Context
 from ic11.semantics.conversions import as_integer, convert, integer
@@ -13,7 +13,7 @@ def check_body(context: Context, function: typed.Function, body: nodes.Block) ->
     failures, first_variable = context.failures, len(context.program.variables)
     checker = _BodyChecker(context, function)
     statements = checker.items(body.items)
-    checker.check_gotos()
+    checker.check_labels()
     if context.failures == failures:  # Otherwise a use may lie in what could not be checked.
         for variable in context.program.variables[first_variable:]:
             if variable.defined_in is not None and not variable.linkage and not variable.is_mentioned:
@@ -27,13 +27,17 @@ class _BodyChecker:
         self._function = function
         self._labels: dict[str, typed.Label] = {}  # Until a label is placed, its span is that of its first goto.
         self._placed: set[str] = set()
+        self._targeted: set[str] = set()
         self._enclosing: list[typed.Loop | typed.Switch] = []
 
-    def check_gotos(self) -> None:
+    def check_labels(self) -> None:
         for name, label in self._labels.items():
             if name not in self._placed:
                 suggestion = suggest(name, sorted(self._placed))
                 self._context.log.error(label.span, f"this function has no label '{name}'{suggestion}")
+            elif name not in self._targeted and self._targeted <= self._placed:  # Or a misspelt goto may mean it.
+                message = f"no 'goto' names the label '{name}'{suggest(name, ['default'])}"
+                self._context.log.warn("unused-label", label.span, message)
 
     def items(self, items: list[nodes.Statement]) -> list[typed.Statement]:
         statements: list[typed.Statement] = []
@@ -54,6 +58,7 @@ class _BodyChecker:
             case nodes.Declaration():
                 return declarations.declare(context, node)
             case nodes.If():
+                slips.check_if(node, context.log)
                 with context.entering():
                     branches = [(self._condition(test), self._nested(body)) for test, body in node.branches]
                     return [typed.If(node.span, branches, self._nested(node.otherwise))]
@@ -80,8 +85,12 @@ class _BodyChecker:
 
     def _discarded(self, node: nodes.Expression) -> typed.Expression:
         value = expressions.value(self._context, node)
-        if isinstance(node, nodes.Name) and node.text == "yield" and self._context.find(node) is None:
-            raise CompileError.at(node.span, "'yield' is a function here; write 'yield();'")
+        if isinstance(value, typed.AddressOf) and isinstance(value.target, typed.FunctionUse):
+            name = value.target.function.name
+            if name == "yield":  # As IC10 spells it. A loop without its pause is too wrong for a mere warning.
+                raise CompileError.at(node.span, "'yield' is a function here; write 'yield();'")
+            self._context.log.warn("no-effect", node.span, f"this names '{name}', but calling it takes parentheses")
+        slips.check_discarded(node, self._context.log)
         return value
 
     def _condition(self, node: nodes.Expression) -> typed.Expression:
@@ -152,6 +161,7 @@ class _BodyChecker:
 
     def _goto(self, node: nodes.Jump) -> typed.Statement:
         if isinstance(node.operand, nodes.Name):
+            self._targeted.add(node.operand.text)
             return typed.Goto(node.span, self._labels.setdefault(node.operand.text, typed.Label(node.operand.span)))
         for owner in reversed(self._enclosing):
             if node.keyword == "break":

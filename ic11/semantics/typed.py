@@ -85,6 +85,7 @@ class Function(Symbol):
         super().__init__(name, span, linkage)
         self.type = type
         self.is_inline = False
+        self.is_builtin = False  # No file defines it, so its prototype only restates the builtin of that name.
         self.parameters: list[Variable] = []
         self.body: list[Statement] = []
         self.end = span  # Its closing brace.

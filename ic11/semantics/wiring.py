@@ -58,13 +58,26 @@ def survey(program: typed.Program, inference: Inference, host: Host | None, log:
             _check_property(node, origins, is_write, log)
     known = [tables.prefab_named(name) for name in hosts if name]
     in_machine = outgrows_housing or any(prefab and prefab.host in ("device", "portable") for prefab in known)
+    host = host or ("device" if in_machine else "housing")
+    if host == "device" and not any(prefab and prefab.host == "portable" for prefab in known):
+        _warn_of_ignored_connections(inference, log)
     return Wiring(
-        host or ("device" if in_machine else "housing"),
+        host,
         hosts[0] if len(set(hosts)) == 1 else None,
         {int(number): name for (kind, number), name in prefabs.items() if kind == "pin"},
         _pin_names(program),
         names_own_memory,
     )
+
+
+def _warn_of_ignored_connections(inference: Inference, log: Log) -> None:
+    """Once is enough, since every such access has the same cause and the same cure."""
+    for instance in inference.live:
+        for node, origins in instance.origins.items():
+            if any(origin.shape.kind == "network" and origin.shape.base != "id" for origin in origins):
+                message = "a chip in a machine ignores the connection of 'network', and uses the device itself"
+                log.warn("ignored-connection", node.span, message, "put the chip in an IC housing to use channels")
+                return
 
 
 def _pin_names(program: typed.Program) -> dict[int, str]:

@@ -14,6 +14,7 @@ from ic11.preprocess import Token
 from ic11.preprocess.conditions import PRECEDENCE
 from ic11.preprocess.literals import character_value, is_unsigned, number_value, string_value
 from ic11.syntax import nodes
+from ic11.syntax.mistakes import decimal_comma
 
 Parts = list[Any]
 _T = TypeVar("_T")
@@ -315,7 +316,8 @@ class TreeBuilder:
         try:
             value = character_value(token) if token.type == "character" else number_value(token)
         except CompileError as error:
-            self._log.absorb(error)
+            advice = decimal_comma(span._replace(start=span.start - 1))  # `0,08` ends in a faulty octal number.
+            self._log.absorb(CompileError.at(span, "decimal comma in a number", advice) if advice else error)
             value = 0
         if token.type == "number" and is_unsigned(token):
             self._log.error(

@@ -31,6 +31,11 @@ def test_every_warning_has_a_case():
     [
         "int x; if ((x = d0.Mode)) {}",
         "int x; (void)x;",
+        "struct { long first[2]; Group second; } r; void f(long *p) {} void main(void) { f(r.first); }",
+        "network(d0, 1).Channel0 = 1;",
+        "network(by_id(5), 1).Channel0 = db.PressureOutput;",
+        "#define LOG(x)\nvoid main(void) { if (d0.On) LOG(1); if (d0.On); else yield(); }",
+        "d0.On = (1 < d1.Pressure) < d1.On;",
         "struct { int n; Device d; } s = {1, db}; int *p = &s.n; p += d0.Mode;",
         "d0.Setting = 4 / 2 + round(0.5);",
         "int a[2] = {0}; int *end = &a[2]; end[-1] = 1;",
@@ -94,9 +99,29 @@ def test_a_file_of_ic10_is_recognised():
     assert str(diagnostic) == "a.c:2:1: error: this file is IC10, not C"
 
 
-def test_a_decimal_comma_in_arguments_is_explained():
-    (diagnostic,) = diagnose(in_main("sleep(0,5);"))
-    assert diagnostic.notes[0].message == "C writes decimals with a point: 0.5, not 0,5"
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("sleep(0,5);", "C writes decimals with a point: 0.5, not 0,5"),
+        ("#define DELAY 0,5\nvoid main(void) { sleep(DELAY); }", "C writes decimals with a point"),
+        ("from_celsius(20);", "add '#include <ic11/units.h>'"),
+        ("rising_edge(0, 1);", "add '#include <ic11/control.h>'"),
+        ("Pid pid;", "add '#include <ic11/control.h>'"),
+        ("d0.Setting = r0;", "the compiler chooses the registers"),
+        ("d0.Setting = 50kPa;", "a number takes no unit"),
+        ("max(all(1).Pressure);", "'maximum(group.Pressure)' reads a group"),
+        ("d0.On();", "a property takes no parentheses"),
+        ("d0 = 1;", "assign to one of its properties"),
+    ],
+)
+def test_a_note_says_what_to_write(text, advice):
+    (diagnostic,) = diagnose(in_main(text))
+    assert diagnostic.notes[0].message.startswith(advice)
+
+
+def test_indentation_shows_which_brace_is_left_open():
+    (diagnostic,) = diagnose("void f(void) {\n  if (d0.On) {\n    yield();\n}\nvoid main(void) {\n}")
+    assert (diagnostic.notes[0].message, diagnostic.notes[0].span.line) == ("to match this '{'", 2)
 
 
 def test_rendering_shows_the_line_and_the_macro_trail():

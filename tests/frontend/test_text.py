@@ -116,7 +116,7 @@ NESTED = {
     "calls": lambda n: "d0.On = " + "abs(" * n + "1" + ")" * n + ";",
     "middles": lambda n: "d0.On = " + "1 ? " * n + "1" + " : 0" * n + ";",
     "pointers": lambda n: "int " + "*" * n + "p = 0; d0.On = !p;",
-    "macro arguments": lambda n: "\n#define F(x) x\nd0.On = " + "F(" * n + "1" + ")" * n + ";",
+    "macro arguments": lambda n: "\n#define F(x) x\nd0.On = " + "F(" * (n // 2) + "1" + ")" * (n // 2) + ";",
     "conditions": lambda n: "\n#if " + "(" * n + "1" + ")" * n + "\nd0.On = 1;\n#endif\n",
     "sums": lambda n: "d0.On = 1" + " + 0" * 7 * n + ";",
     "negations": lambda n: "d0.On = " + "!!" * 3 * n + "1;",
@@ -144,9 +144,11 @@ def test_chains_of_else_if_and_of_cases_have_no_limit():
         "int a[1000][1000][1000];",
         "int a[] = {[1000000000] = 1};",
         "".join(f"int a{n}[60000];" for n in range(20)),
+        "struct { int cells[6000]; } a, b; void f(void) { a = b; b = a; }",
+        ";" * (limits.TOKENS + 1),
         "typedef int T0;" + "".join(f"typedef void (*T{n + 1})(T{n}, T{n});" for n in range(40)),
     ],
-    ids=["macros", "pasting", "array", "designator", "arrays", "types"],
+    ids=["macros", "pasting", "array", "designator", "arrays", "copies", "one line", "types"],
 )
 def test_input_that_describes_too_much_is_refused(text):
     assert "the limit of" in diagnose(text + "void main(void) {}")[0].message

@@ -1,0 +1,52 @@
+"""Which headers exist, and where."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ic11.diagnostics import CompileError, Span, suggest
+
+BUNDLED_HEADERS = Path(__file__).parents[1] / "include"
+BUILT_IN_HEADERS = ("ic11.h", "math.h", "stdbool.h", "stdio.h", "stdlib.h", "stddef.h", "assert.h")
+_LEFT_OUT_HEADERS = {
+    "stdint.h": "fixed-width types are not supported; use 'int', which holds 53 bits and a sign",
+    "inttypes.h": "fixed-width types are not supported; use 'int', which holds 53 bits and a sign",
+    "stdarg.h": "variadic functions are not supported; pass an array and its length",
+    "string.h": 'strings do not exist at run time; use hash("text") or str("text"), and assign structs with \'=\'',
+    "limits.h": "there is one integer type, which lies strictly inside +-2^53",
+    "malloc.h": "the chip has no heap; use a global or local array",
+}
+
+
+def find_header(name: str, folders: Sequence[Path]) -> Path | None:
+    """The bundled headers come after the given folders."""
+    for folder in (*folders, BUNDLED_HEADERS):
+        path = folder / name.replace("\\", "/")  # A program written on Windows compiles everywhere.
+        try:
+            if path.is_file():
+                return path
+        except OSError:  # The name is too long, or the folder may not be read.
+            continue
+    return None
+
+
+def missing_header(name: str, span: Span) -> CompileError:
+    if name in _LEFT_OUT_HEADERS:
+        return CompileError.at(span, f"'{name}' is not available", _LEFT_OUT_HEADERS[name])
+    known = [*BUILT_IN_HEADERS, *_bundled_headers()]
+    note = f"ic11 comes with {', '.join(known)}; -I adds a folder to search"
+    return CompileError.at(span, f"cannot find '{name}'{suggest(name, known)}", note)
+
+
+def advise_include(name: str) -> list[str]:
+    """A note on the bundled header that defines a macro, a function or a struct of this name, or nothing."""
+    definition = re.compile(rf"^(?:#define|static inline \w+|\}}) {re.escape(name)}\b", re.MULTILINE)
+    return [
+        f"add '#include <{header}>' to use it"
+        for header in _bundled_headers()
+        if definition.search((BUNDLED_HEADERS / header).read_text(encoding="utf-8"))
+    ]
+
+
+def _bundled_headers() -> list[str]:
+    return sorted(path.relative_to(BUNDLED_HEADERS).as_posix() for path in BUNDLED_HEADERS.rglob("*.h"))
