@@ -19,6 +19,8 @@ def declare(context: Context, node: nodes.Declaration, in_for: bool = False) -> 
         specified = declarators.specifiers(context, node.specifiers, stands_alone=not node.declarators)
         if in_for:
             specified.allow(("auto", "register", "constexpr", "_Alignas"), "at the start of a 'for'")
+            if _defines_name(node.specifiers.named):
+                raise CompileError.at(node.specifiers.span, "the start of a 'for' can declare only variables")
         if not node.declarators and (in_for or not _declares_tag(node.specifiers.named)):
             raise CompileError.at(node.span, "this declaration declares no name")
         for declarator in wanted:
@@ -39,6 +41,12 @@ def _declares_tag(named: nodes.Node | None) -> bool:
     if isinstance(named, nodes.Enum):
         return True
     return isinstance(named, nodes.Struct) and named.tag is not None
+
+
+def _defines_name(named: nodes.Node | None) -> bool:
+    if isinstance(named, nodes.Enum):
+        return named.enumerators is not None
+    return isinstance(named, nodes.Struct) and named.tag is not None and named.members is not None
 
 
 def _restates_printf(context: Context, node: nodes.Declaration, declarator: nodes.Declarator) -> bool:

@@ -76,8 +76,8 @@ def specifiers(context: Context, node: nodes.Specifiers, stands_alone: bool = Fa
         modifiers["_Alignas"] = alignment.span
         if isinstance(alignment, nodes.TypeName):
             type_name(context, alignment)
-        else:
-            require_integer(expressions.value(context, alignment), "an alignment")
+        elif (cells := require_integer(expressions.value(context, alignment), "an alignment")) & (cells - 1):
+            raise CompileError.at(alignment.span, f"an alignment must be a power of two, not {cells}")
     match node.named:
         case nodes.Name():
             base = _typedef(context, node.named)

@@ -318,7 +318,7 @@ class TreeBuilder:
         except CompileError as error:
             advice = decimal_comma(span._replace(start=span.start - 1))  # `0,08` ends in a faulty octal number.
             self._log.absorb(CompileError.at(span, "decimal comma in a number", advice) if advice else error)
-            value = 0
+            return nodes.Number(span, 0)
         if token.type == "number" and is_unsigned(token):
             self._log.error(
                 span, "unsigned numbers are not supported", "drop the 'u': an 'int' holds 53 bits and a sign"
