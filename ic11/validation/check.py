@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ic11.diagnostics import Diagnostic, InternalError, Note, Span
 from ic11.ir.choices import Choices, Question
 from ic11.ir.cloning import clone_program
-from ic11.ir.nodes import Program
+from ic11.ir.nodes import Assembly, Program
 from ic11.ir.verifier import InvalidProgram, verify
 from ic11.optimize.context import Context
 from ic11.optimize.pipeline import Observer, optimize, prepare
@@ -13,6 +13,7 @@ from ic11.options import Options
 from ic11.search import Progress
 from ic11.validation.runs import Reference, compare_program, compare_text, run_reference
 from ic11.validation.thresholds import Thresholds
+from ic11_emulator.tables import INSTRUCTIONS
 
 
 class Effort(NamedTuple):
@@ -62,6 +63,7 @@ def validate(subject: Subject, text: str, effort: Effort, progress: Progress | N
     Under `--fast-math` the optimiser may change results, so there the optimised program is the reference.
     """
     program = subject.optimized() if subject.options.fast_math else subject.program
+    text = _without_unknown_asm(text, program)
     reached = {each.span: False for each in program.instructions() if each.span and not each.edges}
     troubles: dict[Span | None, Diagnostic] = {}
     effects = 0
@@ -82,6 +84,15 @@ def validate(subject: Subject, text: str, effort: Effort, progress: Progress | N
         if progress:
             progress((seed + 1) / effort.worlds, text.count("\n"))
     return Verdict(effort.worlds, effects, reached, list(troubles.values()))
+
+
+def _without_unknown_asm(text: str, program: Program) -> str:
+    """An instruction that is newer than our tables would not load. No comparison goes beyond it anyway."""
+    templates = [
+        line for each in program.instructions() if isinstance(each.detail, Assembly) for line in each.detail.lines
+    ]
+    unknown = {template.partition(" ")[0] for template in templates} - INSTRUCTIONS.keys()
+    return "\n".join("" if line.partition(" ")[0] in unknown else line for line in text.split("\n"))
 
 
 def _describe_readings(reference: Reference) -> tuple[Note, ...]:

@@ -143,6 +143,7 @@ def test_a_variable_that_one_path_leaves_unset_is_a_warning():
         "d0.On = 1; while (d0.Pressure < 1e9) {}",
         "d0.On = 1; d1.Setting = load(d0, (int)d0.Mode) + by_id(d0.Color).On;",
         "while (true) { int cells[450] = {0}; cells[d0.On > 0] = 3; d1.Setting = cells[d1.On > 0]; }",
+        'd0.On = 1; asm("newop 1"); d0.On = 0;',
         "d0.On = 1; sleep(INFINITY); d0.On = 0;",
     ],
 )
