@@ -51,6 +51,8 @@ class Location(NamedTuple):
     owner: Variable | Function | Expression
     instance: Instance | None
     offset: int = 0
+    is_plain_part: bool = False
+    """Set in a pointer to a member that holds only numbers, to tell it from one to a struct that starts there."""
 
     def shifted(self, cells: int) -> "Location":
         return Location(self.owner, self.instance, self.offset + cells)
@@ -277,7 +279,8 @@ class Inference:
             case typed.AddressOf(target=typed.Dereference(pointer=pointer)):
                 return self._value(pointer)
             case typed.AddressOf():
-                return {0: self._addresses(self._places(expression.target))}
+                places, is_plain = self._places(expression.target), not expression.target.type.tracked_cells
+                return {0: self._addresses([place._replace(is_plain_part=is_plain) for place in places])}
             case typed.Conditional():
                 self._value(expression.condition)
                 if_true, if_false = self._value(expression.if_true), self._value(expression.if_false)
@@ -302,7 +305,11 @@ class Inference:
             if not is_safe:
                 message = f"cannot convert this pointer to '{target}': the kinds of its devices would be lost"
                 self._log.error(cast.span, message)
-        return value if target.kind == "pointer" else {}
+        if not isinstance(target, Pointer):
+            return {}
+        if target.target.tracked_cells:  # From its first member back to the whole struct.
+            return {0: tuple(fact.shifted(0) if isinstance(fact, Location) else fact for fact in value.get(0, ()))}
+        return value
 
     def _construct(self, construction: typed.Construction) -> Facts:
         name, operands = construction.name, construction.operands
@@ -396,7 +403,7 @@ def _describes(pointer: Type, place: Location) -> bool:
     view = pointer.target
     if not view.is_complete or not (whole.holds_handle or view.holds_handle):
         return True
-    if view.is_arithmetic and place.offset == 0 and whole.kind == "struct":  # It could walk the whole struct.
-        return False
+    if view.is_arithmetic and place.offset == 0 and whole.kind == "struct" and not place.is_plain_part:
+        return False  # It could walk the whole struct.
     pairs = [(leaf_at(view, cell)[0], leaf_at(whole, place.offset + cell)[0]) for cell in range(view.size)]
     return all(seen.kind == real.kind for seen, real in pairs if seen.is_handle or real.is_handle)

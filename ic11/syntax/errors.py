@@ -120,7 +120,7 @@ def missing_semicolon(tokens: Tokens, position: int) -> int:
         explained = explained or _unfinished_struct(tokens[position - 2])
     failure = Failure(position, explained or CompileError.at(tokens[position - 1].span.after(), "expected ';'"))
     if explained or not (tokens[position].type in ("}", "end") or tokens.starts_line(position)):
-        raise Failure(position, explained or _misspelt_keyword(tokens, position) or failure.error)
+        raise Failure(position, explained or _foreign_statement(tokens, position) or failure.error)
     _report(tokens, failure)
     return position
 
@@ -129,8 +129,14 @@ def _unfinished_struct(brace: Token) -> CompileError:
     return CompileError.at(brace.span.after(), "expected ';' after the closing brace")
 
 
-def _misspelt_keyword(tokens: Tokens, position: int) -> CompileError | None:
-    """Explains `whlie (x) {` and `retrun 0;`, which parse as expressions up to here."""
+def _foreign_statement(tokens: Tokens, position: int) -> CompileError | None:
+    """Explains `whlie (x) {`, `retrun 0;`, `def f():` and `for (a, b, c)`, which parse up to here."""
+    bracket = _opening(tokens, position, "(")
+    if tokens[bracket].type == "(" and tokens[bracket - 1].type == "for":
+        note = "a 'for' has three parts, as in 'for (int i = 0; i < 5; i++)'"
+        return CompileError.at(tokens[position - 1].span.after(), "expected ';' in this 'for'", note)
+    if (tokens[position - 1].type, tokens[position].type) == (")", ":"):
+        return CompileError.at(tokens[position].span, "C puts a body in braces, not after ':'")
     start = _opening(tokens, position - 1, "(") - 1 if tokens[position - 1].type == ")" else position - 1
     word = tokens[start]
     if word.text in ("elif", "elseif", "elsif"):

@@ -32,6 +32,7 @@ def test_every_warning_has_a_case():
         "int x; if ((x = d0.Mode)) {}",
         "int x; (void)x;",
         "struct { long first[2]; Group second; } r; void f(long *p) {} void main(void) { f(r.first); }",
+        "struct { long first[2]; Group second; } r; void *p = r.first; long *q = p; q[1] = 1;",
         "network(d0, 1).Channel0 = 1;",
         "network(by_id(5), 1).Channel0 = db.PressureOutput;",
         "#define LOG(x)\nvoid main(void) { if (d0.On) LOG(1); if (d0.On); else yield(); }",
