@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from ic11.analysis.facts import Facts, Place
+from ic11.analysis.facts import Facts
 from ic11.analysis.lattice import Fact
+from ic11.analysis.solver import Place
 from ic11.analysis.uses import Users
 from ic11.ir.nodes import Instruction, Value, as_values
 from ic11.ir.operations import Op

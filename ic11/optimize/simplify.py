@@ -5,7 +5,7 @@ goes one way becomes a jump. Instructions that this leaves unused are for `remov
 """
 
 from ic11.analysis.control_flow import ControlFlow
-from ic11.analysis.facts import Place
+from ic11.analysis.solver import Place
 from ic11.analysis.uses import find_users
 from ic11.ir.nodes import Constant, Function, Instruction, Literal, Value, constant, resolve_all
 from ic11.ir.operations import COMMUTATIVE, MIRRORED, Op

@@ -1,0 +1,283 @@
+"""Finds a fact for every value of a program.
+
+The solver starts from "nothing runs" and weakens its facts until they explain every path, so it sees through
+loops, calls and global arrays. A branch sharpens the facts in the code that it guards. A range that keeps
+growing is widened, first to a number that the value is compared with and then to the end of its type.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+from ic11.analysis.calls import CallGraph
+from ic11.analysis.conditions import Known, assuming
+from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.lattice import ANYTHING, FINITE, INTEGER, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
+from ic11.analysis.loops import loop_depths
+from ic11.analysis.pointers import Pointers
+from ic11.analysis.readings import reading_of
+from ic11.analysis.transfer import result_of
+from ic11.ir.nodes import (
+    ZERO,
+    Address,
+    Block,
+    Constant,
+    Edge,
+    Function,
+    FunctionAddress,
+    Instruction,
+    Program,
+    Setting,
+    StackPointer,
+    Storage,
+    Value,
+)
+from ic11.ir.operations import MIRRORED, Effect, Op
+
+_ADDRESS = Fact(-(2.0**32), 2.0**32, whole=True)
+_DRAW = Fact(0.0, math.nextafter(1, 0))
+_EXACT_UPDATES = 3
+_DEEPEST_VISIT = 32
+
+Place = Block | Instruction
+"""The end of a block, or the point just before an `assume`, which must not be simplified by its own promise."""
+
+_Cell = Value | Storage | tuple[Function, int]
+"""A place where facts from several paths meet: a parameter, a global's content, or a function's result."""
+
+
+class Solver:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.facts: dict[Value, Fact] = {}
+        self.known: dict[Place, Known] = {}
+        self.known_along: dict[Edge, Known] = {}
+        """Only for the edges that a run may follow."""
+        self.calls = CallGraph(program)
+        self.flows = {function: _loops_first(function) for function in program.functions}
+        self.visiting: list[Function] = []
+        self.cells: dict[_Cell, Fact] = defaultdict(lambda: NOTHING)
+        self.updates: Counter[_Cell] = Counter()
+        self.widened: set[_Cell] = set()
+        self.readers: dict[_Cell, dict[Function, None]] = defaultdict(dict)
+        self.pending = dict.fromkeys(program.functions)
+        self.bounds = _comparison_bounds(program)
+        self.readings: dict[Instruction, Fact] = {}
+        self.pointers = Pointers(program, self.calls) if program.globals else None
+        escaped = self.pointers.escaped() if self.pointers else []
+        for storage in program.globals:
+            for cell in dict.fromkeys(storage.initial):
+                self.cells[storage] = self.cells[storage].join(ANYTHING if storage in escaped else self.raw(cell))
+
+    def raw(self, value: Value) -> Fact:
+        """NOTHING for a value that no run has reached so far."""
+        fact = self.facts.get(value)
+        if fact is None:
+            fact = self.facts[value] = _fact_of_literal(value)
+        return fact
+
+    def constrain(self, instruction: Instruction, fact: Fact) -> Fact:
+        """Add what the program promises. A promise that is sure to be broken adds nothing."""
+        if instruction.integer or self.program.fast_math:
+            kept = fact.meet(INTEGER if instruction.integer else FINITE)
+            if kept != NOTHING:
+                return kept
+        return fact
+
+    def solve(self) -> None:
+        while self.pending:
+            self.visit(next(iter(self.pending)))
+
+    def visit(self, function: Function) -> None:
+        del self.pending[function]
+        self.visiting.append(function)
+        for parameter in function.entry.parameters:
+            self.facts[parameter] = self.read(parameter, function)
+        flow = self.flows[function]
+        self.sweep(flow)
+        if self.narrow(flow):
+            self.sweep(flow)
+        self.visiting.pop()
+
+    def narrow(self, flow: ControlFlow) -> bool:
+        """Take back what widening gave away: a parameter holds no more than its edges bring."""
+        narrowed = False
+        for header in flow.headers:
+            for index, parameter in enumerate(header.parameters):
+                if parameter in self.widened and (fact := self.arriving(header, index, flow)) != self.cells[parameter]:
+                    self.cells[parameter], narrowed = fact, True
+        return narrowed
+
+    def arriving(self, block: Block, index: int, flow: ControlFlow) -> Fact:
+        fact, along = NOTHING, self.known_along
+        for _, edge in flow.incoming[block]:
+            if edge in along:
+                fact = fact.join(along[edge].get(edge.args[index]) or self.raw(edge.args[index]))
+        return fact
+
+    def sweep(self, flow: ControlFlow) -> None:
+        """Go through the blocks in order, turning back whenever more comes round a loop than its header assumed."""
+        function, along, position = flow.function, self.known_along, 0
+        while position < len(flow.order):
+            block = flow.order[position]
+            position += 1
+            if (known := self.enter(block, flow)) is None:
+                continue
+            self.known[block] = known = self.run(block, known, function)
+            for edge in self.follow(block.terminator, known):
+                if edge.block in flow.headers:
+                    grew = edge.block not in self.known
+                    for arg, parameter in zip(edge.args, edge.block.parameters, strict=True):
+                        grew |= self.weaken(parameter, along[edge].get(arg) or self.raw(arg))
+                    position = min(position, flow.position[edge.block]) if grew else position
+
+    def enter(self, block: Block, flow: ControlFlow) -> Known | None:
+        """Set the facts of a block's parameters, and give what is known there. None if no run reaches it yet."""
+        if block is flow.order[0]:
+            return {}
+        along = self.known_along
+        ways = [edge for _, edge in flow.incoming[block] if edge in along]
+        if not ways:
+            return None
+        for index, parameter in enumerate(block.parameters):
+            self.facts[parameter] = (
+                self.cells[parameter] if block in flow.headers else self.arriving(block, index, flow)
+            )
+        return along[ways[0]] if len(flow.incoming[block]) == 1 else self.known[flow.dominator[block]]
+
+    def run(self, block: Block, known: Known, function: Function) -> Known:
+        facts, raw = self.facts, self.raw
+        for instruction in block.instructions:
+            op = instruction.op
+            if op is Op.SELECT:
+                fact = _fact_of_select(instruction, known, raw)
+            elif op.is_pure:
+                fact = result_of(op, tuple([known.get(arg) or raw(arg) for arg in instruction.args]))
+            elif op.effect is Effect.READ:
+                if instruction not in self.readings:
+                    self.readings[instruction] = reading_of(instruction, self.program)
+                fact = self.readings[instruction]
+            elif op is Op.RAND:
+                fact = _DRAW
+            elif op is Op.LOAD:
+                fact = self.load(instruction, function)
+            else:
+                if op is Op.ASSUME:
+                    self.known[instruction] = known
+                    known = assuming(known, instruction.args[0], True, raw)
+                elif op.effect is Effect.STORE or op is Op.CALL or op is Op.RETURN:
+                    self.publish(instruction, [known.get(arg) or raw(arg) for arg in instruction.args], function)
+                continue
+            facts[instruction] = self.constrain(instruction, fact)
+        return known
+
+    def follow(self, terminator: Instruction, known: Known) -> list[Edge]:
+        """The edges that may be taken. Once taken, an edge stays so."""
+        along = self.known_along
+        if terminator.op is not Op.BRANCH:
+            along.update(dict.fromkeys(terminator.edges, known))
+            return list(terminator.edges)
+        condition = terminator.args[0]
+        fact = known.get(condition) or self.raw(condition)
+        for edge, holds in zip(terminator.edges, (True, False), strict=True):
+            if fact.truth in (None, holds) or fact == NOTHING or edge in along:
+                along[edge] = assuming(known, condition, holds, self.raw)
+        return [edge for edge in terminator.edges if edge in along]
+
+    def load(self, instruction: Instruction, function: Function) -> Fact:
+        storages = self.pointers.targets(instruction.args[0]) if self.pointers else []
+        if not storages or not all(storage.initial for storage in storages):
+            return ANYTHING  # A local's cells may be copied before they are set.
+        fact = NOTHING
+        for storage in storages:
+            fact = fact.join(self.read(storage, function))
+        return fact
+
+    def publish(self, instruction: Instruction, args: list[Fact], function: Function) -> None:
+        """Hand facts to the code that will receive the values."""
+        if instruction.op is Op.RETURN:
+            for index, fact in enumerate(args):
+                self.weaken((function, index), fact)
+        elif instruction.op is Op.CALL:
+            targets = self.calls.targets(instruction)
+            for target in targets:
+                for parameter, fact in zip(target.entry.parameters, args[1:], strict=True):
+                    self.weaken(parameter, fact)
+                if target in self.pending and target not in self.visiting and len(self.visiting) < _DEEPEST_VISIT:
+                    self.visit(target)  # Now, or the caller would be visited again for each call that it makes.
+            for index, output in enumerate(instruction.outputs):
+                fact = NOTHING
+                for target in targets:
+                    fact = fact.join(self.read((target, index), function))
+                self.facts[output] = fact
+        elif self.pointers:
+            for storage in self.pointers.targets(instruction.args[0]):
+                self.weaken(storage, args[1] if instruction.op is Op.STORE else self.raw(ZERO))
+
+    def read(self, cell: _Cell, function: Function) -> Fact:
+        self.readers[cell][function] = None
+        return self.cells[cell]
+
+    def weaken(self, cell: _Cell, fact: Fact) -> bool:
+        old = self.cells[cell]
+        new = old.join(fact)
+        if new == old:
+            return False
+        self.updates[cell] += 1
+        bounds = self.bounds.get(cell, [])
+        if old.low <= old.high and (bounds or self.updates[cell] > _EXACT_UPDATES):
+            self.widened.add(cell)
+            new = _widen(old, new, bounds if self.updates[cell] <= 2 * _EXACT_UPDATES else [])
+        self.cells[cell] = new
+        self.pending.update(self.readers.get(cell, {}))
+        return True
+
+
+def _loops_first(function: Function) -> ControlFlow:
+    flow = ControlFlow(function)
+    return ControlFlow(function, loop_depths(flow)) if flow.headers else flow
+
+
+def _fact_of_select(choice: Instruction, known: Known, fact_of: Callable[[Value], Fact]) -> Fact:
+    """Each arm is chosen only when the test has gone its way, as after a branch."""
+    test, *arms = choice.args
+    operands = [known.get(arg) or fact_of(arg) for arg in choice.args]
+    if isinstance(test, Instruction) and test.op in MIRRORED and NOTHING not in operands:
+        for position, arm in enumerate(arms, start=1):
+            given = assuming(known, test, position == 1, fact_of)
+            fact = given.get(arm) or fact_of(arm)
+            if isinstance(arm, Instruction) and arm.op is Op.ADD:
+                fact = fact.meet(result_of(Op.ADD, tuple([given.get(arg) or fact_of(arg) for arg in arm.args])))
+            operands[position] = operands[position] if fact == NOTHING else fact
+    return result_of(Op.SELECT, tuple(operands))
+
+
+def _widen(old: Fact, new: Fact, bounds: list[float]) -> Fact:
+    ends = [*bounds, 0.0, *(sign * end for end in (LARGEST_INTEGER, LARGEST, math.inf) for sign in (1, -1))]
+    return new._replace(
+        low=old.low if new.low == old.low else max(end for end in ends if end <= new.low),
+        high=old.high if new.high == old.high else min(end for end in ends if end >= new.high),
+    )
+
+
+def _comparison_bounds(program: Program) -> dict[_Cell, list[float]]:
+    """For each value, the numbers near those that it, or the next value of a counter, is compared with."""
+    bounds: dict[_Cell, list[float]] = defaultdict(list)
+    for instruction in program.instructions():
+        if instruction.op in MIRRORED and isinstance(bound := instruction.args[1], Constant):
+            tested = instruction.args[0]
+            if isinstance(tested, Instruction) and tested.op is Op.ADD:
+                tested = tested.args[0]
+            bounds[tested] += (bound.value - 1, bound.value, bound.value + 1)
+    return bounds
+
+
+def _fact_of_literal(value: Value) -> Fact:
+    match value:
+        case Constant(number):
+            return exactly(number)
+        case Address() | FunctionAddress() | StackPointer():
+            return _ADDRESS
+        case Setting(_, default, integer) if math.isfinite(default):
+            return INTEGER if integer else FINITE
+    return ANYTHING
