@@ -6,6 +6,7 @@ from ic11.analysis.calls import CallGraph
 from ic11.analysis.facts import Facts
 from ic11.analysis.indexing import find_tables
 from ic11.backend.allocation import allocate
+from ic11.backend.array_operands import fuse_array_moves
 from ic11.backend.dispatch import jump_by_state, jump_by_table
 from ic11.backend.emission import Text, emit
 from ic11.backend.expansion import expand_operations, initialize_globals, load_awkward_literals
@@ -16,7 +17,7 @@ from ic11.backend.layout import order_labels
 from ic11.backend.linear import Listing, fuse_conditional_calls, fuse_yields, linearize
 from ic11.backend.machine import Code
 from ic11.backend.merging import merge_tails
-from ic11.backend.moves import drop_redundant_moves, fuse_array_moves, hoist_moves
+from ic11.backend.moves import drop_redundant_moves, hoist_moves
 from ic11.backend.outlining import outline_repeats
 from ic11.backend.preferences import delay_steps, pass_tested_values
 from ic11.backend.register_arrays import move_arrays_to_registers

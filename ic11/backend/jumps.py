@@ -37,7 +37,7 @@ def make_tail_calls(code: Code) -> None:
     """A function whose calls all come last need not keep `ra`: each callee returns for it."""
     for entry in dict.fromkeys(mentioned for label in code.labels for mentioned in mentions(label)):
         match entry.lines[:1]:
-            case [Line("move", (link, source))] if source == RA:
+            case [Line("move", (link, source))] if source == RA and entry.name:
                 body = body_of(entry)
                 calls = [label for label in body if any(line.mnemonic == "jal" for line in label.lines)]
                 if all(_ends_in_tail_call(label) for label in calls):

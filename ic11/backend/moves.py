@@ -1,9 +1,7 @@
 """Removes moves that change nothing, and lifts others above a branch where that saves a jump."""
 
-import attrs
-
 from ic11.backend.liveness import Liveness
-from ic11.backend.machine import SP, Code, Label, Line, Operand, Register, Target, mask_of, mentions
+from ic11.backend.machine import SP, Code, Indirect, Label, Line, Operand, Register, Target, mask_of, mentions
 
 _MOST_MOVES = 4
 _Copies = frozenset[tuple[Register, Operand]]
@@ -49,7 +47,7 @@ def _after(line: Line, copies: _Copies) -> _Copies:
         return copies
     if copies and line.writes:
         copies = frozenset([copy for copy in copies if not mask_of(*copy) & line.writes])
-    if line.mnemonic == "move" and isinstance(target := line.operands[0], Register):
+    if _is_plain_move(line) and isinstance(target := line.operands[0], Register):
         return copies | {(target, line.operands[1])}
     return copies
 
@@ -74,82 +72,19 @@ def hoist_moves(code: Code) -> None:
                 continue
             is_conditional_call = _is_call_before(arm, other) and (arm is label.taken or label.condition.opposite)
             moves = arm.lines[:-1] if is_conditional_call else arm.lines
-            written = mask_of(*(line.operands[0] for line in moves if line.mnemonic == "move"))
+            written = mask_of(*(line.operands[0] for line in moves if _is_plain_move(line)))
             in_use = label.condition.reads | liveness.at(other)
-            if (
-                0 < len(moves) <= _MOST_MOVES
-                and all(line.mnemonic == "move" for line in moves)
-                and not written & in_use
-            ):
+            if 0 < len(moves) <= _MOST_MOVES and all(map(_is_plain_move, moves)) and not written & in_use:
                 label.lines += moves
                 arm.lines = arm.lines[len(moves) :]
                 liveness.at_start[arm] |= written
                 break
 
 
+def _is_plain_move(line: Line) -> bool:
+    """Through `rr`, a move may fault on the path that the branch kept it from."""
+    return line.mnemonic == "move" and not any(isinstance(operand, Indirect) for operand in line.operands)
+
+
 def _is_call_before(arm: Label, target: Target | None) -> bool:
     return arm.next == target and bool(arm.lines) and arm.lines[-1].mnemonic == "jal"
-
-
-def fuse_array_moves(code: Code) -> None:
-    """An array in registers needs no load or store: `move t rr1; add t t 1; move rr1 t` is `add rr1 rr1 1`."""
-    liveness = Liveness(code)
-    for label in code.labels:
-        index = 0
-        while index < len(label.lines):
-            live = liveness.by_line(label)
-            match label.lines[index]:
-                case Line("move", (Register() as holder, cell)) if _is_in_array(cell, code) and not _is_in_array(
-                    holder, code
-                ):
-                    index += not _use_directly(label, index, holder, cell, live, liveness)
-                case Line("move", (cell, Register() as holder)) if _is_in_array(cell, code) and index:
-                    producer = label.lines[index - 1]
-                    if (
-                        producer.kinds[:1] == ("dest",)
-                        and producer.operands[0] == holder
-                        and not live[index + 1] & holder.bit
-                    ):
-                        label.lines[index - 1 : index + 1] = [
-                            attrs.evolve(producer, operands=(cell, *producer.operands[1:]))
-                        ]
-                    else:
-                        index += 1
-                case _:
-                    index += 1
-
-
-def _is_in_array(operand: Operand, code: Code) -> bool:
-    return bool(mask_of(operand) & code.array_registers)
-
-
-def _use_directly(
-    label: Label, index: int, holder: Register, cell: Operand, live: list[int], liveness: Liveness
-) -> bool:
-    """Drop the load at `index`, if all that read its holder come before the cell or its pointer can change."""
-    lines, condition = label.lines[index + 1 :], label.condition
-    for position, line in enumerate(lines):
-        if line.reads & holder.bit:
-            operands = [
-                cell if operand == holder and kind not in ("dest", "inout") else operand
-                for operand, kind in zip(line.operands, line.kinds, strict=True)
-            ]
-            hidden = attrs.evolve(line, operands=tuple(0.0 if operand is cell else operand for operand in operands))
-            if hidden.reads & holder.bit or line.text is not None:
-                return False
-            lines[position] = attrs.evolve(line, operands=tuple(operands))
-        if line.writes & holder.bit or not live[index + position + 2] & holder.bit:
-            break
-        if line.writes & mask_of(cell) or line.mnemonic in ("jal", "asm"):
-            return False
-    else:
-        if (liveness.at(label.taken) | liveness.at(label.next)) & holder.bit:
-            return False
-        if condition:
-            if any(operand != holder and mask_of(operand) & holder.bit for operand in condition.operands):
-                return False
-            condition = attrs.evolve(
-                condition, operands=tuple(cell if each == holder else each for each in condition.operands)
-            )
-    label.lines[index:], label.condition = lines, condition
-    return True

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ic11.analysis.facts import Facts
 from ic11.backend.allocation import Allocation, Location
+from ic11.backend.assembly import registers_claimed_by_asm
 from ic11.backend.frames import Frames
 from ic11.backend.interference import Interference, Node
 from ic11.backend.machine import (
@@ -61,6 +62,7 @@ class _Selector:
         }
         self.code = Code(self.entries[graph.program.entry], Label("end"), [], frames.array_registers)
         self.function = graph.program.entry
+        self.claimed = mask_of(*registers_claimed_by_asm(graph.program))
 
     def operand(self, node: Node) -> Operand:
         match node:
@@ -165,9 +167,9 @@ class _Selector:
         ties = {index: outputs[int(tie)] for index, tie in enumerate(assembly.constraints) if tie.isdigit()}
         self.out.move_all({output: args[index] for index, output in ties.items()})
         operands = self.out.fetch(*outputs, *(ties.get(index, arg) for index, arg in enumerate(args)))
-        written = mask_of(*operands[: len(outputs)]) | SP.bit
+        written = mask_of(*operands[: len(outputs)])
         for template in assembly.lines:
-            self.out.lines.append(Line("asm", operands, self.out.span, SP.bit, written, template))
+            self.out.lines.append(Line("asm", operands, self.out.span, self.claimed, written | self.claimed, template))
         for output, holder in zip(outputs, operands, strict=False):
             self.out.move(output, holder)
 

@@ -4,7 +4,7 @@ import math
 
 from ic11.analysis.lattice import exactly
 from ic11.analysis.transfer import result_of
-from ic11.ir.nodes import UNDEFINED, ZERO, Constant, Instruction, Value
+from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Constant, Instruction, Value
 from ic11.ir.operations import MIRRORED, OPPOSITE_WITHOUT_NAN, Op
 from ic11.optimize.logic_rules import as_condition
 from ic11.optimize.rewriting import Rule, Site
@@ -100,34 +100,31 @@ def _select_that_wraps(choice: Instruction, site: Site) -> Value | None:
 
 def _select_with_hysteresis(choice: Instruction, site: Site) -> Value | None:
     """`x < low ? 1 : x >= high ? 0 : state` is `x < (state ? high : low)`, unless `x` is NaN and keeps the state."""
-    match choice.args:
-        case Instruction(_, (x, Constant())) as outer, Constant(0 | 1 as first), Instruction(
-            Op.SELECT, (Instruction(_, (y, Constant())) as inner, Constant(0 | 1 as second), state)
-        ):
-            if x is not y or first == second or site[x].nan or not site[state].is_flag:
-                return None
-        case _:
-            return None
-    setting, resetting = (outer, inner) if first else (inner, outer)
-    if not (
-        setting.op in OPPOSITE_WITHOUT_NAN and resetting.op in OPPOSITE_WITHOUT_NAN and site.is_private(choice.args[2])
-    ):
+    outer, first, rest = choice.args
+    if not (isinstance(rest, Instruction) and rest.op is Op.SELECT and site.is_private(rest)):
         return None
-    start, stop = (site[test.args[1]].low for test in (setting, resetting))
-    sets_below = setting.op in (Op.SLT, Op.SLE)
-    if (
-        sets_below == (resetting.op in (Op.SLT, Op.SLE))
-        or not (start < stop if sets_below else start > stop)
-        or math.isinf(stop)
-    ):
+    inner, second, state = rest.args
+    setting, resetting = map(_as_threshold, (outer, inner) if first is ONE else (inner, outer))
+    if not (setting and resetting and {first, second} == {ZERO, ONE} and site[state].is_flag):
         return None
-    if OPPOSITE_WITHOUT_NAN[resetting.op] is not setting.op:  # `x <= b` is `x < ` the next number after `b`.
-        direction = math.inf if setting.op in (Op.SLT, Op.SGE) else -math.inf
+    (op, x, start), (reset_op, y, stop) = setting, resetting
+    sets_below, resets_below = op in (Op.SLT, Op.SLE), reset_op in (Op.SLT, Op.SLE)
+    if x is not y or site[x].nan or sets_below == resets_below or not (start < stop if sets_below else start > stop):
+        return None
+    if OPPOSITE_WITHOUT_NAN[reset_op] is not op:  # `x <= b` is `x < c`, where `c` is the next number after `b`.
+        direction = math.inf if op in (Op.SLT, Op.SGE) else -math.inf
         is_whole = site[x].whole and stop % 1 == 0 and abs(stop) < 2**52
         if stop == 0 and not is_whole:
             return None  # The next number has no short spelling.
         stop = stop + math.copysign(1, direction) if is_whole else math.nextafter(stop, direction)
-    return site.emit(setting.op, x, site.emit(Op.SELECT, state, stop, start))
+    return site.emit(op, x, site.emit(Op.SELECT, state, stop, start))
+
+
+def _as_threshold(test: Value) -> tuple[Op, Value, float] | None:
+    match test:
+        case Instruction(op, (x, Constant(bound))) if op in OPPOSITE_WITHOUT_NAN and math.isfinite(bound):
+            return op, x, bound
+    return None
 
 
 def _select_of_twins(choice: Instruction, site: Site) -> Value | None:

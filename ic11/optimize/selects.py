@@ -84,9 +84,7 @@ def _is_safe_read(read: Instruction, head: Block, flow: ControlFlow, program: Pr
         for earlier in reversed(block.instructions):
             if earlier.op.effect in (Effect.PAUSE, Effect.CALL, Effect.OPAQUE):
                 return False
-            if earlier.op is Op.S and (earlier.detail, earlier.args[0]) == (read.detail, read.args[0]):
-                return True
-            if earlier.op is Op.L and (earlier.detail, earlier.args[0]) == (read.detail, read.args[0]):
+            if earlier.op in (Op.L, Op.S) and (earlier.detail, earlier.args[0]) == (read.detail, read.args[0]):
                 return True
         if len(flow.incoming[block]) != 1:
             return False
@@ -103,20 +101,23 @@ def _estimate_gain(head: Block, arms: list[_Arm], users: Users, facts: Facts) ->
         """Two values that both exist before the branch cannot share the result's register."""
         return count_moves(pair) or int(computed.isdisjoint(pair) and UNDEFINED not in pair)
 
-    is_ordering = isinstance(condition, Instruction) and condition.op in OPPOSITE_WITHOUT_NAN
-    is_one_way = (
-        is_ordering and isinstance(condition, Instruction) and any(facts.at(arg, head).nan for arg in condition.args)
-    )
-    branching = 1 + sum(map(moves_of, pairs))
-    branching += bool(first_code and (second_code or is_one_way)) or (
-        is_one_way and not count_moves(second.args) and not second_code
-    )
+    if _is_reversible(condition, head, facts):
+        needs_jump = bool(first_code and second_code)
+    else:
+        needs_jump = bool(first_code) or not (second_code or count_moves(second.args))
+    branching = 1 + needs_jump + sum(map(moves_of, pairs))
     selecting = int(is_fused(condition, users)) + sum(_cost_of_select(condition, *pair, facts) for pair in pairs)
     return branching - selecting + 0.25 - _COST_OF_A_STEP * len(computed)
 
 
+def _is_reversible(condition: Value, head: Block, facts: Facts) -> bool:
+    if isinstance(condition, Instruction) and condition.op in OPPOSITE_WITHOUT_NAN:
+        return not any(facts.at(arg, head).nan for arg in condition.args)
+    return True
+
+
 def _cost_of_select(condition: Value, chosen: Value, other: Value, facts: Facts) -> int:
-    """What remains once `simplify` has seen it. -1 where the comparison goes as well."""
+    """What remains once `simplify` has seen it."""
     if UNDEFINED in (chosen, other):
         return 0
     if isinstance(condition, Instruction) and condition.op in TESTS:

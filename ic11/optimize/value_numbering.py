@@ -15,6 +15,8 @@ from ic11.ir.nodes import Address, Block, Function, Instruction, Program, Value,
 from ic11.ir.operations import COMMUTATIVE, MIRRORED, Effect, Op
 from ic11.optimize.context import Context
 
+_MOST_CELLS = 32
+"""A store forgets older cells than these, or a long run of stores would take quadratic time."""
 _Key = TypeVar("_Key")
 
 
@@ -68,7 +70,8 @@ class _Numbering:
         elif op is Op.STORE:
             if self.contents.get(args[0]) is args[1]:
                 return False
-            self.contents = {at: value for at, value in self.contents.items() if not self.may_overlap(at, args[0])}
+            recent = list(self.contents.items())[-_MOST_CELLS:]
+            self.contents = {at: value for at, value in recent if not self.may_overlap(at, args[0])}
             self.contents[args[0]] = args[1]
         elif effect in (Effect.WRITE, Effect.PAUSE):
             self.readings = {}
