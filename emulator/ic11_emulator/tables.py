@@ -76,8 +76,6 @@ class Prefab:
     item: Item | None
     proxy: bool
     """It shows the properties of another device."""
-    one_source: bool
-    """Only one of the published tables has it."""
     unsure: frozenset[str]
     """Properties that may be readable too."""
     disputed: frozenset[str]
@@ -91,7 +89,6 @@ ENUMS: Mapping[str, Mapping[str, int]] = _ENUM_TABLE["enums"]
 DOTTED_ENUMS: tuple[str, ...] = tuple(_ENUM_TABLE["dotted"])
 """The enums whose members IC10 can write as `Enum.Member`."""
 CONSTANTS: Mapping[str, float] = {name: float(value) for name, value in _ENUM_TABLE["constants"].items()}
-DEPRECATED_LOGIC_TYPES: frozenset[str] = frozenset(_ENUM_TABLE["deprecated_logic_types"])
 FAULTS: tuple[str, ...] = tuple(name for name in _ENUM_TABLE["faults"] if name != "None")
 REAGENTS: tuple[str, ...] = tuple(_ENUM_TABLE["reagents"])
 INSTRUCTIONS: Mapping[str, Signature] = {
@@ -155,7 +152,6 @@ def prefab_named(name: str) -> Prefab | None:
         host=record.get("host"),
         item=_item(item) if item else None,
         proxy=record.get("proxy", False),
-        one_source=record.get("one_source", False),
         unsure=frozenset(record.get("unsure", ())),
         disputed=frozenset(record.get("disputed", ())),
     )

@@ -20,8 +20,8 @@ def branches(lines):
 
 def functions(lines):
     definitions = (
-        f"num g{n};\nnum f{n}(num x) {{\nfor (int k = 0; k < 5; k++) {{\nif (pin(k).Pressure > x + {n}) g{n} += k;\n}}\n"
-        f"d0.Setting = g{n};\nreturn x * 2 + g{n};\n}}\n"
+        f"num g{n};\nnum f{n}(num x) {{\nfor (int k = 0; k < 5; k++) {{\n"
+        f"if (pin(k).Pressure > x + {n}) g{n} += k;\n}}\nd0.Setting = g{n};\nreturn x * 2 + g{n};\n}}\n"
         for n in range(lines // 10)
     )
     calls = (f"x = f{n}(x);\nif (x > {n}) x = f{n}(1);\n" for n in range(lines // 10))

@@ -58,7 +58,7 @@ def test_malformed_text_is_refused_at_its_line():
         ("jump next(1)\nnext:\nreturn", 3, "jump passes the wrong number of values"),
         ("return 1", 3, "return passes the wrong number of results"),
         ("call &f, 1\nreturn\nfunction &f -> 0\nstart:\nreturn", 3, "call does not match the signature of f"),
-("call &main\nreturn", 3, "main is not part of the program here"),
+        ("call &main\nreturn", 3, "main is not part of the program here"),
         ("%x = abs %y\n%y = rand\nreturn", 3, "abs uses a value that is not defined on every path"),
         (
             "branch 1, arm, join\narm:\n%x = rand\njump join\njoin:\nsleep %x\nreturn",
