@@ -14,11 +14,12 @@ from ic11.backend.frames import Frames, place_storages
 from ic11.backend.interference import Interference
 from ic11.backend.jumps import make_tail_calls, thread_labels
 from ic11.backend.layout import order_labels
-from ic11.backend.linear import Listing, fuse_conditional_calls, fuse_yields, linearize
+from ic11.backend.linear import Listing, fuse_conditional_calls, linearize
 from ic11.backend.machine import Code
 from ic11.backend.merging import merge_tails
 from ic11.backend.moves import drop_redundant_moves, hoist_moves
 from ic11.backend.outlining import outline_repeats
+from ic11.backend.pauses import fuse_yields
 from ic11.backend.preferences import delay_steps, pass_tested_values
 from ic11.backend.register_arrays import move_arrays_to_registers
 from ic11.backend.selection import select_lines

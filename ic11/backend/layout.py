@@ -34,10 +34,17 @@ def _options(label: Label, pauses_in_jumps: bool) -> list[Label]:
         return []
     targets = [label.taken, label.next] if label.condition and label.condition.opposite else [label.next]
     options = [target for target in targets if isinstance(target, Label)]
-    if pauses_in_jumps and label.condition is None and label.lines and label.lines[-1].mnemonic == "yield":
-        return []  # A jump that does the work of a `yield` costs nothing.
+    if pauses_in_jumps:  # A jump that does the work of a `yield` costs nothing, and a branch can do both.
+        if _ends_in_yield(label):
+            return []
+        if isinstance(taken := label.taken, Label) and len(options) == 2:
+            options = [each for each in options if len(each.lines) > 1 or not _ends_in_yield(each)] or [taken]
     options += filter(None, [callee_at_end(label)])
     return [option for option in options if option is not label and not option.is_pinned]
+
+
+def _ends_in_yield(label: Label) -> bool:
+    return label.condition is None and bool(label.lines) and label.lines[-1].mnemonic == "yield"
 
 
 class _Chains:

@@ -1,12 +1,11 @@
 """Writes ordered blocks as one list of lines, with the jumps and branches that the order needs."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import attrs
 
 from ic11.backend.layout import callee_at_end
-from ic11.backend.machine import RA, Code, Condition, Label, Line, Operand, Packed, Return, Target
+from ic11.backend.machine import RA, Code, Condition, Label, Line, Operand, Return, Target
 from ic11_emulator.tables import INSTRUCTIONS
 
 
@@ -66,46 +65,3 @@ def _branch(condition: Condition, target: Target, label: Label) -> Line:
 
 def _operand(target: Target) -> Operand:
     return target.link if isinstance(target, Return) else target
-
-
-def fuse_yields(listing: Listing) -> Listing:
-    """A jump to line `-n` ends the tick and goes on at line `n`, so it is `yield` and `j n` in one.
-
-    That serves for a `yield` before a jump, and for a `yield` that is only ever jumped to.
-    """
-    lines, positions = listing.lines, dict(listing.positions)
-    jumps: dict[int, Label] = {}
-    entered: Counter[int] = Counter()
-    for index, line in enumerate(lines):
-        for kind, operand in zip(line.kinds, line.operands, strict=True):
-            if isinstance(operand, Packed):
-                entered.update(positions[label] for label in operand.labels)
-            elif isinstance(operand, Label):
-                entered[positions[operand]] += 1
-                if kind == "target" and not INSTRUCTIONS[line.mnemonic].link:
-                    jumps[index] = operand
-    pausing: set[int] = set()
-    dropped: list[int] = []
-    for index, line in enumerate(lines):
-        if line.mnemonic != "yield" or index + 1 == len(lines):
-            continue
-        sources = [source for source, label in jumps.items() if positions[label] == index]
-        is_only_jumped_to = index > 0 and lines[index - 1].mnemonic == "j" and len(sources) == entered[index]
-        if (
-            lines[index + 1].mnemonic == "j"
-            and index + 1 in jumps
-            and not entered[index + 1]
-            and index + 1 not in pausing
-        ):
-            if positions[jumps[index + 1]] < len(lines):
-                pausing.add(index + 1)
-                dropped.append(index)
-        elif is_only_jumped_to and pausing.isdisjoint(sources):
-            pausing.update(sources)
-            dropped.append(index)
-
-    def moved(index: int) -> int:
-        return index - sum(other < index for other in dropped)
-
-    kept = [line for index, line in enumerate(lines) if index not in dropped]
-    return Listing(kept, {label: moved(index) for label, index in positions.items()}, set(map(moved, pausing)))

@@ -157,7 +157,17 @@ def _remainder(rest: Instruction, site: Site) -> Value | None:
             return dividend
         if rest.op is Op.REM:
             return site.emit(Op.MOD, dividend, divisor)
+    elif rest.op is Op.REM and site[dividend].is_integer and site[divisor].is_integer and _has_quotient(rest, site):
+        quotient = site.emit(Op.TRUNC, site.emit(Op.DIV, dividend, divisor))
+        return site.emit(Op.SUB, dividend, site.emit(Op.MUL, quotient, divisor))
     return None
+
+
+def _has_quotient(rest: Instruction, site: Site) -> bool:
+    """Beside `a / b`, `a % b` takes two lines instead of four."""
+    divisions = [user for user in site.users[rest.args[0]] if user.op is Op.DIV and user.args == rest.args]
+    is_only_tested = all(user.op in (Op.BRANCH, Op.SEQ, Op.SNE) for user in site.users[rest])
+    return not is_only_tested and any(user.op is Op.TRUNC for each in divisions for user in site.users[each])
 
 
 def _absolute(magnitude: Instruction, site: Site) -> Value | None:

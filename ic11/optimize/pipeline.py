@@ -64,11 +64,11 @@ STAGES: Sequence[Sequence[Pass]] = (
     (unroll_loops,),
     (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
     (merge_exclusive_tests,),
+    (thread_remaining_jumps,),
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
 
 FINISH: Sequence[Sequence[Pass]] = (
-    (thread_remaining_jumps,),
     (rebase_counters,),
     (reroll_repeats,),
 )

@@ -103,9 +103,19 @@ def _plan(tails: list[_Tail]) -> tuple[float, list[list[Instruction]]]:
         for tail, instruction in zip(tails, rows[-1], strict=True):
             tail.take(instruction)
         taken = {result for row in rows for instruction in row for result in instruction.results()}
-        gain = before - _cost(tails, taken) - len(rows) - 0.1
+        gain = before - _cost(tails, taken) - sum(map(_lines_once_shared, rows)) - 0.1
         best = max(best, (gain, rows), key=lambda plan: plan[0])
     return best
+
+
+def _lines_of(instruction: Instruction) -> int:
+    return 1 + count_moves(instruction.args[1:]) if instruction.op is Op.CALL else 1
+
+
+def _lines_once_shared(row: list[Instruction]) -> int:
+    """A call's literal arguments take a `move` each. Those that differ are counted with their paths."""
+    agreed = [column[0] for column in zip(*(each.args[1:] for each in row), strict=True) if len(set(column)) == 1]
+    return 1 + count_moves(agreed) if row[0].op is Op.CALL else 1
 
 
 def _cost(tails: list[_Tail], taken: set[Value]) -> float:
@@ -115,7 +125,7 @@ def _cost(tails: list[_Tail], taken: set[Value]) -> float:
         for column in dict.fromkeys(zip(*(tail.passed for tail in tails), strict=True))
         if len(set(column)) > 1 and taken.isdisjoint(column)
     ]
-    code = sum(len(tail.code) for tail in tails)
+    code = sum(_lines_of(instruction) for tail in tails for instruction in tail.code)
     own = {result for tail in tails for instruction in tail.code for result in instruction.results()}
     moves = sum(
         count_moves(column) + max(len(set(column) - own) - count_moves(set(column)) - 1, 0) for column in columns

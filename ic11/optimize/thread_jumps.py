@@ -17,22 +17,23 @@ from ic11.ir.nodes import Address, Block, Edge, Function, FunctionAddress, Instr
 from ic11.ir.operations import MIRRORED, Op
 from ic11.optimize.blocks import make_jump
 from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.costs import count_moves
 from ic11.optimize.promote import demote, promote
 
 
 @for_each_function
 def thread_jumps(function: Function, context: Context) -> bool:
-    """Where what is passed to the branch has no other use, so that it need not be computed at all."""
-    return _thread(function, context, values_go_on=False)
+    """Where that is sure to pay: it rotates a loop, or a literal that is passed only to be tested goes away."""
+    return _thread(function, context, is_late=False)
 
 
 @for_each_function
 def thread_remaining_jumps(function: Function, context: Context) -> bool:
-    """Where it has. This comes after `form_selects`, whose diamonds it would tear apart."""
-    return _thread(function, context, values_go_on=True)
+    """Where it may. This comes after `form_selects`, whose diamonds it would tear apart."""
+    return _thread(function, context, is_late=True)
 
 
-def _thread(function: Function, context: Context, values_go_on: bool) -> bool:
+def _thread(function: Function, context: Context, is_late: bool) -> bool:
     flow = ControlFlow(function)
     tests = [
         block
@@ -55,10 +56,13 @@ def _thread(function: Function, context: Context, values_go_on: bool) -> bool:
             if (outcome := _decide(block, edge, users, context.facts)) is not None
             and (block not in flow.headers or _keeps_loop_whole(loops.get(block), source, block.edges[outcome]))
         }
-        if outcomes and block not in flow.headers and _passes_values_on(block, users):
-            gain = 1 if len(outcomes) == len(flow.incoming[block]) else 0.1
-            if not (values_go_on and context.choices.pays("thread", block.terminator.span, gain)):
-                continue
+        if outcomes and block not in flow.headers:
+            is_total = len(outcomes) == len(flow.incoming[block])
+            saves_move = any(count_moves(edge.args) for edge in outcomes)
+            if _passes_values_on(block, users) or not (is_total or saves_move):
+                gain = 1 if is_total else 0.1
+                if not (is_late and context.choices.pays("thread", block.terminator.span, gain)):
+                    continue
         if outcomes:
             shared += demote(function, [block])
             disturbed.update([block], (edge.block for edge in block.edges))
