@@ -28,6 +28,8 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import TESTS, Effect, Op
 
+_ABILITIES = (Op.CAN_LOAD, Op.CAN_STORE)
+"""Tests that exist only as branches. One whose value is needed splits its block."""
 _LINES_OF_A_LOOP = 4
 _ROOM_FOR_NUMBERS = 66
 """A line has 90 columns. The mnemonic, the registers and the spaces take the rest."""
@@ -67,7 +69,7 @@ def expand_operations(function: Function, program: Program, facts: Facts) -> Non
             elif instruction.op is Op.ZERO:
                 _expand_zero(function, block, index)
                 continue
-            elif instruction.op in (Op.CAN_LOAD, Op.CAN_STORE) and instruction not in fused:
+            elif instruction.op in _ABILITIES and instruction not in fused:
                 _expand_ability(function, block, index)
                 break
             index += 1
@@ -142,17 +144,16 @@ def find_fused_tests(function: Function) -> set[Value]:
     for block in function.blocks:
         reads_may_wait = True
         for test in reversed(block.instructions[:-1]):
-            if (
-                test.op in TESTS
-                and all(
-                    user.args == (test,) and user.uses().count(test) == 1 and user.op is Op.BRANCH
-                    for user in users[test]
-                )
-                and (test.op.is_pure or (reads_may_wait and users[test] == [block.terminator]))
-            ):
+            may_wait = test.op.is_pure or (reads_may_wait and users[test] == [block.terminator])
+            if test.op in TESTS and may_wait and all(_only_branches_on(test, user) for user in users[test]):
                 fused.add(test)
-            reads_may_wait &= test.op.is_removable or test.op.effect is Effect.STORE
+            elif not test.op.is_removable or test.op in _ABILITIES:  # A store may be to `db.memory`: an effect.
+                reads_may_wait = False
     return fused
+
+
+def _only_branches_on(test: Value, user: Instruction) -> bool:
+    return user.op is Op.BRANCH and user.args[0] is test and user.uses().count(test) == 1
 
 
 def load_awkward_literals(function: Function) -> None:

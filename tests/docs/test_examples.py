@@ -43,8 +43,8 @@ def printed_by(command):
     return "".join(f"{line.rstrip()}\n" for line in screen.buffer.getvalue().decode().splitlines())
 
 
-def replay(session):
-    _, *parts = re.split(r"(?m)^> (.*)\n", session)
+def replay(transcript):
+    _, *parts = re.split(r"(?m)^> (.*)\n", transcript)
     for command, shown in zip(parts[::2], parts[1::2], strict=True):
         printed = printed_by(command)
         yield f"> {command}\n{shown if shown.strip() == '...' else printed}"
