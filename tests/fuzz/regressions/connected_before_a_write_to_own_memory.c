@@ -1,4 +1,4 @@
-// seed 6059, -Oz --host=housing --no-expr-opt --no-verify --overrule=6059: wrong effect: in world 1, effect 3 should be db.memory[0] = -5.0, but the chip gives d0.Setting = 6.0
+// The write is hoisted above the branch, and the test of the pin must still come before it.
 typedef struct { int second[2]; long third; } Record1;
 int main(void) {
     Record1 row1[2] = {{1}};
