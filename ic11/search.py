@@ -20,7 +20,7 @@ from ic11.options import Options
 Progress = Callable[[float, int], None]
 """Is told which fraction of some long work is done, and how many lines the program has so far."""
 
-_QUICK_BUDGET = 200
+_QUICK_BUDGET = 100
 _LONG_BUDGET = 20_000
 _HOPELESS = 2
 """No search shrinks a program to less than half."""
