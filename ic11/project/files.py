@@ -4,7 +4,7 @@ import json
 import sys
 
 from ic11.frontend import BUNDLED_HEADERS
-from ic11.preprocess.directives import BUILT_IN_HEADERS
+from ic11.preprocess.headers import BUILT_IN_HEADERS
 from ic11.project.header import TEMPLATES, generate_header
 
 HEADER_FOLDER = ".ic11/include"
