@@ -7,8 +7,8 @@ import attrs
 
 from ic11.diagnostics import CompileError, Diagnostic, Span
 from ic11.options import Host
-from ic11_emulator.editor import Size, measure
-from ic11_emulator.probes import Probe
+from ic11_emulator.game.editor import Size, measure
+from ic11_emulator.program.probes import Probe
 
 
 class Origin(NamedTuple):

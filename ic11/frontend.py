@@ -12,9 +12,9 @@ from ic11.options import Options
 from ic11.preprocess import preprocess
 from ic11.preprocess.headers import BUNDLED_HEADERS
 from ic11.semantics.checker import TYPE_NAMES, Unit, check_program
-from ic11.semantics.copies import merge_instances
-from ic11.semantics.kinds import Inference
-from ic11.semantics.wiring import declared_prefabs, survey
+from ic11.semantics.devices.instances import merge_instances
+from ic11.semantics.devices.kinds import Inference
+from ic11.semantics.devices.survey import declared_prefabs, survey
 from ic11.syntax import dump, parse
 from ic11.syntax.mistakes import recognise_ic10
 

@@ -8,7 +8,7 @@ from ic11.compiler import verify_sources
 from ic11.diagnostics import Source
 from ic11.options import Options
 from ic11.validation.check import Effort
-from ic11_emulator.tables import INSTRUCTIONS
+from ic11_emulator.game.tables import INSTRUCTIONS
 
 TRAPS = sorted((Path(__file__).parent / "traps").glob("*.c"))
 

@@ -3,11 +3,11 @@
 import math
 import re
 
-from ic11_emulator import literals
 from ic11_emulator.errors import SetupError
-from ic11_emulator.faults import Fault
+from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS
+from ic11_emulator.program import literals
 from ic11_emulator.suggestions import nearest
-from ic11_emulator.tables import DOTTED_ENUMS, ENUMS
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _CALL = re.compile(r"""(?P<function>hash|str)\((?P<quote>["']?)(?P<text>.+)(?P=quote)\)""", re.IGNORECASE)

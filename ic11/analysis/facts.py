@@ -1,6 +1,6 @@
 """What passes may ask about the values of a program."""
 
-from ic11.analysis.conditions import Known
+from ic11.analysis.implications import Known
 from ic11.analysis.lattice import ANYTHING, NOTHING, Fact
 from ic11.analysis.solver import Place, Solver
 from ic11.analysis.transfer import result_of

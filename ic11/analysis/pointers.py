@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ic11.analysis.bitsets import members
-from ic11.analysis.calls import CallGraph
+from ic11.analysis.call_graph import CallGraph
 from ic11.ir.nodes import Address, Function, Instruction, Program, Storage, Value
 from ic11.ir.operations import TESTS, Effect, Op
 

@@ -5,9 +5,9 @@ import math
 from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, INTEGER, LARGEST_INTEGER, Fact
 from ic11.ir.nodes import Constant, Instruction, Port, Program
 from ic11.ir.operations import TESTS, Op
-from ic11.ir.spelling import name_of
-from ic11_emulator.bus import DeviceReference
-from ic11_emulator.tables import Prefab, prefab_named, prefab_with_hash
+from ic11.ir.selectors import name_of
+from ic11_emulator.chip.bus import DeviceReference
+from ic11_emulator.game.tables import Prefab, prefab_named, prefab_with_hash
 
 _FLAGS = frozenset({"On", "Open", "Lock", "Power", "Occupied"})
 _WHOLE = frozenset({"Mode", "Color", "Error", "Activate", "ImportCount", "ExportCount", "ReferenceId"})

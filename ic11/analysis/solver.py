@@ -9,11 +9,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from ic11.analysis.calls import CallGraph
-from ic11.analysis.conditions import Known, assuming
+from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.implications import Known, assuming
 from ic11.analysis.lattice import ANYTHING, FINITE, INTEGER, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
-from ic11.analysis.loops import loop_depths
+from ic11.analysis.natural_loops import loop_depths
 from ic11.analysis.pointers import Pointers
 from ic11.analysis.readings import reading_of
 from ic11.analysis.transfer import result_of

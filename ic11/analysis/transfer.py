@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
 from ic11.ir.operations import TESTS, Op
-from ic11_emulator.faults import Fault
+from ic11_emulator.game.faults import Fault
 
 _TRUE, _FALSE = exactly(1), exactly(0)
 _BITS = Fact(-(2.0**53), LARGEST_INTEGER, whole=True)

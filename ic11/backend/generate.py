@@ -2,34 +2,34 @@
 
 from typing import NamedTuple
 
-from ic11.analysis.calls import CallGraph
+from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.facts import Facts
 from ic11.analysis.indexing import find_tables
-from ic11.backend.allocation import allocate
-from ic11.backend.array_operands import fuse_array_moves
-from ic11.backend.dispatch import jump_by_state, jump_by_table
-from ic11.backend.emission import Text, emit
-from ic11.backend.expansion import expand_operations, initialize_globals, load_awkward_literals
-from ic11.backend.frames import Frames, place_storages
-from ic11.backend.interference import Interference
-from ic11.backend.jumps import make_tail_calls, thread_labels
-from ic11.backend.layout import order_labels
-from ic11.backend.linear import Listing, fuse_conditional_calls, linearize
-from ic11.backend.machine import Code
-from ic11.backend.merging import merge_tails
-from ic11.backend.moves import drop_redundant_moves, hoist_moves
-from ic11.backend.outlining import outline_repeats
-from ic11.backend.pauses import fuse_yields
-from ic11.backend.preferences import delay_steps, pass_tested_values
-from ic11.backend.register_arrays import move_arrays_to_registers
-from ic11.backend.selection import select_lines
-from ic11.backend.walks import walk_tables
+from ic11.backend.machine.code import Code
+from ic11.backend.machine.selection import select_lines
+from ic11.backend.prepare.expansion import expand_operations, initialize_globals, load_awkward_literals
+from ic11.backend.prepare.frames import Frames, place_storages
+from ic11.backend.prepare.preferences import delay_steps, pass_tested_values
+from ic11.backend.prepare.register_arrays import move_arrays_to_registers
+from ic11.backend.prepare.walks import walk_tables
+from ic11.backend.registers.allocation import allocate
+from ic11.backend.registers.interference import Interference
+from ic11.backend.shorten.array_operands import fuse_array_moves
+from ic11.backend.shorten.dispatch import jump_by_state, jump_by_table
+from ic11.backend.shorten.jumps import make_tail_calls, thread_labels
+from ic11.backend.shorten.merging import merge_tails
+from ic11.backend.shorten.moves import drop_redundant_moves, hoist_moves
+from ic11.backend.shorten.outlining import outline_repeats
+from ic11.backend.text.emission import Text, emit
+from ic11.backend.text.layout import order_labels
+from ic11.backend.text.linear import Listing, fuse_conditional_calls, linearize
+from ic11.backend.text.pauses import fuse_yields
 from ic11.diagnostics import CompileError
 from ic11.ir.choices import Choices
 from ic11.ir.nodes import HOUSING, Instruction, Program
 from ic11.ir.operations import Op
 from ic11.options import Options
-from ic11_emulator.chip import STACK_SIZE
+from ic11_emulator.chip.chip import STACK_SIZE
 
 
 class Output(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ic11.cli.arguments import parse_arguments
-from ic11.cli.streams import Status, UsageError, complain, confess, prepare_streams, show_diagnostics
+from ic11.cli.terminal.streams import Status, UsageError, complain, confess, prepare_streams, show_diagnostics
 from ic11.diagnostics import CompileError, InternalError
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return Status.USAGE if request.code else Status.SUCCESS
     style = getattr(arguments, "diagnostics", "text")
     try:
-        status: Status = import_module(f"ic11.cli.{arguments.command}").main(arguments)
+        status: Status = import_module(f"ic11.cli.commands.{arguments.command}").main(arguments)
         sys.stdout.flush()
         return status
     except CompileError as error:

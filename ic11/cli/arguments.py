@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from ic11.cli.sources import expand_wildcards
-from ic11.cli.streams import printable
+from ic11.cli.terminal.sources import expand_wildcards
+from ic11.cli.terminal.streams import printable
 from ic11.diagnostics import WARNINGS, suggest
 from ic11.options import Options
 
@@ -35,7 +35,7 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version
 
-        from ic11_emulator.tables import GAME_VERSION, prefab_version
+        from ic11_emulator.game.tables import GAME_VERSION, prefab_version
 
         print(f"ic11 {version('ic11')}, for Stationeers {GAME_VERSION} (prefabs as of {prefab_version()})")
         parser.exit()

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from ic11.cli.progress import SearchProgress
+from ic11.cli.terminal.progress import SearchProgress
 from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources
 from ic11.diagnostics import CompileError, Note, Source
 from ic11.options import Options
+from ic11.reports.alignment import plural
 from ic11.reports.attribution import lines_by_function, lines_by_source
-from ic11.reports.layout import plural
 
 _HOPELESS = 2
 """No option halves an optimised program, so beyond this many times the limit none is tried."""

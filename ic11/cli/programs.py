@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from ic11.cli.progress import SearchProgress
-from ic11.cli.sources import holds_assembly, read_sources
-from ic11.cli.streams import complain
+from ic11.cli.terminal.progress import SearchProgress
+from ic11.cli.terminal.sources import holds_assembly, read_sources
+from ic11.cli.terminal.streams import complain
 from ic11.diagnostics import CompileError, Source, report
 from ic11.options import Options
-from ic11_emulator.editor import MAX_COLUMNS, measure
 from ic11_emulator.errors import SetupError
-from ic11_emulator.scenarios.layout import ProgramFiles
-from ic11_emulator.script import Origin, Pin, Script, quoted_strings
+from ic11_emulator.game.editor import MAX_COLUMNS, measure
+from ic11_emulator.program.script import Origin, Pin, Script, quoted_strings
+from ic11_emulator.scenarios.construction import ProgramFiles
 
 if TYPE_CHECKING:
     from ic11.compilation import Compilation

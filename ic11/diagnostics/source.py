@@ -34,7 +34,7 @@ class Source:
     @classmethod
     def from_bytes(cls, data: bytes, name: str, included_from: "Span | None" = None) -> "Source":
         """Decode a file in whichever encoding a player's editor saved it."""
-        from ic11_emulator.text import decode
+        from ic11_emulator.decoding import decode
 
         if len(data) > limits.FILE_BYTES:
             raise CompileError.at(included_from, f"'{name}' is larger than the limit of {limits.FILE_BYTES:,} bytes")

@@ -22,11 +22,11 @@ from ic11.ir.nodes import (
     Value,
 )
 from ic11.ir.operations import Effect, Op
-from ic11_emulator.arithmetic import OPERATIONS
-from ic11_emulator.bus import Bus, DeviceReference
-from ic11_emulator.chip import STACK_SIZE
-from ic11_emulator.faults import Fault
-from ic11_emulator.probes import format_values
+from ic11_emulator.chip.bus import Bus, DeviceReference
+from ic11_emulator.chip.chip import STACK_SIZE
+from ic11_emulator.game.arithmetic import OPERATIONS
+from ic11_emulator.game.faults import Fault
+from ic11_emulator.program.probes import format_values
 
 
 class AssertionFailed(Exception):

@@ -3,7 +3,7 @@
 import math
 from enum import Enum, auto
 
-from ic11_emulator.arithmetic import OPERATIONS
+from ic11_emulator.game.arithmetic import OPERATIONS
 
 WORD_BITS = 53
 """How many bits `ext` can reach."""

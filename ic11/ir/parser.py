@@ -28,7 +28,7 @@ from ic11.ir.nodes import (
     constant,
 )
 from ic11.ir.operations import Op
-from ic11.ir.spelling import NUMBER_OF
+from ic11.ir.selectors import NUMBER_OF
 
 _WORD = re.compile(r'"(?:\\.|[^"\\])*"|;.*|[()]|[^\s,()\[\]]+')
 _OPS = {op.mnemonic: op for op in Op}

@@ -37,7 +37,7 @@ from ic11.ir.nodes import (
     Storage,
     Value,
 )
-from ic11.ir.spelling import name_of
+from ic11.ir.selectors import name_of
 
 
 def format_program(program: Program) -> str:

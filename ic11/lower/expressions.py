@@ -9,7 +9,7 @@ from ic11.lower.handles import Handles
 from ic11.lower.symbols import Symbols
 from ic11.semantics import typed
 from ic11.semantics.constants import number_of
-from ic11.semantics.copies import Copy
+from ic11.semantics.devices.instances import Copy
 from ic11.semantics.typed import Expression, Shape
 from ic11.semantics.types import Type
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from ic11.ir.builder import Builder
 from ic11.ir.nodes import ZERO, Port, Value, constant
 from ic11.ir.operations import Op
-from ic11.semantics import copies
+from ic11.semantics.devices import instances
 from ic11.semantics.typed import CONNECTIONS, Shape
 
 _PORTS = {"pin": Port("pin"), "housing": Port("housing"), "id": Port("id")}
@@ -78,10 +78,10 @@ class Handles:
         tag, done = builder.emit(Op.SUB, cell, number), builder.new_block(result_count)
         for shape in shapes[:-1]:
             matches, others = builder.new_block(), builder.new_block()
-            is_zero = shape == copies.ZERO
+            is_zero = shape == instances.ZERO
             builder.branch(builder.emit(Op.SEQ, tag, ZERO if is_zero else constant(tag_of(shape))), matches, others)
             builder.enter(matches)
-            builder.jump(done, *(use(copies.PIN, ZERO) if is_zero else use(shape, number)))
+            builder.jump(done, *(use(instances.PIN, ZERO) if is_zero else use(shape, number)))
             builder.enter(others)
         builder.jump(done, *use(shapes[-1], number))
         builder.enter(done)

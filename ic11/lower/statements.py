@@ -6,7 +6,7 @@ from ic11.ir.operations import Op
 from ic11.lower.expressions import ExpressionLowerer
 from ic11.lower.symbols import Symbols
 from ic11.semantics import typed
-from ic11.semantics.copies import Copy
+from ic11.semantics.devices.instances import Copy
 
 
 def lower_function(copy: Copy, function: Function, symbols: Symbols, probes: bool) -> Block:

@@ -3,7 +3,7 @@
 from ic11.ir import nodes as ir
 from ic11.lower.handles import tag_of
 from ic11.semantics import typed
-from ic11.semantics.copies import Copies, Copy
+from ic11.semantics.devices.instances import Copies, Copy
 
 
 class Symbols:

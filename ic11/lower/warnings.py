@@ -6,7 +6,7 @@ from ic11.diagnostics import Log, Note, Span
 from ic11.ir.nodes import UNDEFINED, Address, Block, Constant, Function, Instruction, Literal, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
 from ic11.semantics import typed
-from ic11_emulator import tables
+from ic11_emulator.game import tables
 
 _DEFERRED = {
     float(tables.ENUMS["LogicType"][name]): name for name in ("On", "Open", "Lock", "Activate", "Mode", "Color")

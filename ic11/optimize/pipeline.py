@@ -4,30 +4,29 @@ from collections.abc import Callable, Sequence
 
 from ic11.diagnostics import InternalError
 from ic11.ir.nodes import Program
-from ic11.optimize.blocks import merge_blocks, unify_returns
-from ic11.optimize.columns import split_columns
+from ic11.optimize.branches.fall_through import fall_into_tests
+from ic11.optimize.branches.hoist import hoist_common_code
+from ic11.optimize.branches.merge_tests import merge_exclusive_tests
+from ic11.optimize.branches.selects import form_selects
+from ic11.optimize.branches.sink import sink_common_code
+from ic11.optimize.branches.switches import tabulate_switches
+from ic11.optimize.branches.thread_jumps import thread_jumps, thread_remaining_jumps
+from ic11.optimize.calls.inline import inline_single_calls, inline_small_functions
+from ic11.optimize.calls.tail_recursion import loop_tail_recursion
+from ic11.optimize.cleanup.blocks import merge_blocks, unify_returns
+from ic11.optimize.cleanup.copies import propagate_arguments, propagate_copies
+from ic11.optimize.cleanup.dead_code import drop_assumptions, remove_dead_code
+from ic11.optimize.cleanup.value_numbering import number_values
 from ic11.optimize.context import Context, Pass
-from ic11.optimize.copies import propagate_arguments, propagate_copies
-from ic11.optimize.counters import index_pointers, rebase_counters
-from ic11.optimize.dead_code import remove_dead_code
-from ic11.optimize.fall_through import fall_into_tests
-from ic11.optimize.globals import localize_globals
-from ic11.optimize.hints import drop_assumptions
-from ic11.optimize.hoist import hoist_common_code
-from ic11.optimize.inline import inline_single_calls, inline_small_functions
-from ic11.optimize.merge_tests import merge_exclusive_tests
-from ic11.optimize.pointer_parameters import promote_pointer_parameters
-from ic11.optimize.promote import promote_locals
-from ic11.optimize.reroll import reroll_repeats
-from ic11.optimize.selects import form_selects
-from ic11.optimize.simplify import simplify
-from ic11.optimize.sink import sink_common_code
-from ic11.optimize.switches import tabulate_switches
-from ic11.optimize.tables import fold_constant_cells, lift_constant_locals, shrink_tables
-from ic11.optimize.tail_recursion import loop_tail_recursion
-from ic11.optimize.thread_jumps import thread_jumps, thread_remaining_jumps
-from ic11.optimize.unroll import unroll_loops
-from ic11.optimize.value_numbering import number_values
+from ic11.optimize.loops.counters import index_pointers, rebase_counters
+from ic11.optimize.loops.reroll import reroll_repeats
+from ic11.optimize.loops.unroll import unroll_loops
+from ic11.optimize.memory.columns import split_columns
+from ic11.optimize.memory.constant_tables import fold_constant_cells, lift_constant_locals, shrink_tables
+from ic11.optimize.memory.globals import localize_globals
+from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
+from ic11.optimize.memory.promote import promote_locals
+from ic11.optimize.rules.simplify import simplify
 
 PREPARE: Sequence[Pass] = (
     promote_locals,

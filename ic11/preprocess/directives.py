@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, Log, Source, Span, limits, suggest
-from ic11.preprocess.conditions import evaluate_condition
+from ic11.preprocess.conditionals import evaluate_condition
 from ic11.preprocess.headers import BUILT_IN_HEADERS, find_header, missing_header
 from ic11.preprocess.lexer import Token, lex_lines, spell
 from ic11.preprocess.literals import string_value

@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Template
 
 from ic11.analysis.readings import of_property
-from ic11_emulator.tables import CONSTANTS, ENUMS, GAME_VERSION
+from ic11_emulator.game.tables import CONSTANTS, ENUMS, GAME_VERSION
 
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -8,9 +8,9 @@ import unicodedata
 
 from ic11.compilation import Compilation
 from ic11.options import Options
+from ic11.reports.alignment import shorten
 from ic11.reports.attribution import source_lines
-from ic11.reports.layout import shorten
-from ic11_emulator.editor import MAX_COLUMNS
+from ic11_emulator.game.editor import MAX_COLUMNS
 
 _MARK = " # "
 _NARROWEST = 16

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ic11.compilation import Compilation
 from ic11.diagnostics import Span
-from ic11.reports.layout import shorten
+from ic11.reports.alignment import shorten
 
 _EXCERPT_WIDTH = 72
 _TRAILING_COMMENT = re.compile(r'\s*//[^"]*$')

@@ -1,7 +1,7 @@
 """What `ic11 verify` compared, and which lines its runs reached."""
 
+from ic11.reports.alignment import plural, table
 from ic11.reports.attribution import SourceLine
-from ic11.reports.layout import plural, table
 from ic11.validation.check import Verdict
 
 

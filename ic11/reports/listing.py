@@ -1,8 +1,8 @@
 """`--listing`: the C beside the IC10."""
 
 from ic11.compilation import Compilation
+from ic11.reports.alignment import table
 from ic11.reports.attribution import source_lines
-from ic11.reports.layout import table
 
 
 def listing(compilation: Compilation) -> list[str]:

@@ -7,9 +7,9 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from ic11.reports.layout import plural, table
-from ic11_emulator.literals import integer
-from ic11_emulator.tables import DOTTED_ENUMS, ENUMS, Prefab, prefab_named, prefab_names, prefab_with_hash
+from ic11.reports.alignment import plural, table
+from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS, Prefab, prefab_named, prefab_names, prefab_with_hash
+from ic11_emulator.program.literals import integer
 
 _WIDTH = 100
 _LABEL_WIDTH = 15

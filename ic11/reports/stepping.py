@@ -9,11 +9,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ic11_emulator import literals
-from ic11_emulator.arithmetic import CONDITIONS, OPERATIONS
-from ic11_emulator.faults import Fault
-from ic11_emulator.loader import Program
-from ic11_emulator.tables import INSTRUCTIONS
+from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS
+from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.tables import INSTRUCTIONS
+from ic11_emulator.program import literals
+from ic11_emulator.program.loader import Program
 
 Values = frozenset[float] | None
 """What an operand may be. None is anything."""

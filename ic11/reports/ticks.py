@@ -10,7 +10,7 @@ from collections import Counter, deque
 from typing import NamedTuple
 
 from ic11.reports.stepping import Cells, Place, UnknownTarget, Values, merge, successors
-from ic11_emulator.loader import Program
+from ic11_emulator.program.loader import Program
 
 _MOST_ROUNDS = 1024
 """A line gets this many nodes, and then its counters are taken to be unknown."""

@@ -5,16 +5,17 @@ import re
 
 from ic11.diagnostics import CompileError, Note, Span, nearest, propose
 from ic11.preprocess.headers import advise_include
-from ic11.semantics import devices, expressions, formats, typed
+from ic11.semantics import expressions, formats, typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
 from ic11.semantics.context import Binding, Context
 from ic11.semantics.conversions import as_condition, balance, convert, integer, reject_part
+from ic11.semantics.devices import access
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, NUM, VOID, Array, Pointer, Signature
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
-from ic11_emulator import tables
-from ic11_emulator.arithmetic import game_hash, pack_text
+from ic11_emulator.game import tables
+from ic11_emulator.game.arithmetic import game_hash, pack_text
 
 TYPES = {"num": NUM, "bool": BOOL, "Device": DEVICE, "Group": GROUP}
 
@@ -54,7 +55,7 @@ _SPECIAL = ("hash", "HASH", "str", "STR", "countof", "assert", "assume", "printf
 
 
 def is_function(text: str) -> bool:
-    return text in _OPERATIONS or text in _SPECIAL or text in devices.FUNCTIONS
+    return text in _OPERATIONS or text in _SPECIAL or text in access.FUNCTIONS
 
 
 def name(context: Context, node: nodes.Name) -> Expression:
@@ -65,7 +66,7 @@ def name(context: Context, node: nodes.Name) -> Expression:
     if text == "NULL":
         return typed.Cast(span, Pointer(VOID), integer(span, 0))
     if text in _PINS:
-        return devices.pin(context, node)
+        return access.pin(context, node)
     if text in _OPERATIONS and text not in _KEEP_INTEGERS:
         wrapper = _wrapper(context, node)
         return typed.FunctionUse(span, wrapper.type, wrapper)
@@ -97,7 +98,7 @@ def _meant_name(context: Context, text: str) -> str | None:
     declared = [
         name for scope in context.scope.chain() for name, each in scope.names.items() if each.meaning != "faulty"
     ]
-    built_in = [*_OPERATIONS, *_SPECIAL, *devices.FUNCTIONS, *_CONSTANTS, *_PINS, *tables.ENUMS, *TYPES, *KEYWORDS]
+    built_in = [*_OPERATIONS, *_SPECIAL, *access.FUNCTIONS, *_CONSTANTS, *_PINS, *tables.ENUMS, *TYPES, *KEYWORDS]
     alike = nearest(text, [*declared, *context.file.macros, *built_in])
     if alike is not None and alike.lower() == text.lower():
         return alike
@@ -126,15 +127,15 @@ def enum_member(context: Context, node: nodes.Member) -> Expression | None:
     enum = node.base
     if not isinstance(enum, nodes.Name) or enum.text not in tables.ENUMS or context.find(enum) is not None:
         return None
-    return integer(node.span, devices.look_up(context, enum.text, node.name.text, node.name.span))
+    return integer(node.span, access.look_up(context, enum.text, node.name.text, node.name.span))
 
 
 def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
     text, span = callee.text, node.span
     if text in _OPERATIONS:
         return _operation(context, text, node)
-    if text in devices.FUNCTIONS:
-        return devices.call(context, text, node)
+    if text in access.FUNCTIONS:
+        return access.call(context, text, node)
     if text == "printf":
         return formats.check_printf(context, node)
     expressions.check_argument_count(node, f"'{text}'", 1, [])

@@ -5,8 +5,8 @@ import math
 from ic11.diagnostics import CompileError, Note, Span
 from ic11.semantics import typed
 from ic11.semantics.typed import Cell, Expression, Handle, Reference, Shape
-from ic11_emulator.arithmetic import OPERATIONS
-from ic11_emulator.faults import Fault
+from ic11_emulator.game.arithmetic import OPERATIONS
+from ic11_emulator.game.faults import Fault
 
 INTEGER_LIMIT = 2**53
 

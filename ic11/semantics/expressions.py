@@ -3,11 +3,12 @@
 import math
 
 from ic11.diagnostics import CompileError, Note, limits, suggest
-from ic11.semantics import builtins, declarators, devices, initializers, operators, slips, typed
+from ic11.semantics import builtins, declarators, initializers, operators, slips, typed
 from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.constants import INTEGER_LIMIT, number_of
 from ic11.semantics.context import Context, already_reported
 from ic11.semantics.conversions import as_condition, cast, change_type, convert, decay, integer, reject_part
+from ic11.semantics.devices import access
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
 from ic11.syntax import nodes
@@ -145,8 +146,8 @@ def _binary(context: Context, node: nodes.Binary) -> Expression:
 def _index(context: Context, node: nodes.Index, is_addressed: bool = False) -> Expression:
     """With `is_addressed`, only the element's address is taken, so it may be the one just past the end."""
     base = check(context, node.base)
-    if devices.is_indexable(base):
-        return devices.index(context, base, value(context, node.index), node.span)
+    if access.is_indexable(base):
+        return access.index(context, base, value(context, node.index), node.span)
     pointer, index = decay(base), value(context, node.index)
     if (pointer.type.kind == "pointer") == (index.type.kind == "pointer"):
         if pointer.type.kind == "pointer":
@@ -170,8 +171,8 @@ def _member(context: Context, node: nodes.Member) -> Expression:
         if not isinstance(base.type, Pointer):
             raise CompileError.at(name.span, f"'->' needs a pointer, but this is '{base.type}'; use '.'")
         base = typed.Dereference(base.span, base.type.target, base)
-    if devices.has_properties(base):
-        return devices.member(context, base, name, node.span)
+    if access.has_properties(base):
+        return access.member(context, base, name, node.span)
     kind = base.type
     if not isinstance(kind, Struct):
         reject_part(base)

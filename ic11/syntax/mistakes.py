@@ -123,7 +123,7 @@ def recognise_ic10(source: Source) -> CompileError | None:
 
 
 def _is_ic10(line: str) -> bool:
-    from ic11_emulator import tables
+    from ic11_emulator.game import tables
 
     code = re.sub(r'(HASH|STR)\("[^"]*"\)', "0", line.partition("#")[0])
     words = code.split()

@@ -25,8 +25,8 @@ from parsimonious.nodes import Node as ParseNode
 from ic11.diagnostics import CompileError, Log, limits
 from ic11.preprocess import Token
 from ic11.syntax import nodes
-from ic11.syntax.errors import EXPECTED, Failure, expected, missing_semicolon, recover
 from ic11.syntax.keywords import classify
+from ic11.syntax.recovery import EXPECTED, Failure, expected, missing_semicolon, recover
 from ic11.syntax.tokens import CLOSERS, Tokens
 from ic11.syntax.tree import TreeBuilder
 

@@ -11,7 +11,7 @@ from parsimonious.nodes import Node as ParseNode
 
 from ic11.diagnostics import CompileError, Log, Span
 from ic11.preprocess import Token
-from ic11.preprocess.conditions import PRECEDENCE
+from ic11.preprocess.conditionals import PRECEDENCE
 from ic11.preprocess.literals import character_value, is_unsigned, number_value, string_value
 from ic11.syntax import nodes
 from ic11.syntax.mistakes import decimal_comma

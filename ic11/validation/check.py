@@ -13,7 +13,7 @@ from ic11.options import Options
 from ic11.search import Progress
 from ic11.validation.runs import Reference, compare_program, compare_text, run_reference
 from ic11.validation.thresholds import Thresholds
-from ic11_emulator.tables import INSTRUCTIONS
+from ic11_emulator.game.tables import INSTRUCTIONS
 
 
 class Effort(NamedTuple):

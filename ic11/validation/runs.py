@@ -5,15 +5,15 @@ import itertools
 
 import attrs
 
-from ic11.analysis.calls import CallGraph
+from ic11.analysis.call_graph import CallGraph
 from ic11.ir.behavior import Unpredictable
 from ic11.ir.interpreter import AssertionFailed, Interpreter
 from ic11.ir.nodes import Block, Program
+from ic11.validation.recorder import Enough, World
 from ic11.validation.thresholds import Thresholds
-from ic11.validation.world import Enough, World
-from ic11_emulator.chip import Chip
-from ic11_emulator.faults import Fault
-from ic11_emulator.operands import SP
+from ic11_emulator.chip.chip import Chip
+from ic11_emulator.chip.operands import SP
+from ic11_emulator.game.faults import Fault
 
 _END = "the end of the program"
 _PATIENCE, _GRACE = 30, 8000

@@ -6,13 +6,13 @@ import random
 
 import pytest
 
-from ic11.analysis.conditions import assuming
+from ic11.analysis.implications import assuming
 from ic11.analysis.lattice import FLAG, Fact, exactly
 from ic11.analysis.transfer import may_fault, result_of
 from ic11.ir.nodes import Instruction, Parameter
 from ic11.ir.operations import MIRRORED, OPPOSITE, OPPOSITE_WITHOUT_NAN, Op
-from ic11_emulator.faults import Fault
-from ic11_emulator.tables import INSTRUCTIONS
+from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.tables import INSTRUCTIONS
 
 EDGES = [0.0, 1.0, 0.5, 2.0, 52.0, 53.0, 63.0, 64.0, 2.0**31, 2.0**53 - 1, 2.0**53, 2.0**64, 5e-324, 1e308, math.inf]
 SPECIAL = [*EDGES, *(-edge for edge in EDGES[1:]), math.nan]

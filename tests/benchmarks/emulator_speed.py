@@ -11,7 +11,7 @@ from pathlib import Path
 from ic11.cli.programs import ProgramLoader
 from ic11.options import Options
 from ic11_emulator import Base
-from ic11_emulator.arithmetic import CONDITIONS, OPERATIONS
+from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS
 from ic11_emulator.scenarios.scenario import read_scenario
 
 SAMPLES = Path(__file__).parents[2] / "samples"

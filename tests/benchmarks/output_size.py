@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ic11 import Options
 from ic11.cli.programs import ProgramLoader
-from ic11_emulator.editor import measure
+from ic11_emulator.game.editor import measure
 from ic11_emulator.scenarios.checking import check
 from ic11_emulator.scenarios.scenario import read_scenario
 

@@ -72,7 +72,7 @@ def test_over_a_limit_prints_nothing(ic11, limit):
 )
 def test_a_switch_sets_its_option_and_no_other(ic11, monkeypatch, switch, field, value):
     seen = []
-    monkeypatch.setattr("ic11.cli.compile.dump_ir", lambda sources, options: seen.append(options) or "")
+    monkeypatch.setattr("ic11.cli.commands.compile.dump_ir", lambda sources, options: seen.append(options) or "")
     ic11(f"compile a.c --emit ir {switch}", SOURCE)
     assert seen == [package.Options(**{field: value})]
 
@@ -129,7 +129,7 @@ def test_an_internal_error_names_its_stage(ic11, monkeypatch, error, stage):
         raise error
 
     monkeypatch.delenv("IC11_TRACEBACK", raising=False)
-    monkeypatch.setattr("ic11.cli.compile.compile_sources", fail)
+    monkeypatch.setattr("ic11.cli.commands.compile.compile_sources", fail)
     status, out, err = ic11("compile a.c", SOURCE)
     assert (status, out) == (70, "")
     assert f"internal error in {stage}" in err

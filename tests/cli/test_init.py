@@ -11,7 +11,8 @@ import pytest
 from ic11.cli import main
 from ic11.frontend import BUNDLED_HEADERS
 from ic11.project.header import generate_header
-from ic11.semantics import builtins, devices
+from ic11.semantics import builtins
+from ic11.semantics.devices import access
 
 ROOT = Path(__file__).parents[2]
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed, so ic11.h goes unchecked")
@@ -76,7 +77,7 @@ def test_the_build_task_runs_and_its_pattern_finds_the_error(ic11):
 def test_the_header_has_every_builtin():
     code = re.sub(r"//.*", "", generate_header())
     declared = set(re.findall(r"(?m)^(?:#define|static const num|num|int|bool|void) (\w+)", code))
-    wanted = {*builtins._OPERATIONS, *builtins._SPECIAL, *builtins._CONSTANTS, *builtins._PINS, *devices.FUNCTIONS}
+    wanted = {*builtins._OPERATIONS, *builtins._SPECIAL, *builtins._CONSTANTS, *builtins._PINS, *access.FUNCTIONS}
     assert wanted - declared == set()
 
 

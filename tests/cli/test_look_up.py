@@ -3,8 +3,8 @@
 import pytest
 
 from ic11.reports.prefabs import describe_prefab
-from ic11_emulator.arithmetic import game_hash
-from ic11_emulator.tables import ENUMS, prefab_named, prefab_names
+from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.tables import ENUMS, prefab_named, prefab_names
 
 
 @pytest.mark.parametrize("query", ["active vent", "StructureActiveVent", "ACTIVE-VENT", "-1129453144"])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ic11_emulator.arithmetic import game_hash
+from ic11_emulator.game.arithmetic import game_hash
 
 FILES = {
     "a.c": '// 20 °C\n#define ON \\\n  1\nvoid main(void) {\n    named("StructureWallLight", "Küche").On = ON;\n}\n',

@@ -9,8 +9,8 @@ import pytest
 import ic11 as package
 from ic11.reports.annotation import annotate
 from ic11.reports.ticks import Unbounded, Unknown, longest_paths
-from ic11_emulator.editor import measure
-from ic11_emulator.loader import load
+from ic11_emulator.game.editor import measure
+from ic11_emulator.program.loader import load
 
 PROGRAM = {
     "a.c": """Device sensor = device(d0, "StructureGasSensor");

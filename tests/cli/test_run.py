@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from ic11.cli import progress
+from ic11.cli.terminal import progress
 
 THERMOSTAT = {
     "t.ic10": "alias sensor d0\nalias heater d1\nl r0 sensor Temperature\nslt r0 r0 290\ns heater On r0\nyield\nj 2"

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ic11 import compiler
-from ic11.cli import progress
+from ic11.cli.terminal import progress
 from ic11.diagnostics import WARNINGS
 
 UNUSED = {"a.c": "void main(void) { int spare; d0.On = 1; }"}
@@ -89,7 +89,7 @@ def test_the_long_search_shows_progress_only_on_a_terminal(ic11, monkeypatch):
         report(0.5, 99)
         return compiler.compile_sources(sources, options)
 
-    monkeypatch.setattr("ic11.cli.compile.compile_sources", search)
+    monkeypatch.setattr("ic11.cli.commands.compile.compile_sources", search)
     monkeypatch.setattr(progress, "_PATIENCE_SECONDS", 0)
     monkeypatch.setenv("TERM", "xterm")
     piped = ic11("compile a.c -Oz", RARE)

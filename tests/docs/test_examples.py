@@ -23,7 +23,7 @@ import pytest
 
 from ic11 import compile_source
 from ic11.cli import main
-from ic11.project.files import starter_files
+from ic11.project.starter import starter_files
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

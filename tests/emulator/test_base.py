@@ -6,7 +6,7 @@ import pytest
 
 import ic11_emulator
 from ic11_emulator import Base, SetupError
-from ic11_emulator.arithmetic import game_hash
+from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.world.inference import infer_devices
 from ic11_emulator.world.wiring import combine
 

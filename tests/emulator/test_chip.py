@@ -9,13 +9,13 @@ from unittest.mock import Mock, call
 
 import pytest
 
-from ic11_emulator.arithmetic import OPERATIONS
-from ic11_emulator.bus import DeviceReference
-from ic11_emulator.chip import Chip
-from ic11_emulator.faults import Fault
-from ic11_emulator.probes import format_values
-from ic11_emulator.tables import INSTRUCTIONS
-from ic11_emulator.text import decode
+from ic11_emulator.chip.bus import DeviceReference
+from ic11_emulator.chip.chip import Chip
+from ic11_emulator.decoding import decode
+from ic11_emulator.game.arithmetic import OPERATIONS
+from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.tables import INSTRUCTIONS
+from ic11_emulator.program.probes import format_values
 from ic11_emulator.world.base import Base
 
 EDGES = [
@@ -200,7 +200,10 @@ def test_decoding(encoding):
 
 
 def test_what_the_compiler_imports_stays_light():
-    modules = ", ".join(f"ic11_emulator.{name}" for name in ("arithmetic", "bus", "editor", "probes", "tables", "text"))
+    modules = ", ".join(
+        f"ic11_emulator.{name}"
+        for name in ("game.arithmetic", "chip.bus", "game.editor", "program.probes", "game.tables", "decoding")
+    )
     program = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"rich", "ic11", "ic11_emulator.chip", "ic11_emulator.world"} & set(loaded)
+    assert not {"rich", "ic11", "ic11_emulator.chip.chip", "ic11_emulator.world"} & set(loaded)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from ic11_emulator import Base
-from ic11_emulator.editor import measure
-from ic11_emulator.tables import INSTRUCTIONS
+from ic11_emulator.game.editor import measure
+from ic11_emulator.game.tables import INSTRUCTIONS
 
 VECTORS = json.loads((Path(__file__).parent / "vectors.json").read_bytes())
 HOSTS = {"housing": "StructureCircuitHousing", "device": "StructureAirConditioner"}

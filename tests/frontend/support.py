@@ -5,7 +5,7 @@ from ic11.frontend import translate
 from ic11.ir.interpreter import Interpreter
 from ic11.ir.verifier import verify
 from ic11.options import Options
-from ic11_emulator.tables import member_names
+from ic11_emulator.game.tables import member_names
 
 
 def sources(texts):

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, InternalError
-from ic11_emulator.tables import prefab_named, prefab_with_hash
+from ic11_emulator.game.tables import prefab_named, prefab_with_hash
 
 from . import readings
 from .configurations import Configuration, compile_program

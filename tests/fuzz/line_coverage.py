@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 import ic11
 
 _ROOT = Path(ic11.__file__).parent
-_FILES = {str(path): path for folder in ("optimize", "backend") for path in sorted((_ROOT / folder).glob("*.py"))}
+_FILES = {str(path): path for folder in ("optimize", "backend") for path in sorted((_ROOT / folder).rglob("*.py"))}
 
 Lines = set[tuple[str, int]]
 

@@ -19,13 +19,13 @@ from ic11.cli.programs import ProgramLoader
 from ic11.diagnostics import CompileError, Source, report
 from ic11.ir.verifier import verify
 from ic11.options import Options
+from ic11_emulator.decoding import decode
 from ic11_emulator.errors import SetupError
+from ic11_emulator.game.tables import INSTRUCTIONS
+from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.checking import check
-from ic11_emulator.scenarios.layout import ProgramFiles
+from ic11_emulator.scenarios.construction import ProgramFiles
 from ic11_emulator.scenarios.scenario import read_scenario
-from ic11_emulator.script import Script
-from ic11_emulator.tables import INSTRUCTIONS
-from ic11_emulator.text import decode
 
 from .generator import generate
 from .watchdog import Hang, deadline

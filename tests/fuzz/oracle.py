@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from ic11_emulator.arithmetic import game_hash
-from ic11_emulator.tables import CONSTANTS, ENUMS
+from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from . import readings, world
 from .translation import translate

@@ -10,7 +10,7 @@ from fuzz.comparison import build, check, compare
 from fuzz.configurations import Configuration, every_level_and_host
 from fuzz.generator import generate
 from ic11.ir.operations import Op
-from ic11.optimize import simplify
+from ic11.optimize.rules import simplify
 
 pytestmark = pytest.mark.skipif(oracle.GCC is None, reason="the fuzzer's oracle is gcc, which is not on the PATH")
 

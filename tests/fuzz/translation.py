@@ -12,7 +12,7 @@ import re
 import zlib
 from pathlib import Path
 
-from ic11_emulator.tables import CONSTANTS, ENUMS
+from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from .tokens import ASSIGNMENTS, Node, parse
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import attrs
 
-from ic11_emulator.arithmetic import game_hash
-from ic11_emulator.bus import HOUSING, DeviceReference
-from ic11_emulator.chip import STACK_SIZE, Chip
-from ic11_emulator.operands import SP
-from ic11_emulator.tables import ENUMS, member_names, prefab_with_hash
+from ic11_emulator.chip.bus import HOUSING, DeviceReference
+from ic11_emulator.chip.chip import STACK_SIZE, Chip
+from ic11_emulator.chip.operands import SP
+from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.tables import ENUMS, member_names, prefab_with_hash
 
 from . import readings
 

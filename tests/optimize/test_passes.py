@@ -15,8 +15,8 @@ from ic11.ir.parser import parse_program
 from ic11.ir.printer import format_program
 from ic11.ir.verifier import verify
 from ic11.optimize import pipeline
+from ic11.optimize.cleanup.dead_code import remove_dead_code
 from ic11.optimize.context import Context
-from ic11.optimize.dead_code import remove_dead_code
 from ic11.validation.runs import compare_program, compare_text, run_reference
 from ic11.validation.thresholds import find_thresholds
 

@@ -4,9 +4,14 @@ import attrs
 import pytest
 
 from ic11 import CompileError, InternalError, Options, compile_source, search
-from ic11.backend import generate, interference, selection
+from ic11.backend import generate
+from ic11.backend.machine import selection
+from ic11.backend.registers import interference
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
-from ic11.optimize import logic_rules, pipeline, selects, value_numbering
+from ic11.optimize import pipeline
+from ic11.optimize.branches import selects
+from ic11.optimize.cleanup import value_numbering
+from ic11.optimize.rules import logic
 
 PROGRAM = """
 int seen[20];
@@ -39,7 +44,7 @@ def test_the_unbroken_compiler_passes():
 
 
 def test_a_comparison_reversed_despite_nan(monkeypatch):
-    monkeypatch.setattr(logic_rules, "OPPOSITE", OPPOSITE | OPPOSITE_WITHOUT_NAN)
+    monkeypatch.setattr(logic, "OPPOSITE", OPPOSITE | OPPOSITE_WITHOUT_NAN)
     error = failure()
     assert error.stage == "the pass simplify"
     assert "should be d2.On = 1, but the output gives d2.On = 0" in error.message

@@ -3,7 +3,7 @@
 import attrs
 
 from ic11_emulator.models.model import Model, having, quantity
-from ic11_emulator.world.devices import Device
+from ic11_emulator.world.equipment import Device
 
 
 @attrs.define(kw_only=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import attrs
 
 from ic11_emulator.errors import SetupError
-from ic11_emulator.world.devices import Device
+from ic11_emulator.world.equipment import Device
 
 Validator = Callable[[Any, "attrs.Attribute[Any]", Any], None]
 

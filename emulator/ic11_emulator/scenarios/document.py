@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import attrs
 
+from ic11_emulator.decoding import decode
 from ic11_emulator.errors import SetupError
 from ic11_emulator.suggestions import hint
-from ic11_emulator.text import decode
 from ic11_emulator.values import parse_value
 
 T = TypeVar("T")

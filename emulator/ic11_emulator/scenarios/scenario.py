@@ -8,11 +8,11 @@ from typing import Literal
 
 import attrs
 
+from ic11_emulator.game.tables import FAULTS
 from ic11_emulator.scenarios.conditions import Condition, FaultCondition, value_condition
+from ic11_emulator.scenarios.construction import Loader, build_base, read_program
 from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_document
-from ic11_emulator.scenarios.layout import Loader, build_base, read_program
 from ic11_emulator.suggestions import hint
-from ic11_emulator.tables import FAULTS
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ic11_emulator.arithmetic import truncated_integer
-from ic11_emulator.chip import Chip
+from ic11_emulator.chip.chip import Chip
 from ic11_emulator.errors import SetupError
-from ic11_emulator.faults import Fault
-from ic11_emulator.probes import Probe, format_values
-from ic11_emulator.script import Script
-from ic11_emulator.tables import HostKind
-from ic11_emulator.world.devices import Device, Network
+from ic11_emulator.game.arithmetic import truncated_integer
+from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.tables import HostKind
+from ic11_emulator.program.probes import Probe, format_values
+from ic11_emulator.program.script import Script
+from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.wiring import Wiring
 
 if TYPE_CHECKING:

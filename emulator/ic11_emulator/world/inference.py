@@ -8,13 +8,13 @@ An id that reaches a register looks like any other constant, so its device appea
 import re
 from collections.abc import Iterator
 
-from ic11_emulator import literals
-from ic11_emulator.arithmetic import game_hash, truncated_integer
-from ic11_emulator.loader import Program, Statement
-from ic11_emulator.script import Pin, quoted_strings
-from ic11_emulator.tables import ENUMS, INSTRUCTIONS, prefab_with_hash
+from ic11_emulator.game.arithmetic import game_hash, truncated_integer
+from ic11_emulator.game.tables import ENUMS, INSTRUCTIONS, prefab_with_hash
+from ic11_emulator.program import literals
+from ic11_emulator.program.loader import Program, Statement
+from ic11_emulator.program.script import Pin, quoted_strings
 from ic11_emulator.world.base import Base
-from ic11_emulator.world.devices import Device
+from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
 
 _PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")

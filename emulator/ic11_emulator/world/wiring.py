@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ic11_emulator.arithmetic import OPERATIONS, game_hash
-from ic11_emulator.bus import DeviceReference, PauseKind
-from ic11_emulator.faults import Fault
-from ic11_emulator.instructions import cell_address, read_cell
-from ic11_emulator.tables import member_names, prefab_named, prefab_names
-from ic11_emulator.world.devices import CHANNELS, SWITCHES, Device, Network
+from ic11_emulator.chip.bus import DeviceReference, PauseKind
+from ic11_emulator.chip.instructions import cell_address, read_cell
+from ic11_emulator.game.arithmetic import OPERATIONS, game_hash
+from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.tables import member_names, prefab_named, prefab_names
+from ic11_emulator.world.equipment import CHANNELS, SWITCHES, Device, Network
 
 if TYPE_CHECKING:
     from ic11_emulator.world.base import Base

@@ -1,0 +1,73 @@
+"""IC10 text together with what its author, or its compiler, knows about it."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from ic11_emulator.game.tables import HostKind
+from ic11_emulator.program.probes import Probe
+
+_STRING = re.compile(r'"([^"\n]+)"')
+
+
+@attrs.frozen
+class Origin:
+    """The line of source code from which a line of IC10 was compiled."""
+
+    file: str
+    line: int
+    function: str | None = None
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@attrs.frozen
+class Pin:
+    """What a program calls one of its pins, and the prefab that it expects there."""
+
+    name: str | None = None
+    prefab: str | None = None
+
+
+@attrs.frozen
+class Script:
+    """Only `text` decides what the chip does. The rest serves to infer devices and to word reports."""
+
+    text: str
+    file: str | None = None
+    """The IC10 file, if the text is one."""
+    origins: Sequence[Origin | None] = ()
+    pins: Mapping[int, Pin] = attrs.field(factory=dict)
+    host: HostKind = "housing"
+    host_prefab: str | None = None
+    probes: Mapping[int, Probe] = attrs.field(factory=dict)
+    strings: tuple[str, ...] = ()
+    """Texts whose hashes the program may hold."""
+    lines: tuple[str, ...] = attrs.field(init=False, repr=False)
+
+    @lines.default
+    def _split(self) -> tuple[str, ...]:
+        return tuple(line.strip() for line in self.text.split("\n"))
+
+    def origin(self, line: int) -> Origin | None:
+        """The source of an IC10 line. An IC10 file is its own source, with lines counted from 1."""
+        if self.file is not None and line < len(self.lines):
+            return Origin(self.file, line + 1, text=self.lines[line])
+        return self.origins[line] if line < len(self.origins) else None
+
+    def describe(self, line: int) -> list[str]:
+        """A line and its source, as lines of a report."""
+        if line >= len(self.lines):
+            return []
+        origin = self.origin(line)
+        if self.file is not None:
+            return [f"IC10 line {line}, {origin}: {self.lines[line]}"]
+        return [f"IC10 line {line}: {self.lines[line]}", *([f"{origin}: {origin.text}"] if origin else [])]
+
+
+def quoted_strings(source: str) -> tuple[str, ...]:
+    """Everything between double quotes in C or IC10 text."""
+    return tuple(dict.fromkeys(_STRING.findall(source)))

@@ -1,0 +1,211 @@
+"""Build the base that a scenario describes: its devices, chips, wiring and models."""
+
+import re
+import typing
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from ic11_emulator.errors import SetupError
+from ic11_emulator.game.tables import HostKind, prefab_named, prefab_names
+from ic11_emulator.models import MODELS, Model
+from ic11_emulator.program.script import Script
+from ic11_emulator.scenarios.document import Table, as_number
+from ic11_emulator.suggestions import hint, nearest
+from ic11_emulator.world.base import HOUSING_PREFAB, MAIN_NETWORK, Base
+from ic11_emulator.world.equipment import Device
+from ic11_emulator.world.hosts import Host
+from ic11_emulator.world.inference import infer_devices
+
+_DEVICE_KEYS = ("prefab", "modded", "name", "id", "network", "connections", "items", "set")
+_PIN = re.compile(r"d([0-9]{1,2})")
+
+
+@attrs.frozen
+class ProgramFiles:
+    """What a scenario asks to have on a chip."""
+
+    paths: tuple[Path | str, ...]
+    defines: Mapping[str, str] = attrs.field(factory=dict)
+    host: HostKind | None = None
+    """The kind of host, if the scenario names its prefab."""
+
+
+Loader = Callable[[ProgramFiles], Script]
+"""Reads or compiles a program. The emulator knows no compiler, so its caller supplies this."""
+
+
+def host_prefab(script: Script) -> str | None:
+    """The prefab in which a program expects to sit. An unnamed machine is a permissive device."""
+    return script.host_prefab or (HOUSING_PREFAB if script.host == "housing" else None)
+
+
+def read_program(table: Table, key: str, load: Loader, host: HostKind | None, instead: tuple[str, ...] = ()) -> Script:
+    """The program whose files are under `key`, relative to the scenario, unless others are given `instead`."""
+    paths = tuple(table.file.parent / name for name in table.strings(key))
+    if not paths and not instead:
+        raise table.error(f"'{key}' must name a .c or .ic10 file", key)
+    for path in () if instead else paths:
+        if not path.is_file():
+            beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+            raise table.error(f"there is no file '{path}'{nearest(path.name, beside)}", key)
+    defines = table.table("defines")
+    for name, value in defines.entries.items():
+        if not isinstance(value, str | int | float):
+            raise defines.error(f"the define '{name}' must be a number, true, false or a string", name)
+    texts = {name: str(int(value) if isinstance(value, bool) else value) for name, value in defines.entries.items()}
+    with table.blame(key):
+        return load(ProgramFiles(instead or paths, texts, host))
+
+
+def build_base(document: Table, load: Loader, seed: int, first_program: tuple[str, ...]) -> Base:
+    """The base of a scenario. `first_program`, if not empty, replaces the files of its first chip."""
+    builder = _Builder(Base(seed), load, first_program)
+    devices, chips, models = (document.table(key) for key in ("devices", "chips", "models"))
+    described = [(builder.add_device(key, devices.table(key)), devices.table(key)) for key in devices.entries]
+    if chips.entries:
+        for key in ("program", "defines", "pins"):
+            if key in document:
+                raise document.error(f"beside [chips], '{key}' belongs in the table of a chip", key)
+        hosts = [(builder.add_chip(key, chips.table(key)), chips.table(key)) for key in chips.entries]
+    elif "program" in document or first_program:
+        entries = {key: value for key, value in document.entries.items() if key in ("program", "defines", "pins")}
+        shorthand = attrs.evolve(document, entries=entries)
+        hosts = [(builder.add_chip("chip", shorthand), shorthand)]
+    else:
+        raise document.error('there is no chip; add program = "FILE", or a [chips.NAME] table')
+    for host, table in hosts:
+        builder.wire(host, table.table("pins"))
+    if not devices.entries:
+        for host, _ in hosts:
+            infer_devices(builder.base, host)
+    for device, table in (*described, *hosts):
+        builder.equip(device, table)
+    # A model can name only models that exist, so those that name none come first.
+    for key in sorted(models.entries, key=lambda key: _names_models(models.table(key))):
+        builder.add_model(key, models.table(key))
+    for device, table in (*described, *hosts):
+        builder.initialize(device, table.table("set"))
+    return builder.base
+
+
+def _model_class(table: Table) -> type[Model]:
+    kind = table.require("kind", str)
+    if kind not in MODELS:
+        raise table.error(f"there is no model '{kind}'{hint(kind, MODELS)}", "kind")
+    return MODELS[kind]
+
+
+def _element_type(field: "attrs.Attribute[Any]") -> Any:
+    return next(iter(typing.get_args(field.type)), field.type)
+
+
+def _names_models(table: Table) -> bool:
+    return any(issubclass(_element_type(field), Model) for field in attrs.fields(_model_class(table)))
+
+
+def _checked_prefab(prefab: str | None, table: Table, key: str, modded: bool | None) -> str | None:
+    if prefab is not None and prefab_named(prefab) is None and not modded:
+        advice = nearest(prefab, prefab_names()) or "."
+        raise table.error(f"there is no prefab '{prefab}'{advice} For one from a mod, add modded = true", key)
+    return prefab
+
+
+def _numbered(table: Table) -> list[tuple[int, str]]:
+    for key in table.entries:
+        if not re.fullmatch(r"[0-9]{1,9}", key):
+            raise table.error(f"'{key}' must be a number", key)
+    return [(int(key), key) for key in table.entries]
+
+
+def _network(table: Table) -> str | None:
+    if table.entries.get("network") is False:
+        return None
+    return table.get("network", str) or MAIN_NETWORK
+
+
+@attrs.define
+class _Builder:
+    base: Base
+    load: Loader
+    first_program: tuple[str, ...]
+
+    def add_device(self, key: str, table: Table) -> Device:
+        table.allow((*_DEVICE_KEYS, "shows"))
+        prefab = _checked_prefab(table.get("prefab", str), table, "prefab", table.get("modded", bool))
+        with table.blame():
+            name, number = table.get("name", str), table.get("id", int)
+            return self.base.add_device(key, prefab, name=name, id=number, network=_network(table))
+
+    def add_chip(self, key: str, table: Table) -> Host:
+        table.allow((*_DEVICE_KEYS, "program", "defines", "pins"))
+        prefab = _checked_prefab(table.get("prefab", str), table, "prefab", table.get("modded", bool))
+        known = prefab_named(prefab) if prefab else None
+        script = read_program(table, "program", self.load, known.host if known else None, self.first_program)
+        self.first_program = ()
+        with table.blame():
+            name, number, prefab = table.get("name", str), table.get("id", int), prefab or host_prefab(script)
+            return self.base.add_chip(script, key=key, prefab=prefab, name=name, id=number, network=_network(table))
+
+    def wire(self, host: Host, pins: Table) -> None:
+        for key in pins.entries:
+            if not (match := _PIN.fullmatch(key)):
+                raise pins.error(f"'{key}' is not a pin; they are d0 to d{host.chip.pin_count - 1}", key)
+            with pins.blame(key):
+                host.wire(int(match[1]), self._device(pins.require(key, str)))
+
+    def equip(self, device: Device, table: Table) -> None:
+        connections, items = table.table("connections"), table.table("items")
+        for number, key in _numbered(connections):
+            with connections.blame(key):
+                self.base.connect(device, number, connections.require(key, str))
+        for number, key in _numbered(items):
+            prefab = _checked_prefab(items.require(key, str), items, key, table.get("modded", bool))
+            with items.blame(key):
+                self.base.add_item(device, number, prefab)
+        if (shown := table.get("shows", str)) is not None:
+            if not (device.prefab and device.prefab.proxy):
+                raise table.error("only a logic mirror or a logic transmitter shows another device", "shows")
+            with table.blame("shows"):
+                device.shows = self._device(shown)
+
+    def initialize(self, device: Device, values: Table) -> None:
+        for member, value in values.leaves():
+            with values.blame(member):
+                self.base[f"{device.key}.{member}"] = as_number(value)
+
+    def add_model(self, key: str, table: Table) -> None:
+        kind = _model_class(table)
+        fields = [field for field in attrs.fields(kind) if field.init]
+        table.allow(["kind", *(field.name for field in fields)])
+        for field in fields:
+            if field.default is attrs.NOTHING and field.name not in table:
+                raise table.error(f"'{field.name}' is missing")
+        arguments = {field.name: self._argument(field, table) for field in fields if field.name in table}
+        with table.blame():
+            self.base.add_model(key, kind(**arguments))
+
+    def _argument(self, field: "attrs.Attribute[Any]", table: Table) -> object:
+        """The value of a model's field, read by its annotated type."""
+        element = _element_type(field)
+        if not issubclass(element, Device | Model):
+            return table.require(field.name, element)
+        with table.blame(field.name):
+            if typing.get_origin(field.type) is list:
+                return [self._reference(key, element) for key in table.strings(field.name)]
+            return self._reference(table.require(field.name, str), element)
+
+    def _reference(self, key: str, kind: type) -> object:
+        if kind is Device:
+            return self._device(key)
+        models = {name: model for name, model in self.base.models.items() if isinstance(model, kind)}
+        if key not in models:
+            raise SetupError(f"there is no {kind.__name__.lower()} '{key}'{hint(key, models)}")
+        return models[key]
+
+    def _device(self, key: str) -> Device:
+        if key not in self.base.devices:
+            raise SetupError(f"there is no device '{key}'{hint(key, self.base.devices)}")
+        return self.base.devices[key]

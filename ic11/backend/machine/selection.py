@@ -1,0 +1,221 @@
+"""Turns allocated SSA into lines: fuses tests into branches, and makes parameters and calls into moves."""
+
+from collections.abc import Iterable
+
+from ic11.analysis.facts import Facts
+from ic11.backend.machine.code import (
+    RA,
+    SP,
+    Code,
+    Condition,
+    Device,
+    Indirect,
+    Label,
+    Line,
+    Operand,
+    Register,
+    Return,
+    mask_of,
+)
+from ic11.backend.machine.spills import LineWriter
+from ic11.backend.prepare.frames import Frames
+from ic11.backend.prepare.register_arrays import IN_REGISTERS
+from ic11.backend.registers.allocation import Allocation, Location
+from ic11.backend.registers.claims import registers_claimed_by_asm
+from ic11.backend.registers.interference import Interference, Node
+from ic11.ir.nodes import (
+    UNDEFINED,
+    Address,
+    Assembly,
+    Block,
+    Constant,
+    Edge,
+    Function,
+    FunctionAddress,
+    Instruction,
+    Port,
+    Setting,
+    StackPointer,
+)
+from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
+
+
+def select_lines(graph: Interference, allocation: Allocation, frames: Frames, facts: Facts) -> tuple[Code, int]:
+    """The code, and the first stack cell that it leaves free."""
+    selector = _Selector(graph, allocation, frames, facts)
+    for function in graph.program.functions:
+        selector.select_function(function)
+    code, end = selector.code, selector.out.end
+    if graph.saved and end:
+        code.entry.lines.insert(0, Line("move", (SP, float(end)), graph.program.entry.span))
+    return code, end
+
+
+class _Selector:
+    def __init__(self, graph: Interference, allocation: Allocation, frames: Frames, facts: Facts) -> None:
+        self.graph, self.locations, self.frames, self.facts = graph, allocation.locations, frames, facts
+        self.out = LineWriter(allocation, graph.program.host == "device")
+        self.labels = {block: Label() for function in graph.program.functions for block in function.blocks}
+        self.entries = {
+            function: Label(function.name, span=function.span, is_pinned=function in graph.calls.address_taken)
+            for function in graph.program.functions
+        }
+        self.code = Code(self.entries[graph.program.entry], Label("end"), [], frames.array_registers)
+        self.function = graph.program.entry
+        self.claimed = mask_of(*registers_claimed_by_asm(graph.program))
+
+    def operand(self, node: Node) -> Operand:
+        match node:
+            case Constant(number):
+                return number
+            case Address(storage, offset):
+                return float(self.frames.addresses[storage] + offset)
+            case FunctionAddress(function):
+                return self.entries[function]
+            case Setting():
+                return node
+            case StackPointer():
+                return SP
+        return 0.0 if node is UNDEFINED else self.locations[node]
+
+    def operands(self, instruction: Instruction) -> list[Operand]:
+        operands = [self.operand(arg) for arg in instruction.args]
+        if isinstance(port := instruction.detail, Port):
+            operands[0] = Device(None if port.kind == "housing" else operands[0], port.kind == "id", port.connection)
+        return operands
+
+    def copy(self, targets: Iterable[Node], sources: Iterable[Node]) -> None:
+        pairs = zip(targets, sources, strict=True)
+        self.out.move_all({self.locations[to]: self.operand(source) for to, source in pairs if source is not UNDEFINED})
+
+    def registers(self, nodes: Iterable[Node]) -> int:
+        return mask_of(*(self.locations[node] for node in nodes))
+
+    def open(self, label: Label) -> Label:
+        self.code.labels.append(label)
+        self.out.lines = label.lines
+        return label
+
+    def select_function(self, function: Function) -> None:
+        graph, self.function = self.graph, function
+        self.open(self.entries[function]).next = self.labels[function.entry]
+        self.out.span = function.span
+        if graph.calls.is_recursive(function):
+            self.out.write("push", RA)
+        elif link := graph.link(function):
+            self.out.move(self.locations[link], RA)
+        self.copy(function.entry.parameters, graph.arguments(function))
+        for block in function.blocks:
+            label = self.open(self.labels[block])
+            label.depth, label.span = graph.depths.get(block, 0), block.terminator.span
+            for instruction in block.instructions[:-1]:
+                self.out.span = instruction.span
+                if instruction not in graph.fused:
+                    self.select(instruction)
+            self.out.span = label.span
+            self.select_exit(block, label)
+
+    def select(self, instruction: Instruction) -> None:
+        op, out, operands = instruction.op, self.out, self.operands(instruction)
+        results = [self.locations[result] for result in instruction.results()]
+        if op is Op.MOVE:
+            out.move(results[0], operands[0])
+        elif instruction.detail == IN_REGISTERS:
+            address, *stored = out.fetch(*operands)
+            assert isinstance(address, float | Register)
+            cell = (
+                Register(int(address)) if isinstance(address, float) else Indirect(address, self.code.array_registers)
+            )
+            out.write("move", *results, cell, *stored)
+        elif op is Op.LOAD:
+            out.load(results[0], operands[0])
+        elif op is Op.SEEK:
+            out.move(SP, operands[0])
+        elif op is Op.STORE:
+            out.write("poke", *operands)
+        elif op is Op.INS:
+            out.move(results[0], operands[0])
+            out.write("ins", results[0], *operands[1:])
+        elif (
+            op is Op.CLR and isinstance(device := operands[0], Device) and device.is_id and device.selector is not None
+        ):
+            out.write("clrd", device.selector)
+        elif op is Op.CALL:
+            self.select_call(instruction)
+        elif isinstance(instruction.detail, Assembly):
+            self.select_assembly(instruction.detail, results, operands)
+        elif op.effect is Effect.PROBE:
+            out.add(Line(op.mnemonic, tuple(operands), instruction.span, text=str(instruction.detail)))
+        else:
+            out.write(op.mnemonic, *results, *operands)
+
+    def select_call(self, call: Instruction) -> None:
+        graph, out = self.graph, self.out
+        targets = graph.calls.targets(call)
+        arguments, results = (graph.arguments(targets[0]), graph.results(targets[0])) if targets else ([], [])
+        saved = list(dict.fromkeys(self.locations[node] for node in graph.saved.get(call, ())))
+        for location in saved:
+            out.write("push", location)
+        self.copy(arguments, call.args[1 : len(arguments) + 1])
+        reads, writes = self.registers(arguments) | SP.bit, self.registers(results)
+        out.add(Line("jal", (self.operand(call.args[0]),), call.span, reads, writes))
+        self.copy(call.outputs[: len(results)], results)
+        for location in reversed(saved):
+            out.write("pop", location)
+
+    def select_assembly(self, assembly: Assembly, outputs: list[Location], args: list[Operand]) -> None:
+        ties = {index: outputs[int(tie)] for index, tie in enumerate(assembly.constraints) if tie.isdigit()}
+        self.out.move_all({output: args[index] for index, output in ties.items()})
+        operands = self.out.fetch(*outputs, *(ties.get(index, arg) for index, arg in enumerate(args)))
+        written = mask_of(*operands[: len(outputs)])
+        for template in assembly.lines:
+            self.out.lines.append(Line("asm", operands, self.out.span, self.claimed, written | self.claimed, template))
+        for output, holder in zip(outputs, operands, strict=False):
+            self.out.move(output, holder)
+
+    def select_exit(self, block: Block, label: Label) -> None:
+        terminator = block.terminator
+        if terminator.op is Op.RETURN:
+            label.next = self.select_return(terminator)
+        elif terminator.op is Op.JUMP:
+            self.copy(block.edges[0].block.parameters, block.edges[0].args)
+            label.next = self.labels[block.edges[0].block]
+        else:
+            label.condition, holds = self.select_condition(terminator, block)
+            label.taken, label.next = (self.select_edge(edge, label) for edge in block.edges[:: 1 if holds else -1])
+
+    def select_edge(self, edge: Edge, source: Label) -> Label:
+        target = self.labels[edge.block]
+        label = Label(next=target, span=source.span, depth=min(source.depth, self.graph.depths.get(edge.block, 0)))
+        self.out.lines = label.lines
+        self.copy(edge.block.parameters, edge.args)
+        return self.open(label) if label.lines else target
+
+    def select_return(self, terminator: Instruction) -> Label | Return:
+        if self.function is self.graph.program.entry:
+            return self.code.stop
+        results = self.graph.results(self.function)
+        self.copy(results, terminator.args)
+        link: Operand = RA
+        if self.graph.calls.is_recursive(self.function):
+            self.out.write("pop", RA)
+        elif node := self.graph.link(self.function):
+            (link,) = self.out.fetch(self.locations[node])
+        assert isinstance(link, Register)
+        return Return(link, self.registers(results) | SP.bit)
+
+    def select_condition(self, branch: Instruction, block: Block) -> tuple[Condition, bool]:
+        """The condition, and whether the branch's first edge is the one to take when it holds."""
+        test = branch.args[0]
+        if not (isinstance(test, Instruction) and test in self.graph.fused):
+            return Condition("ne", self.out.fetch(self.operand(test), 0.0), "eq", self.facts.at(test, block)), True
+        op, operands = test.op, self.out.fetch(*self.operands(test))
+        facts = [self.facts.at(arg, block) for arg in test.args]
+        if op in (Op.CAN_LOAD, Op.CAN_STORE):
+            return Condition("dnvl" if op is Op.CAN_LOAD else "dnvs", operands), False
+        if op in (Op.SNAN, Op.SNANZ):
+            return Condition("ne", operands * 2, "eq"), op is Op.SNAN
+        if op is Op.SAP:
+            return Condition("ap", operands, "na" if all(fact.is_finite for fact in facts) else None), True
+        opposite = OPPOSITE.get(op) or (None if any(fact.nan for fact in facts) else OPPOSITE_WITHOUT_NAN[op])
+        return Condition(op.mnemonic[1:], operands, opposite and opposite.mnemonic[1:], facts[0]), True

@@ -1,0 +1,118 @@
+"""Gives each storage that is still in memory its cells of the stack.
+
+    | db.memory | globals | locals, overlaid by the call graph | spills | recursion, growing up to cell 511 |
+
+Recursion pushes upwards into nothing, so going too deep faults the chip and overwrites no data.
+"""
+
+from collections import Counter
+
+import attrs
+
+from ic11.analysis.call_graph import CallGraph
+from ic11.analysis.pointers import Pointers
+from ic11.ir.nodes import Address, Assembly, Function, Instruction, Parameter, Program, Storage, Value, constant
+from ic11.ir.operations import Op
+
+_LARGEST_GAP = 2
+"""An array that is indexed from 1 or 2 may start that far up."""
+
+
+@attrs.define
+class Frames:
+    addresses: dict[Storage, int]
+    end: int
+    """The first cell that is still free."""
+    array_registers: int = 0
+
+
+def place_storages(program: Program, calls: CallGraph) -> Frames:
+    for function in program.functions:
+        if function.locals and calls.is_recursive(function):
+            _give_dynamic_frame(function)
+    permanent = [*program.globals, *program.entry.locals]
+    frames = Frames({}, program.reserved_cells)
+    if not program.reserved_cells and (permanent or any(function.locals for function in program.functions)):
+        if first := _choose_first(program, calls, permanent):
+            permanent.sort(key=lambda storage: storage is not first.storage)
+            frames.end = -first.offset
+            drop_base_address(program, first)
+        else:
+            frames.end = 1  # No pointer may be NULL.
+    ends = {program.entry: _append(frames, permanent, frames.end)}
+    for function in reversed(calls.bottom_up()):
+        if function is not program.entry:
+            start = max(
+                end for caller, end in ends.items() if function in calls.below[caller] or caller is program.entry
+            )
+            ends[function] = _append(frames, function.locals, start)
+    return frames
+
+
+def _append(frames: Frames, storages: list[Storage], start: int) -> int:
+    for storage in storages:
+        frames.addresses[storage] = start
+        start += storage.size
+    frames.end = max(frames.end, start)
+    return start
+
+
+def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage]) -> Address | None:
+    """The base address that saves most by being 0. No storage starts at 0 if a pointer into it is ever tested."""
+    pointers = Pointers(program, calls)
+    tested = set(pointers.escaped())
+    indexed: Counter[Value] = Counter()
+    for instruction in program.instructions():
+        op, args = instruction.op, instruction.args
+        if op is Op.ADD:
+            indexed.update(args)
+        elif op in (Op.BRANCH, Op.SELECT, Op.ASSERT):
+            tested.update(pointers.origins(args[0]))
+        elif op in (Op.SEQ, Op.SNE):  # Either side may be NULL, unless it is a literal address.
+            for one, other in (args, args[::-1]):
+                if not (isinstance(other, Address) and isinstance(one, Address)):
+                    tested.update(pointers.origins(one))
+    bases = [
+        storage.at(-gap) for gap in range(_LARGEST_GAP + 1) for storage in candidates if gap or storage not in tested
+    ]
+    return max(bases, key=lambda base: indexed[base], default=None)
+
+
+def drop_base_address(program: Program, first: Address) -> None:
+    """Adding an address that is going to be 0 takes no line."""
+    for function in program.functions:
+        indices: dict[Value, Value] = {
+            instruction: instruction.args[0]
+            for instruction in function.instructions()
+            if instruction.op is Op.ADD and instruction.args[1] is first
+        }
+        function.replace_instructions(indices)
+
+
+def _give_dynamic_frame(function: Function) -> None:
+    """Each call claims cells above `sp`. Its return address lies below them, so they are never at 0."""
+    frames, base = Frames({}, 0), Parameter()
+    size = _append(frames, function.locals, 0)
+    function.locals = []
+
+    def adjust(*lines: str) -> Instruction:
+        return Instruction(Op.ASM, span=function.span, detail=Assembly(lines, ()))
+
+    for block in function.blocks:
+        code = []
+        for instruction in block.instructions:
+            cells: dict[Value, Value] = {}
+            for value in instruction.uses():
+                if isinstance(value, Address) and value.storage in frames.addresses and value not in cells:
+                    offset = frames.addresses[value.storage] + value.offset
+                    if offset:
+                        code.append(Instruction(Op.ADD, (base, constant(offset)), instruction.span))
+                    cells[value] = code[-1] if offset else base
+            instruction.replace_operands(cells)
+            if instruction.op is Op.RETURN:
+                code.append(adjust(f"sub sp sp {size}"))
+            code.append(instruction)
+        block.instructions = code
+    claim = adjust("move %0 sp", f"add sp sp {size}")
+    claim.outputs = (base,)
+    function.entry.instructions.insert(0, claim)

@@ -1,0 +1,67 @@
+"""Small rewrites, just before allocation, that let more values share a register."""
+
+from collections.abc import Collection
+
+from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.facts import Facts
+from ic11.analysis.natural_loops import loop_depths
+from ic11.analysis.uses import Users, find_users
+from ic11.ir.choices import Choices
+from ic11.ir.nodes import ONE, ZERO, Address, Block, Constant, Function, Instruction, Literal, Parameter, Storage, Value
+from ic11.ir.operations import TESTS, Op
+
+
+def delay_steps(function: Function, tables: Collection[Storage]) -> None:
+    """Move `i + 1` down to where it is first needed, so that it can overwrite `i` after the last use of that.
+
+    A load from a table that never changes moves too, so that it may become an operand of its user. Each has one
+    operand and one result, so it takes no more registers wherever it stands.
+    """
+    flow, users = ControlFlow(function), find_users(function)
+    depths, homes = loop_depths(flow), dict(flow.home)
+    for block in reversed(flow.order):
+        for instruction in block.instructions[-2::-1]:
+            if not (users[instruction] and _may_wait(instruction, users, tables)):
+                continue
+            home = homes[users[instruction][0]]
+            while not all(flow.dominates(home, homes[user]) for user in users[instruction]):
+                home = flow.dominator[home]
+            while depths[home] > depths[block] or (home is not block and home in flow.headers):
+                home = flow.dominator[home]
+            block.instructions.remove(instruction)
+            first_use = (index for index, other in enumerate(home.instructions) if other in users[instruction])
+            home.instructions.insert(next(first_use, -1), instruction)
+            homes[instruction] = home
+
+
+def _may_wait(instruction: Instruction, users: Users, tables: Collection[Storage]) -> bool:
+    match instruction.op, instruction.args:
+        case Op.ADD, (Parameter() as counter, Constant()):
+            return len(users[counter]) > 1 and any(user.edges for user in users[instruction])
+        case Op.LOAD, (Instruction(Op.ADD, (_, Address(storage))),):
+            return storage in tables
+    return False
+
+
+def pass_tested_values(function: Function, facts: Facts, choices: Choices) -> None:
+    """Where a branch has just found a value to be 0, pass that value on instead of a 0 that needs a `move`."""
+    users = find_users(function)
+    for block in function.blocks:
+        branch = block.terminator
+        if branch.op is not Op.BRANCH:
+            continue
+        for edge, holds in zip(branch.edges, (True, False), strict=True):
+            value, literal = _equality_after(branch.args[0], holds, block, facts)
+            is_spare = len(users[value]) == 1 and not isinstance(value, Literal)
+            if literal in edge.args and is_spare and choices.pays("pass tested", branch.span, 0.5):
+                position = edge.args.index(literal)
+                edge.args = (*edge.args[:position], value, *edge.args[position + 1 :])
+
+
+def _equality_after(condition: Value, holds: bool, block: Block, facts: Facts) -> tuple[Value, Value | None]:
+    match condition:
+        case Instruction(op, (value, Constant() as literal)) if op is (Op.SEQ if holds else Op.SNE):
+            return value, literal
+        case Instruction(op) if op in TESTS:
+            return condition, None  # It would have to be computed after all.
+    return condition, ZERO if not holds else ONE if facts.at(condition, block).is_flag else None

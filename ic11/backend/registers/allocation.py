@@ -1,0 +1,169 @@
+"""Gives every value a register, or failing that a cell of the stack.
+
+Values that are copied to each other are first merged into webs wherever they do not conflict, since each copy
+would cost a line. The webs are then coloured in Chaitin and Briggs's way. What is spilled is what is mentioned
+least: a line costs the same inside a loop as outside it.
+"""
+
+import heapq
+
+import attrs
+
+from ic11.analysis.bitsets import members
+from ic11.backend.machine.code import GENERAL, RA, SP, Cell, Register
+from ic11.backend.prepare.frames import Frames
+from ic11.backend.registers.claims import registers_claimed_by_asm
+from ic11.backend.registers.interference import Interference, Node
+from ic11.diagnostics import CompileError
+from ic11.ir.choices import Choices
+from ic11.ir.nodes import ZERO
+from ic11.ir.operations import Op
+
+Location = Register | Cell
+
+
+@attrs.define
+class Allocation:
+    locations: dict[Node, Location]
+    scratch: list[Register]
+    """Kept free to hold spilled values while a line uses them."""
+    sp_keeper: Register | None
+    """Kept free to hold `sp`, where reading the stack moves it and recursion needs it."""
+    spare: Location
+    """Free everywhere, to break a cycle of copies."""
+    end: int
+    """The first stack cell after the spills."""
+
+
+@attrs.define(eq=False)
+class _Web:
+    nodes: int
+    conflicts: int
+    mentions: int
+    dislikes: int
+    neighbours: list["_Web"] = attrs.Factory(list)
+    partners: list["_Web"] = attrs.Factory(list)
+    fixed: Register | None = None
+    location: Location | None = None
+
+
+def allocate(graph: Interference, frames: Frames, choices: Choices | None) -> Allocation:
+    """Without `choices`, `sp` is used only as a last resort."""
+    program = graph.program
+    claimed = registers_claimed_by_asm(program)
+    available = [
+        register for register in GENERAL if register not in claimed and not register.bit & frames.array_registers
+    ]
+    has_recursion = any(map(graph.calls.is_recursive, program.functions))
+    walks = any(instruction.op is Op.SEEK for instruction in program.instructions())
+    sp_keeper = available.pop() if program.host == "device" and (has_recursion or walks or SP in claimed) else None
+    spares = [RA] if has_recursion or walks or program.host == "device" else [RA, SP]
+    spares = [register for register in spares if register not in claimed]
+    webs = _coalesce(graph)
+    if (
+        choices
+        and SP in spares
+        and (zeroed := _find_web_that_starts_at_zero(webs, graph))
+        and choices.pays("start in sp", None, 1)
+    ):
+        zeroed.fixed = SP
+    reserved = 0
+    while True:
+        registers, scratch = available[: len(available) - reserved], available[len(available) - reserved :]
+        end = _colour(webs, graph, registers, spares, frames.end)
+        locations = {graph.nodes[number]: web.location for web in webs if web.location for number in members(web.nodes)}
+        if _scratch_needed(graph, locations) <= reserved:
+            used = set(locations.values())
+            spare = next((register for register in registers if register not in used), Cell(end))
+            return Allocation(locations, scratch, sp_keeper, spare, end)
+        reserved += 1
+        if reserved > len(available):
+            raise CompileError.at(None, "an asm or a printf needs more registers at once than the chip has free")
+
+
+def _coalesce(graph: Interference) -> list[_Web]:
+    web_of = [
+        _Web(1 << number, conflicts, graph.mentions[number], graph.dislikes.get(number, 0))
+        for number, conflicts in enumerate(graph.conflicts)
+    ]
+    for first, second in sorted(graph.copies, key=lambda pair: -graph.copies[pair]):
+        kept, merged = sorted((web_of[first], web_of[second]), key=lambda web: -web.nodes.bit_count())
+        if kept is not merged and not kept.conflicts & merged.nodes:
+            kept.nodes |= merged.nodes
+            kept.conflicts |= merged.conflicts
+            kept.dislikes |= merged.dislikes
+            kept.mentions += merged.mentions
+            for number in members(merged.nodes):
+                web_of[number] = kept
+    webs = list(dict.fromkeys(web_of))
+    for web in webs:
+        web.neighbours = list(dict.fromkeys(web_of[number] for number in members(web.conflicts)))
+    for web in webs:
+        for other in dict.fromkeys(web_of[number] for number in members(web.dislikes & ~web.nodes & ~web.conflicts)):
+            web.partners.append(other)
+            other.partners.append(web)
+    return webs
+
+
+def _find_web_that_starts_at_zero(webs: list[_Web], graph: Interference) -> _Web | None:
+    """`sp` is the one register that a new program finds at 0, so a variable kept there needs no first `move`."""
+    for edge in graph.program.entry.entry.edges:
+        for parameter, arg in zip(edge.block.parameters, edge.args, strict=True):
+            web = next(web for web in webs if web.nodes >> graph.numbers[parameter] & 1)
+            if arg is ZERO and not web.nodes & graph.devices:
+                return web
+    return None
+
+
+def _colour(
+    webs: list[_Web], graph: Interference, registers: list[Register], spares: list[Register], first_cell: int
+) -> int:
+    """Set each web's location, and return the first cell that no spill took."""
+    end = first_cell
+    for web in webs:
+        web.location = web.fixed
+    for web in _colouring_order(webs, len(registers)):
+        if web.fixed:
+            continue
+        taken = {neighbour.location for neighbour in web.neighbours}
+        disliked = {other.location for other in web.partners}
+        free = [register for register in registers if register not in taken]
+        if not free and not web.nodes & graph.devices:
+            free = [each for each in spares if each not in taken and not (each == RA and web.nodes & graph.near_calls)]
+        if free:
+            web.location = next((register for register in free if register not in disliked), free[0])
+        else:
+            address = next(address for address in range(first_cell, end + 1) if Cell(address) not in taken)
+            web.location, end = Cell(address), max(end, address + 1)
+    return end
+
+
+def _colouring_order(webs: list[_Web], colours: int) -> list[_Web]:
+    """A web with fewer neighbours than colours can wait until last. Among equals, source order reads best."""
+    position = {web: index for index, web in enumerate(webs)}
+    degrees = {web: len(web.neighbours) for web in webs}
+    easy = [-position[web] for web in webs if degrees[web] < colours]
+    heapq.heapify(easy)
+    order = []
+    while degrees:
+        web = webs[-heapq.heappop(easy)] if easy else min(degrees, key=lambda each: each.mentions / (degrees[each] + 1))
+        del degrees[web]
+        order.append(web)
+        for neighbour in web.neighbours:
+            if neighbour in degrees:
+                degrees[neighbour] -= 1
+                if degrees[neighbour] == colours - 1:
+                    heapq.heappush(easy, -position[neighbour])
+    return order[::-1]
+
+
+def _scratch_needed(graph: Interference, locations: dict[Node, Location]) -> int:
+    cells = {node: location for node, location in locations.items() if isinstance(location, Cell)}
+    if not cells:
+        return 0
+    needed = 1
+    for instruction in graph.program.instructions():
+        if instruction.op not in (Op.CALL, Op.RETURN):
+            values = graph.operands(instruction) + (instruction.results() if instruction.op in (Op.INS, Op.ASM) else ())
+            needed = max(needed, len({cells[value] for value in values if value in cells}))
+    return needed

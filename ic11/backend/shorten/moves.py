@@ -1,0 +1,90 @@
+"""Removes moves that change nothing, and lifts others above a branch where that saves a jump."""
+
+from ic11.backend.machine.code import SP, Code, Indirect, Label, Line, Operand, Register, Target, mask_of, mentions
+from ic11.backend.machine.liveness import Liveness
+
+_MOST_MOVES = 4
+_Copies = frozenset[tuple[Register, Operand]]
+"""Registers that are known to equal a literal or another register."""
+
+
+def drop_redundant_moves(code: Code) -> None:
+    """Nothing is known after a call, or where a call or a computed jump lands. At first, `sp` is 0."""
+    predecessors = code.predecessors()
+    known: dict[Label, _Copies] = {other: frozenset() for label in code.labels for other in mentions(label)}
+    known[code.entry] = frozenset()
+    if predecessors[code.entry] == [code.entry]:
+        known[code.entry] = frozenset({(SP, 0.0)})
+    pending = [label for label in reversed(code.labels) if label in known]
+    while pending:
+        label = pending.pop()
+        copies = known[label]
+        for line in label.lines:
+            copies = _after(line, copies)
+        for target, is_taken in ((label.taken, True), (label.next, False)):
+            if isinstance(target, Label):
+                arriving = copies | _implied(label, is_taken)
+                if target not in known or not known[target] <= arriving:
+                    known[target] = known.get(target, arriving) & arriving
+                    pending.append(target)
+    for label in code.labels:
+        copies, kept = known.get(label, frozenset()), []
+        for line in label.lines:
+            if not _is_redundant(line, copies):
+                kept.append(line)
+            copies = _after(line, copies)
+        label.lines = kept
+
+
+def _is_redundant(line: Line, copies: _Copies) -> bool:
+    return line.mnemonic == "move" and (line.operands in copies or line.operands[::-1] in copies)
+
+
+def _after(line: Line, copies: _Copies) -> _Copies:
+    if line.mnemonic in ("jal", "asm"):
+        return frozenset()
+    if _is_redundant(line, copies):
+        return copies
+    if copies and line.writes:
+        copies = frozenset([copy for copy in copies if not mask_of(*copy) & line.writes])
+    if _is_plain_move(line) and isinstance(target := line.operands[0], Register):
+        return copies | {(target, line.operands[1])}
+    return copies
+
+
+def _implied(label: Label, is_taken: bool) -> _Copies:
+    """Equal numbers differ at most in the sign of a zero."""
+    condition = label.condition
+    if condition and condition.name == ("eq" if is_taken else "ne") and isinstance(condition.operands[0], Register):
+        return frozenset({(condition.operands[0], condition.operands[1])})
+    return frozenset()
+
+
+def hoist_moves(code: Code) -> None:
+    """`beq a b L; ...; L: move r 5; j M` becomes `move r 5; beq a b M`, if the other way never reads that `r`."""
+    predecessors = code.predecessors()
+    liveness = Liveness(code)
+    for label in reversed(code.labels):
+        if label.condition is None:
+            continue
+        for arm, other in ((label.taken, label.next), (label.next, label.taken)):
+            if not isinstance(arm, Label) or arm.condition or len(predecessors[arm]) != 1 or arm.depth < label.depth:
+                continue
+            is_conditional_call = _is_call_before(arm, other) and (arm is label.taken or label.condition.opposite)
+            moves = arm.lines[:-1] if is_conditional_call else arm.lines
+            written = mask_of(*(line.operands[0] for line in moves if _is_plain_move(line)))
+            in_use = label.condition.reads | liveness.at(other)
+            if 0 < len(moves) <= _MOST_MOVES and all(map(_is_plain_move, moves)) and not written & in_use:
+                label.lines += moves
+                arm.lines = arm.lines[len(moves) :]
+                liveness.at_start[arm] |= written
+                break
+
+
+def _is_plain_move(line: Line) -> bool:
+    """Through `rr`, a move may fault on the path that the branch kept it from."""
+    return line.mnemonic == "move" and not any(isinstance(operand, Indirect) for operand in line.operands)
+
+
+def _is_call_before(arm: Label, target: Target | None) -> bool:
+    return arm.next == target and bool(arm.lines) and arm.lines[-1].mnemonic == "jal"

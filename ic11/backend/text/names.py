@@ -1,0 +1,25 @@
+"""Chooses the names of aliases, defines and labels. In IC10 a name hides any register or logic type spelt like it."""
+
+import itertools
+import re
+
+from ic11.ir.selectors import NUMBER_OF
+from ic11_emulator.game.tables import CONSTANTS, ENUMS
+
+_LONGEST = 32
+_BUILT_IN = re.compile(r"r+\d*|d(b|r*\d+)|sp|ra")
+_CONSTANTS = {*CONSTANTS, "infinity"}
+
+
+class Namer:
+    def __init__(self) -> None:
+        self._taken = {name for members in (*NUMBER_OF.values(), ENUMS["ConditionOperation"]) for name in members}
+
+    def claim(self, wish: str) -> str:
+        """The wished name, or the nearest that is safe and free."""
+        stem = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", wish)[:_LONGEST] or "_"
+        for name in itertools.chain([stem, f"{stem}_"], (f"{stem}_{number}" for number in itertools.count(2))):
+            if name not in self._taken and name.lower() not in _CONSTANTS and not _BUILT_IN.fullmatch(name):
+                self._taken.add(name)
+                return name
+        raise AssertionError("the supply of names is endless")

@@ -1,0 +1,97 @@
+"""`--watch`.
+
+The system's notices only say when to look; the files' contents say whether anything changed. So it does not matter
+how an editor saves, and a save in the middle of a build is not missed.
+"""
+
+import argparse
+import contextlib
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import watchfiles
+
+from ic11.cli.terminal.streams import Status, UsageError, complain, confess, show_diagnostics
+from ic11.diagnostics import CompileError, InternalError, Source
+
+Snapshot = Mapping[Path, str | None]
+"""The text of each file that a build may read, or None where there is no such file."""
+
+_HEADER = re.compile(r'#\s*(?:include|define\s+\w+)\s*["<]([^">\n]+)[">]')
+"""A macro may hold the name of a header. A wrong guess only adds a file that is not there."""
+_MILLISECONDS_BETWEEN_LOOKS = 1000
+"""A network drive sends no notices."""
+
+
+def watch(arguments: argparse.Namespace, build: Callable[[argparse.Namespace], Status]) -> NoReturn:
+    """Build now and after every change, until interrupted."""
+
+    def look() -> Snapshot:
+        return take_snapshot(arguments.files, arguments.include_paths, dict(arguments.defines))
+
+    while True:
+        snapshot = look()
+        outcome = "built" if _succeeds(build, arguments) else "FAILED"
+        if outcome == "FAILED" and arguments.copy:
+            outcome += "; the clipboard does not hold this version"
+        if arguments.diagnostics == "text":
+            print(f"[{time.strftime('%H:%M:%S')}] {outcome}. Waiting for a save; Ctrl+C stops.\n", file=sys.stderr)
+        sys.stderr.flush()
+        for _ in _moments_to_look(snapshot):
+            if look() != snapshot:
+                break
+
+
+def take_snapshot(files: Sequence[str], include_paths: Sequence[Path], defines: Mapping[str, str]) -> Snapshot:
+    """The files, and every place where one of their headers is or could appear. This works on broken programs too."""
+    named_by_flags = [value[1:-1] for value in defines.values() if value.startswith(('"', "<"))]
+    texts: dict[Path, str | None] = {}
+    waiting = [Path(name) for name in files]
+    while waiting:
+        with contextlib.suppress(OSError, ValueError, RuntimeError):  # No file can have such a name.
+            path = waiting.pop()
+            if path.resolve() in texts:
+                continue
+            text = texts[path.resolve()] = _read(path)
+            if text is not None:
+                names = [name.replace("\\", "/") for name in (*_HEADER.findall(text), *named_by_flags)]
+                waiting += [folder / name for name in names for folder in (path.parent, *include_paths)]
+    return texts
+
+
+def _read(path: Path) -> str | None:
+    try:
+        return Source.read(path).text if path.is_file() else None
+    except CompileError:
+        return None
+
+
+def _moments_to_look(snapshot: Snapshot) -> Iterator[object]:
+    """Folders are watched, not files, since many editors save by renaming a new file over the old."""
+    while True:
+        with contextlib.suppress(OSError, RuntimeError):  # No folder is left, or the system has no watch to spare.
+            yield from watchfiles.watch(
+                *{path.parent for path, text in snapshot.items() if text is not None},
+                watch_filter=None,
+                recursive=False,
+                rust_timeout=_MILLISECONDS_BETWEEN_LOOKS,
+                yield_on_timeout=True,
+            )
+        time.sleep(_MILLISECONDS_BETWEEN_LOOKS / 1000)
+        yield None
+
+
+def _succeeds(build: Callable[[argparse.Namespace], Status], arguments: argparse.Namespace) -> bool:
+    try:
+        return build(arguments) is Status.SUCCESS
+    except CompileError as error:
+        show_diagnostics(error.diagnostics, arguments.diagnostics)
+    except InternalError as error:
+        confess(error, arguments.diagnostics)
+    except UsageError as error:
+        complain("error", str(error))
+    return False

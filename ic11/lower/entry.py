@@ -1,0 +1,49 @@
+"""Lowers everything that `main` can reach."""
+
+from ic11.diagnostics import Log
+from ic11.ir import nodes as ir
+from ic11.ir.builder import Builder
+from ic11.ir.operations import Op
+from ic11.lower.statements import lower_function
+from ic11.lower.symbols import Symbols
+from ic11.lower.warnings import warn_of_endless_loops, warn_of_flow
+from ic11.options import Options
+from ic11.semantics import typed
+from ic11.semantics.devices.instances import Copies
+from ic11.semantics.devices.survey import Wiring
+
+
+def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options: Options, log: Log) -> ir.Program:
+    program = ir.Program(
+        host=wiring.host,
+        reserved_cells=options.reserve if wiring.names_own_memory else 0,
+        host_prefab=wiring.host_prefab,
+        pin_prefabs=wiring.pin_prefabs,
+        pin_names=wiring.pin_names,
+        hash_texts=source.hash_texts,
+        fast_math=options.fast_math,
+    )
+    symbols = Symbols(source, copies, program)
+    main = symbols.function(copies.entry)
+    if source.main.first_use is None and not source.main.parameters:
+        main.result_count = 0
+    else:
+        program.functions.insert(0, _starter(main, bool(source.main.parameters)))
+    for copy, function in symbols.unlowered:  # The list grows as functions refer to others.
+        end = lower_function(copy, function, symbols, options.probes)
+        warn_of_flow(function, copy.function, end, log)
+    warn_of_endless_loops(program, log)
+    return program
+
+
+def _starter(main: ir.Function, takes_arguments: bool) -> ir.Function:
+    """The entry for a `main` that must be a function like any other: one that is called, or has parameters."""
+    builder = Builder(ir.Function("start", span=main.span))
+    arguments: list[ir.Value] = []
+    if takes_arguments:  # There are none, so `argc` is 0 and `argv` holds only its final null pointer.
+        argv = builder.local("argv", 1).at()
+        builder.emit(Op.STORE, argv, ir.ZERO)
+        arguments = [ir.ZERO, argv]
+    builder.call(main.address, arguments, main.result_count)
+    builder.return_()
+    return builder.function

@@ -1,0 +1,146 @@
+"""Turns a branch round a few calculations into `select`.
+
+    branch %c, join(10), arm                   %y = add %x, 1
+    arm: %y = add %x, 1; jump join(%y)         jump join(select %c, 10, %y)
+
+Both arms then always run, so neither may write, fault or draw. A read counts as harmless only where the language
+says so: the game's tables list the property, and a single device has already answered since the last pause.
+"""
+
+from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.facts import Facts
+from ic11.analysis.lattice import Fact
+from ic11.analysis.readings import is_listed
+from ic11.analysis.transfer import may_fault, result_of
+from ic11.analysis.uses import Users, find_users
+from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Block, Edge, Function, Instruction, Literal, Program, Value
+from ic11.ir.operations import OPPOSITE_WITHOUT_NAN, TESTS, Effect, Op
+from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
+from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.costs import count_moves, is_fused
+
+_LONGEST_ARM = 12
+_COST_OF_A_STEP = 0.06
+"""In lines. An arm that runs when it is not needed costs time."""
+
+
+@for_each_function
+def form_selects(function: Function, context: Context) -> bool:
+    flow, users = ControlFlow(function), find_users(function)
+    entrances = {block: len(ways) for block, ways in flow.incoming.items()}
+    changed = False
+    for head in reversed(flow.order):  # Inner diamonds first.
+        branch = head.terminator
+        if branch.op is not Op.BRANCH:
+            continue
+        arms = [_as_arm(edge, entrances) for edge in branch.edges]
+        if arms[0][1].block is not arms[1][1].block:  # One side may be the join itself, and look like an arm.
+            direct: list[_Arm] = [([], edge) for edge in branch.edges]
+            arms = [arms[0], direct[1]] if arms[0][1].block is direct[1][1].block else [direct[0], arms[1]]
+        (first_code, first), (second_code, second) = arms
+        code = first_code + second_code
+        if first.block is not second.block or not _can_always_run(code, head, flow, context.facts, context.program):
+            continue
+        if context.choices.pays("select", branch.span, _estimate_gain(head, arms, users, context.facts)):
+            entrances[first.block] -= 1
+            _flatten(head, code, first, second, context.facts)
+            changed = True
+    drop_unreachable_blocks(function)
+    return changed
+
+
+_Arm = tuple[list[Instruction], Edge]
+
+
+def _as_arm(edge: Edge, entrances: dict[Block, int]) -> _Arm:
+    block = edge.block
+    if entrances[block] == 1 and block.terminator.op is Op.JUMP and not block.parameters:
+        return block.instructions[:-1], block.edges[0]
+    return [], edge
+
+
+def _can_always_run(code: list[Instruction], head: Block, flow: ControlFlow, facts: Facts, program: Program) -> bool:
+    if len(code) > _LONGEST_ARM:
+        return False
+    unguarded: dict[Value, Fact] = {}  # The facts inside an arm rest on the branch that is about to go.
+    for instruction in code:
+        if instruction.op.is_pure:
+            operands = tuple([unguarded.get(arg) or facts.at(arg, head) for arg in instruction.args])
+            if may_fault(instruction.op, operands):
+                return False
+            unguarded[instruction] = result_of(instruction.op, operands)
+        elif not (instruction.op.effect is Effect.READ and _is_safe_read(instruction, head, flow, program)):
+            return False
+    return True
+
+
+def _is_safe_read(read: Instruction, head: Block, flow: ControlFlow, program: Program) -> bool:
+    if not is_listed(read, program) or not all(isinstance(arg, Literal) for arg in read.args):
+        return False
+    if not read.op.takes_device:
+        return True
+    block = head
+    while True:
+        for earlier in reversed(block.instructions):
+            if earlier.op.effect in (Effect.PAUSE, Effect.CALL, Effect.OPAQUE):
+                return False
+            if earlier.op in (Op.L, Op.S) and (earlier.detail, earlier.args[0]) == (read.detail, read.args[0]):
+                return True
+        if len(flow.incoming[block]) != 1:
+            return False
+        block = flow.incoming[block][0][0]
+
+
+def _estimate_gain(head: Block, arms: list[_Arm], users: Users, facts: Facts) -> float:
+    condition = head.terminator.args[0]
+    (first_code, first), (second_code, second) = arms
+    pairs = dict.fromkeys(pair for pair in zip(first.args, second.args, strict=True) if pair[0] is not pair[1])
+    computed = {*first_code, *second_code}
+
+    def moves_of(pair: tuple[Value, Value]) -> int:
+        """Two values that both exist before the branch cannot share the result's register."""
+        return count_moves(pair) or int(computed.isdisjoint(pair) and UNDEFINED not in pair)
+
+    if _is_reversible(condition, head, facts):
+        needs_jump = bool(first_code and second_code)
+    else:
+        needs_jump = bool(first_code) or not (second_code or count_moves(second.args))
+    branching = 1 + needs_jump + sum(map(moves_of, pairs))
+    selecting = int(is_fused(condition, users)) + sum(_cost_of_select(condition, *pair, facts) for pair in pairs)
+    return branching - selecting + 0.25 - _COST_OF_A_STEP * len(computed)
+
+
+def _is_reversible(condition: Value, head: Block, facts: Facts) -> bool:
+    if isinstance(condition, Instruction) and condition.op in OPPOSITE_WITHOUT_NAN:
+        return not any(facts.at(arg, head).nan for arg in condition.args)
+    return True
+
+
+def _cost_of_select(condition: Value, chosen: Value, other: Value, facts: Facts) -> int:
+    """What remains once `simplify` has seen it."""
+    if UNDEFINED in (chosen, other):
+        return 0
+    if isinstance(condition, Instruction) and condition.op in TESTS:
+        if {chosen, other} == {*condition.args} and not facts[chosen].nan:
+            return 0
+        if (chosen, other) == (ZERO, ONE) and not any(facts[arg].nan for arg in condition.args):
+            return 0
+    if isinstance(chosen, Instruction) and chosen.op is Op.ADD and chosen.args[0] is other and facts[condition].is_flag:
+        return int(facts[chosen.args[1]].constant not in (1, -1))
+    return int((chosen, other) != (ONE, ZERO) or not facts[condition].is_flag)
+
+
+def _flatten(head: Block, code: list[Instruction], first: Edge, second: Edge, facts: Facts) -> None:
+    branch = head.terminator
+    selects = {
+        (chosen, other): Instruction(Op.SELECT, (branch.args[0], chosen, other), branch.span)
+        for chosen, other in zip(first.args, second.args, strict=True)
+        if chosen is not other
+    }
+    for instruction in (*code, *selects.values()):
+        instruction.integer = False  # The promise held only where the source ran the instruction.
+        if instruction.op.is_pure:
+            facts.learn(instruction, head)
+    head.instructions[-1:-1] = [*code, *selects.values()]
+    args = tuple(selects.get(pair, pair[0]) for pair in zip(first.args, second.args, strict=True))
+    make_jump(branch, Edge(first.block, args))

@@ -1,0 +1,1 @@
+"""Passes that remove calls. They are early stages, since the other passes work within one function."""

@@ -1,0 +1,144 @@
+"""Identities of `select`. `a && b` is `select a, b, 0`, which holds for any values and cannot fault."""
+
+import math
+
+from ic11.analysis.lattice import exactly
+from ic11.analysis.transfer import result_of
+from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Constant, Instruction, Value
+from ic11.ir.operations import MIRRORED, OPPOSITE_WITHOUT_NAN, Op
+from ic11.optimize.rules.logic import as_condition
+from ic11.optimize.rules.rewriting import Rule, Site
+
+
+def _select(choice: Instruction, site: Site) -> Value | None:
+    test, chosen, other = choice.args
+    if site[test].truth is not None:
+        return chosen if site[test].truth else other
+    if chosen is other or UNDEFINED in (chosen, other):
+        return other if chosen is UNDEFINED else chosen
+    if (simpler := as_condition(test, site)) is not test:
+        return site.emit(Op.SELECT, simpler, chosen, other)
+    match test, chosen, other:
+        case Instruction(Op.SEQ, (x, Constant(0))), _, _:
+            return site.emit(Op.SELECT, x, other, chosen)
+        case _, Constant(1), Constant(0):
+            return site.emit(Op.SNE, test, 0)
+        case _, Constant(0), Constant(1):
+            return site.emit(Op.SEQ, test, 0)
+        case _, _, Constant(0) if chosen is test:
+            return test
+        case _, _, _ if other is test:
+            return site.emit(Op.SELECT, test, chosen, 0)
+        case _, Instruction(Op.SELECT, (inner, arm, _)), _ if inner is test:
+            return site.emit(Op.SELECT, test, arm, other)
+        case _, _, Instruction(Op.SELECT, (inner, _, arm)) if inner is test:
+            return site.emit(Op.SELECT, test, chosen, arm)
+        case _, Instruction(Op.SEQ, (x, Constant(0))), Constant(0) if site[test].is_flag and site.is_private(chosen):
+            return site.emit(Op.SELECT, x, 0, test)
+        case _, Constant(1), Instruction(Op.SEQ, (x, Constant(0))) if site[test].is_flag and site.is_private(other):
+            return site.emit(Op.SELECT, x, test, 1)
+        case Instruction(Op.SEQ | Op.SNE as op, args), _, _ if {*args} == {chosen, other}:
+            return other if op is Op.SEQ else chosen
+    for rule in (_select_by_order, _select_that_wraps, _select_with_hysteresis, _select_of_twins):
+        if better := rule(choice, site):
+            return better
+    return None
+
+
+def _select_by_order(choice: Instruction, site: Site) -> Value | None:
+    """`a < b ? a : b` is `min`, unless `a` is NaN: then the test fails and `b` is chosen, where `min` gives NaN."""
+    test, chosen, other = choice.args
+    if not (isinstance(test, Instruction) and test.op in OPPOSITE_WITHOUT_NAN):
+        return None
+    lower, higher = test.args if test.op in (Op.SLT, Op.SLE) else test.args[::-1]
+    if {chosen, other} == {lower, higher} and not site[chosen].nan:
+        return site.emit(Op.MIN if chosen is lower else Op.MAX, chosen, other)
+    match other:  # `x < low ? low : min(x, high)`, and its mirror image. NaN passes through both forms.
+        case Instruction(Op.MIN, (x, high)) if (x, chosen) == (lower, higher) and _are_ordered(chosen, high, site):
+            return site.emit(Op.CLAMP, x, chosen, high)
+        case Instruction(Op.MAX, (x, low)) if (chosen, x) == (lower, higher) and _are_ordered(low, chosen, site):
+            return site.emit(Op.CLAMP, x, low, chosen)
+    for x, negation, bound in ((lower, chosen, higher), (higher, other, lower)):
+        match negation:
+            case Instruction(Op.SUB, (Constant(0), y)) if y is x and x in (chosen, other) and bound is ZERO:
+                return site.emit(Op.ABS, x)
+    return None
+
+
+def _are_ordered(low: Value, high: Value, site: Site) -> bool:
+    return result_of(Op.SLE, (site[low], site[high])).truth is True
+
+
+def _select_that_wraps(choice: Instruction, site: Site) -> Value | None:
+    """A counter that jumps to the other end of `0..n-1` when it steps out of that range is a `mod`."""
+    test, chosen, other = choice.args
+    if not (isinstance(test, Instruction) and test.op in MIRRORED and isinstance(test.args[1], Constant)):
+        return None
+    for counter, restart, holds in ((chosen, other, True), (other, chosen, False)):
+        match counter:
+            case _ if counter is test.args[0]:
+                bias = 0.0
+            case Instruction(Op.ADD, (x, Constant(bias))) if x is test.args[0] and bias in (1, -1):
+                pass
+            case _:
+                continue
+        tested = site[test.args[0]]
+        if not (isinstance(restart, Constant) and tested.is_integer and tested.high - tested.low >= 2):
+            continue
+        low, high = tested.low + bias, tested.high + bias
+        if low >= 0 and restart is ZERO:
+            size, outside, inside = high, exactly(tested.high), tested._replace(high=tested.high - 1)
+        elif low == -1 and restart.value >= high and restart.value % 1 == 0 and restart.value < 2**52:
+            size, outside, inside = restart.value + 1, exactly(tested.low), tested._replace(low=tested.low + 1)
+        else:
+            continue
+        answers = [result_of(test.op, (fact, site[test.args[1]])).truth for fact in (inside, outside)]
+        if answers == [holds, not holds]:
+            return site.emit(Op.MOD, counter, size)
+    return None
+
+
+def _select_with_hysteresis(choice: Instruction, site: Site) -> Value | None:
+    """`x < low ? 1 : x >= high ? 0 : state` is `x < (state ? high : low)`, unless `x` is NaN and keeps the state."""
+    outer, first, rest = choice.args
+    if not (isinstance(rest, Instruction) and rest.op is Op.SELECT and site.is_private(rest)):
+        return None
+    inner, second, state = rest.args
+    setting, resetting = map(_as_threshold, (outer, inner) if first is ONE else (inner, outer))
+    if not (setting and resetting and {first, second} == {ZERO, ONE} and site[state].is_flag):
+        return None
+    (op, x, start), (reset_op, y, stop) = setting, resetting
+    sets_below, resets_below = op in (Op.SLT, Op.SLE), reset_op in (Op.SLT, Op.SLE)
+    if x is not y or site[x].nan or sets_below == resets_below or not (start < stop if sets_below else start > stop):
+        return None
+    if OPPOSITE_WITHOUT_NAN[reset_op] is not op:  # `x <= b` is `x < c`, where `c` is the next number after `b`.
+        direction = math.inf if op in (Op.SLT, Op.SGE) else -math.inf
+        is_whole = site[x].whole and stop % 1 == 0 and abs(stop) < 2**52
+        if stop == 0 and not is_whole:
+            return None  # The next number has no short spelling.
+        stop = stop + math.copysign(1, direction) if is_whole else math.nextafter(stop, direction)
+    return site.emit(op, x, site.emit(Op.SELECT, state, stop, start))
+
+
+def _as_threshold(test: Value) -> tuple[Op, Value, float] | None:
+    match test:
+        case Instruction(op, (x, Constant(bound))) if op in OPPOSITE_WITHOUT_NAN and math.isfinite(bound):
+            return op, x, bound
+    return None
+
+
+def _select_of_twins(choice: Instruction, site: Site) -> Value | None:
+    test, chosen, other = choice.args
+    match chosen, other:
+        case Instruction(Op.ADD, (x, Constant(1 | -1 as step))), _ if x is other and site[test].is_flag:
+            return site.emit(Op.ADD if step == 1 else Op.SUB, x, test) if site.is_private(chosen) else None
+        case Instruction(op, args) as first, Instruction(other_op, other_args) as second if op is other_op:
+            differing = [index for index, pair in enumerate(zip(args, other_args, strict=False)) if len({*pair}) > 1]
+            if op.is_pure and len(differing) == 1 and site.is_private(first) and site.is_private(second):
+                operands = [*args]  # Both were computed, so the one that is kept cannot be a new fault.
+                operands[differing[0]] = site.emit(Op.SELECT, test, args[differing[0]], other_args[differing[0]])
+                return site.emit(op, *operands)
+    return None
+
+
+SELECT_RULES: dict[Op, Rule] = {Op.SELECT: _select}

@@ -1,0 +1,123 @@
+"""Constant folding and propagation, and the rules in the files beside this one.
+
+A value whose fact allows one number becomes that number, by the chip's own arithmetic, and a branch that always
+goes one way becomes a jump. Instructions that this leaves unused are for `remove_dead_code`.
+"""
+
+from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.solver import Place
+from ic11.analysis.uses import find_users
+from ic11.ir.nodes import Constant, Function, Instruction, Literal, Value, constant, resolve_all
+from ic11.ir.operations import COMMUTATIVE, MIRRORED, Op
+from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
+from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.rules.algebra import ARITHMETIC_RULES
+from ic11.optimize.rules.logic import LOGIC_RULES, as_condition, as_function_of_flag
+from ic11.optimize.rules.rewriting import Site
+from ic11.optimize.rules.select import SELECT_RULES
+
+_RULES = ARITHMETIC_RULES | LOGIC_RULES | SELECT_RULES
+
+
+@for_each_function
+def simplify(function: Function, context: Context) -> bool:
+    return _Simplifier(function, context).run()
+
+
+class _Simplifier:
+    def __init__(self, function: Function, context: Context) -> None:
+        self.function, self.facts, self.fast_math = function, context.facts, context.program.fast_math
+        self.users = find_users(function)
+        self.replacements: dict[Value, Value] = {}
+        self.code: list[Instruction] = []
+        self.changed = False
+
+    def run(self) -> bool:
+        for block in ControlFlow(self.function).order:
+            places: list[Place] = [block, *(each for each in reversed(block.instructions) if each.op is Op.ASSUME)]
+            site = Site(self.facts, self.users, places.pop(), self.fast_math)
+            for parameter in block.parameters:
+                self.fold(parameter)
+            for instruction in block.instructions:
+                self.visit(instruction, site)
+                if instruction is site.place:
+                    site.place = places.pop()
+            block.instructions, self.code = self.code, []
+        drop_unreachable_blocks(self.function)
+        self.function.replace_uses(self.replacements)
+        return self.changed
+
+    def fold(self, value: Value) -> bool:
+        number = self.facts[value].constant
+        if number is not None and self.users[value]:
+            self.replace(value, constant(number))
+        return number is not None
+
+    def replace(self, old: Value, new: Value) -> None:
+        self.replacements[old] = new
+        if isinstance(old, Instruction) and old in self.users[new]:
+            self.users[new].remove(old)
+        self.users[new] += self.users[old]
+        self.changed = True
+
+    def visit(self, instruction: Instruction, site: Site) -> None:
+        if self.replacements:
+            instruction.args = resolve_all(instruction.args, self.replacements)
+        op = instruction.op
+        if op.is_removable and self.fold(instruction):
+            return
+        if op.is_pure and op is not Op.MOVE and (better := self.improve(instruction, site)):
+            self.replace(instruction, better)
+            return
+        if op is Op.BRANCH:
+            self.simplify_branch(instruction, site)
+        elif op is Op.ASSUME and isinstance(instruction.args[0], Constant):
+            self.changed = True
+            return
+        self.code.append(instruction)
+        for output in instruction.outputs:
+            self.fold(output)
+
+    def improve(self, instruction: Instruction, site: Site) -> Value | None:
+        op, args = instruction.op, instruction.args
+        if isinstance(args[0], Literal) and (op in COMMUTATIVE or op in MIRRORED) and not isinstance(args[1], Literal):
+            instruction.become(MIRRORED.get(op, op), args[1], args[0])
+        rule = _RULES.get(instruction.op)
+        better = rule(instruction, site) if rule else None
+        if better is None and instruction.op is not Op.SELECT:
+            site.created.clear()
+            better = as_function_of_flag(instruction, site)
+        if isinstance(better, Instruction) and better in site.created:
+            better.integer = instruction.integer
+            self.facts.learn(better, site.place)
+            self.users[better] += self.users[instruction]
+            self.users[instruction] = []
+        return self.adopt(better, instruction, site)
+
+    def adopt(self, value: Value | None, origin: Instruction, site: Site) -> Value | None:
+        """Place what a rule has made, simplifying it in turn."""
+        created, site.created = site.created, []
+        if value is None:
+            return None
+        for instruction in created:
+            instruction.span = origin.span
+            if not self.users[instruction]:
+                self.users[instruction].append(origin)
+            self.visit(instruction, site)
+        return resolve_all((value,), self.replacements)[0]
+
+    def simplify_branch(self, branch: Instruction, site: Site) -> None:
+        while True:
+            condition = self.adopt(as_condition(branch.args[0], site), branch, site)
+            match condition:
+                case Instruction(Op.SEQ, (x, Constant(0))):
+                    branch.args, branch.edges = (x,), branch.edges[::-1]
+                case Value() if condition is not branch.args[0]:
+                    branch.args = (condition,)
+                case _:
+                    break
+            self.changed = True
+        truth = site[branch.args[0]].truth
+        if truth is not None:
+            make_jump(branch, branch.edges[not truth])
+            self.changed = True

@@ -1,0 +1,238 @@
+"""Checks both spellings of device access, which give the same typed nodes."""
+
+from ic11.diagnostics import CompileError, Span, nearest, propose, suggest
+from ic11.semantics import builtins, expressions, operators, typed
+from ic11.semantics.constants import cells_of, number_of
+from ic11.semantics.context import Context
+from ic11.semantics.conversions import as_integer, convert, integer
+from ic11.semantics.typed import CONNECTIONS, Access, Construction, Expression, Handle
+from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, NUM, PART, VOID
+from ic11.syntax import nodes
+from ic11_emulator.game import tables
+
+_PARAMETERS = {
+    "pin": "int",
+    "by_id": "int",
+    "network": "Device int",
+    "device": "Device prefab",
+    "all": "prefab",
+    "named": "prefab hash",
+    "load": "Device LogicType",
+    "store": "Device LogicType num",
+    "load_slot": "Device int LogicSlotType",
+    "store_slot": "Device int LogicSlotType num",
+    "load_batch": "prefab LogicType LogicBatchMethod",
+    "store_batch": "prefab LogicType num",
+    "load_named": "prefab hash LogicType LogicBatchMethod",
+    "store_named": "prefab hash LogicType num",
+    "clear": "Device",
+    "connected": "Device",
+    "can_load": "Device LogicType",
+    "can_store": "Device LogicType",
+    "load_reagent": "Device LogicReagentMode hash",
+    "reagent_item": "Device hash",
+}
+_INSTRUCTIONS = {
+    "clear": ("clr", VOID),
+    "connected": ("sdse", BOOL),
+    "can_load": ("can_load", BOOL),
+    "can_store": ("can_store", BOOL),
+    "load_reagent": ("lr", NUM),
+    "reagent_item": ("rmap", NUM),
+}
+_REDUCTIONS = ("average", "sum", "minimum", "maximum", "count")
+"""In the order of `LogicBatchMethod`."""
+FUNCTIONS = (*_PARAMETERS, *_REDUCTIONS)
+
+_NOUNS = {
+    "LogicType": "property",
+    "LogicSlotType": "slot property",
+    "LogicBatchMethod": "batch mode",
+    "LogicReagentMode": "reagent mode",
+}
+_WHOLE = ("On", "Open", "Lock", "Power", "Occupied", "Mode", "Color", "Error", "Activate", "ImportCount", "ExportCount")
+
+
+def look_up(context: Context, enum: str, name: str, span: Span, others: tuple[str, ...] = ()) -> int:
+    """The value of a member of one of the game's enums. `others` are further names worth suggesting."""
+    members = tables.ENUMS[enum]
+    if name in members:
+        return members[name]
+    current = name.replace("Volatiles", "Methane")
+    if enum == "LogicType" and current in members:
+        context.log.warn("former-name", span, f"the game has renamed '{name}' to '{current}'")
+        return members[current]
+    suggestion = suggest(name, [*members, *others])
+    if enum not in _NOUNS:
+        raise CompileError.at(span, f"'{enum}' has no member '{name}'{suggestion}")
+    if enum == "LogicType" and name in tables.ENUMS["LogicSlotType"]:
+        raise CompileError.at(span, f"'{name}' is a property of a slot, as in '.slot[0].{name}'")
+    raise CompileError.at(span, f"unknown {_NOUNS[enum]} '{name}'{suggestion}")
+
+
+def pin(context: Context, node: nodes.Name) -> Expression:
+    """`d0` to `d5`, or `db`."""
+    span = node.span
+    if node.text == "db":
+        return Construction(span, DEVICE, "housing", [integer(span, 0)])
+    number = int(node.text[1])
+    macro = context.file.macros.get(span.expansion.macro) if span.expansion else None
+    if macro is not None and macro.parameters is None:
+        words = [token.text for token in macro.body if token.type not in ("(", ")")]
+        if words == [node.text] or (words[:2] == ["device", node.text] and macro.body[-1].type == ")"):
+            context.program.pin_macros.setdefault(number, macro.name.text)
+    return Construction(span, DEVICE, "pin", [integer(span, number)])
+
+
+def has_properties(base: Expression) -> bool:
+    return base.type.is_handle or (isinstance(base, Access) and base.name == "slot")
+
+
+def is_indexable(base: Expression) -> bool:
+    return isinstance(base, Access) and base.type is PART and base.name in ("slots", "get")
+
+
+def member(context: Context, base: Expression, name: nodes.Name, span: Span) -> Expression:
+    """What follows the point after a handle or a slot."""
+    if isinstance(base, Access):
+        logic = look_up(context, "LogicSlotType", name.text, name.span)
+        return _property([*base.operands, integer(name.span, logic)], span)
+    if name.text == "slot":
+        return Access(span, PART, "slots", [base])
+    if name.text != "memory":
+        logic = look_up(context, "LogicType", name.text, name.span, ("slot", "memory"))
+        return _property([base, integer(name.span, logic)], span)
+    if base.type.kind == "Group":
+        raise CompileError.at(name.span, "a group has no 'memory': the chip reaches memory one device at a time")
+    match cells_of(base):
+        case [Handle(typed.Shape("housing", None))]:
+            context.program.names_own_memory = True
+    return Access(span, PART, "get", [base])
+
+
+def index(context: Context, base: Expression, position: Expression, span: Span) -> Expression:
+    """`slot[i]` or `memory[i]`."""
+    assert isinstance(base, Access)
+    operands = [*base.operands, as_integer(position, "an index")]
+    if (number_of(position) or 0) < 0:
+        context.log.warn("index-range", position.span, "this index is negative, so the chip will fault")
+    if base.name == "get":
+        return Access(span, NUM, "get", operands, is_assignable=True)
+    return Access(span, PART, "slot", operands)
+
+
+def _property(operands: list[Expression], span: Span) -> Access:
+    """From a handle, perhaps a slot's number, and a logic type."""
+    in_slot = len(operands) == 3
+    name = logic_name(operands[-1], in_slot) or ""
+    is_whole = name in _WHOLE or name == "ReferenceId" or name.endswith("Hash")
+    if operands[0].type.kind == "Group":
+        return Access(span, PART, "lbs" if in_slot else "lb", operands, is_whole, is_assignable=True)
+    return Access(span, NUM, "ls" if in_slot else "l", operands, is_whole, is_assignable=True)
+
+
+def logic_name(logic: Expression, in_slot: bool) -> str | None:
+    number = number_of(logic)
+    return None if number is None else tables.member_names("LogicSlotType" if in_slot else "LogicType").get(int(number))
+
+
+def _reduce(part: Access, method: Expression, span: Span) -> Expression:
+    name = tables.member_names("LogicBatchMethod").get(int(number_of(method) or 0))
+    is_whole = name == "Count" or (part.is_whole and name != "Average")
+    return Access(span, NUM, part.name, [*part.operands, method], is_whole)
+
+
+def call(context: Context, name: str, node: nodes.Call) -> Expression:
+    span = node.span
+    if name in _REDUCTIONS:
+        expressions.check_argument_count(node, f"'{name}'", 1, [])
+        part = expressions.check(context, node.arguments[0])
+        if not isinstance(part, Access) or part.type is not PART or part.name not in ("lb", "lbs"):
+            example = f"write, for example, '{name}(all(\"StructureGasSensor\").Pressure)'"
+            raise CompileError.at(node.arguments[0].span, f"'{name}' takes a property of a group", example)
+        return _reduce(part, integer(node.callee.span, _REDUCTIONS.index(name)), span)
+    parameters = _PARAMETERS[name].split()
+    expressions.check_argument_count(node, f"'{name}'", len(parameters), [])
+    operands = [
+        _argument(context, argument, parameter, f"for argument {number} of '{name}'")
+        for number, (argument, parameter) in enumerate(zip(node.arguments, parameters, strict=True), 1)
+    ]
+    if name in _INSTRUCTIONS:
+        instruction, result = _INSTRUCTIONS[name]
+        return Access(span, result, instruction, operands, is_whole=name == "reagent_item")
+    if parameters[0] == "prefab":
+        count = 2 if "hash" in parameters else 1
+        prefab = _prefab_name(context, operands[0])
+        operands[:count] = [Construction(span, GROUP, "named" if count == 2 else "all", operands[:count], prefab)]
+    if name.startswith("store"):
+        target = _property(operands[:-1], span)
+        return typed.Cast(span, VOID, operators.assign(target, operands[-1], span, context.log))
+    if name in ("load_batch", "load_named"):
+        return _reduce(_property(operands[:-1], span), operands[-1], span)
+    if name.startswith("load"):
+        read = _property(operands, span)
+        read.is_assignable = False
+        return read
+    return operands[0] if parameters[0] == "prefab" else _device(context, name, operands, span)
+
+
+def _device(context: Context, name: str, operands: list[Expression], span: Span) -> Expression:
+    last = operands[-1]
+    number = number_of(last)
+    if name == "pin" and number is not None and not 0 <= number <= 5:
+        raise CompileError.at(last.span, f"there is no pin {number:.0f}: a housing has 0 to 5")
+    if name == "network" and number is not None and not 0 <= number < CONNECTIONS:
+        raise CompileError.at(last.span, f"a device's connections are numbered from 0 to {CONNECTIONS - 1}")
+    if name != "device":
+        return Construction(span, DEVICE, name.removeprefix("by_"), operands)
+    if number is None:
+        raise CompileError.at(last.span, "the prefab that 'device' declares must be a string or a constant")
+    declared = Construction(span, DEVICE, name, operands[:1], _prefab_name(context, last))
+    match cells_of(declared):
+        case [Handle() as handle] if handle.prefab is not None:
+            context.program.declared_prefabs.append(handle)
+    return declared
+
+
+def _argument(context: Context, node: nodes.Expression, parameter: str, where: str) -> Expression:
+    text, bare = builtins.string_of(context, node), nodes.unwrap(node)
+    if parameter in _NOUNS:
+        if isinstance(bare, nodes.Name) and _is_bare_name(context, bare, parameter):
+            text = bare.text
+        if text is not None:
+            return integer(node.span, look_up(context, parameter, text, bare.span))
+        return as_integer(expressions.value(context, node), f"a {_NOUNS[parameter]}")
+    if text is not None and parameter in ("prefab", "hash"):
+        return builtins.hash_of(context, text, node.span)
+    wanted = {"Device": DEVICE, "num": NUM}.get(parameter, INT)
+    return convert(expressions.value(context, node), wanted, where, context.log)
+
+
+def _is_bare_name(context: Context, name: nodes.Name, enum: str) -> bool:
+    """Whether a name is meant as a member of the enum, although it may be misspelt."""
+    binding = context.find(name)
+    if binding is None:
+        return name.text not in ("true", "false")
+    return name.text in tables.ENUMS[enum] and not binding.type.is_arithmetic
+
+
+def _prefab_name(context: Context, prefab: Expression) -> str | None:
+    """The name behind a constant prefab hash."""
+    number = number_of(prefab)
+    if number is None:
+        return None
+    text = context.program.hash_texts.get(int(number))
+    if text is None:
+        known = tables.prefab_with_hash(int(number))
+        return known.name if known else None
+    if text not in tables.prefab_names():
+        suggestion = propose(_meant_prefab(text))
+        context.log.warn("unknown-prefab", prefab.span, f"the game's tables have no prefab '{text}'{suggestion}")
+    return text
+
+
+def _meant_prefab(text: str) -> str | None:
+    """Players often leave out the "Structure" that most names start with."""
+    names = tables.prefab_names()
+    by_short_name = {name.removeprefix("Structure"): name for name in names}
+    return by_short_name.get(text) or nearest(text, names) or by_short_name.get(nearest(text, by_short_name) or "")

@@ -1,0 +1,151 @@
+"""What a program says about its surroundings, and whether its use of each device agrees with the game's tables."""
+
+from typing import NamedTuple
+
+from ic11.diagnostics import Log, suggest
+from ic11.options import Host
+from ic11.semantics import typed
+from ic11.semantics.constants import number_of
+from ic11.semantics.devices.access import logic_name
+from ic11.semantics.devices.kinds import KIND_NAMES, Inference, Origin
+from ic11_emulator.game import tables
+
+_HOUSING = "StructureCircuitHousing"
+_NETWORK_PROPERTIES = (*(f"Channel{number}" for number in range(8)), "StackSize")
+_IMPOSSIBLE = {
+    ("rmap", "id"): "reagent_item",
+    ("rmap", "network"): "reagent_item",
+    ("clr", "network"): "clear",
+}
+"""The builtin for each instruction and kind of device that the chip cannot combine."""
+
+
+class Wiring(NamedTuple):
+    host: Host
+    host_prefab: str | None
+    pin_prefabs: dict[int, str]
+    pin_names: dict[int, str]
+    names_own_memory: bool
+
+
+def declared_prefabs(program: typed.Program) -> dict[tuple[str, float], str]:
+    """By a device's kind and number. One that was declared with two prefabs is left out."""
+    names: dict[tuple[str, float], set[str | None]] = {}
+    for handle in program.declared_prefabs:
+        names.setdefault((handle.shape.kind, handle.number), set()).add(handle.prefab)
+    return {
+        key: name for key, found in names.items() if len(found) == 1 and (name := found.pop()) and key[0] != "network"
+    }
+
+
+def survey(program: typed.Program, inference: Inference, host: Host | None, log: Log) -> Wiring:
+    """Check every access that the program can reach. `host` overrides what the program implies."""
+    prefabs = declared_prefabs(program)
+    hosts = [handle.prefab for handle in program.declared_prefabs if handle.shape.kind == "housing"]
+    names_own_memory, outgrows_housing = program.names_own_memory, False
+    for instance in inference.live:
+        for node, origins in instance.origins.items():
+            if not isinstance(node, typed.Access):
+                continue
+            is_write = node in instance.written
+            if any(origin.shape.kind == "housing" for origin in origins):
+                hosts += [origin.prefab for origin in origins if origin.prefab]
+                names_own_memory |= node.name == "get"
+                outgrows_housing |= _is_beyond_housing(node)
+                if host == "housing":
+                    origins = [Origin(origin.shape, origin.prefab or _HOUSING) for origin in origins]
+            _check_kinds(node, origins, is_write, log)
+            _check_property(node, origins, is_write, log)
+    known = [tables.prefab_named(name) for name in hosts if name]
+    in_machine = outgrows_housing or any(prefab and prefab.host in ("device", "portable") for prefab in known)
+    host = host or ("device" if in_machine else "housing")
+    if host == "device" and not any(prefab and prefab.host == "portable" for prefab in known):
+        _warn_of_ignored_connections(inference, log)
+    return Wiring(
+        host,
+        hosts[0] if len(set(hosts)) == 1 else None,
+        {int(number): name for (kind, number), name in prefabs.items() if kind == "pin"},
+        _pin_names(program),
+        names_own_memory,
+    )
+
+
+def _warn_of_ignored_connections(inference: Inference, log: Log) -> None:
+    """Once is enough, since every such access has the same cause and the same cure."""
+    for instance in inference.live:
+        for node, origins in instance.origins.items():
+            if any(origin.shape.kind == "network" and origin.shape.base != "id" for origin in origins):
+                message = "a chip in a machine ignores the connection of 'network', and uses the device itself"
+                log.warn("ignored-connection", node.span, message, "put the chip in an IC housing to use channels")
+                return
+
+
+def _pin_names(program: typed.Program) -> dict[int, str]:
+    names = dict(program.pin_macros)
+    for variable in program.variables:
+        if variable.pin is not None and not variable.is_assigned:
+            names.setdefault(variable.pin, variable.name)
+    return dict(sorted(names.items()))
+
+
+def _is_beyond_housing(access: typed.Access) -> bool:
+    if access.name in ("lr", "rmap"):
+        return True
+    housing = tables.prefab_named(_HOUSING)
+    return housing is not None and _lack(access, housing, is_write=False) is not None
+
+
+def _check_kinds(access: typed.Access, origins: list[Origin], is_write: bool, log: Log) -> None:
+    for kind in dict.fromkeys(origin.shape.kind for origin in origins):
+        if (access.name, kind) in _IMPOSSIBLE:
+            log.error(access.span, f"the chip cannot apply '{_IMPOSSIBLE[access.name, kind]}' to {KIND_NAMES[kind]}")
+        elif kind == "named" and is_write and access.name == "lbs":
+            note = "it has no such instruction; use an 'all' group, or a pin"
+            log.error(access.span, "the chip cannot write to the slots of a 'named' group", note)
+        elif (
+            kind == "named"
+            and not is_write
+            and number_of(access.operands[-1]) == tables.ENUMS["LogicBatchMethod"]["Count"]
+        ):
+            note = "'sum(group.PrefabHash) / prefab' counts only those with the name"
+            log.warn("named-count", access.span, "the game ignores the name here, and counts the whole prefab", note)
+
+
+def _check_property(access: typed.Access, origins: list[Origin], is_write: bool, log: Log) -> None:
+    """Warn only if every device that can get here lacks it, since the program may test which it has."""
+    if access.name == "l" and origins and all(origin.shape.kind == "network" for origin in origins):
+        name = logic_name(access.operands[1], in_slot=False)
+        if name is not None and name not in _NETWORK_PROPERTIES:
+            log.warn("missing-property", access.span, f"a network has no '{name}', only 'Channel0' to 'Channel7'")
+        return
+    prefabs = [tables.prefab_named(origin.prefab) if origin.prefab else None for origin in origins]
+    lacks = [_lack(access, prefab, is_write) if prefab and not prefab.proxy else None for prefab in prefabs]
+    if lacks and all(lacks):
+        log.warn("missing-property", access.span, str(lacks[0]))
+
+
+def _lack(access: typed.Access, prefab: tables.Prefab, is_write: bool) -> str | None:
+    """Why an access would fault on this prefab, if the tables say that it would."""
+    owner = f"'{prefab.name}'"
+    if access.name in ("get", "clr"):
+        return f"{owner} has no memory" if prefab.memory is None and prefab.host is None else None
+    if access.name in ("l", "lb"):
+        name = logic_name(access.operands[1], in_slot=False)
+        readable, writable = prefab.readable | prefab.unsure, prefab.writable
+    elif access.name in ("ls", "lbs"):
+        name, number = logic_name(access.operands[2], in_slot=True), number_of(access.operands[1])
+        slots = [slot for index, slot in prefab.slots.items() if number in (None, index)]
+        if not slots:
+            return (
+                f"{owner} has no slots" if number is None or not prefab.slots else f"{owner} has no slot {number:.0f}"
+            )
+        owner = f"this slot of {owner}"
+        readable = frozenset().union(*(slot.readable for slot in slots))
+        writable = frozenset().union(*(slot.writable for slot in slots))
+    else:
+        return None
+    if name is None or name in (writable if is_write else readable) or name in prefab.disputed:
+        return None
+    if name in readable | writable:
+        return f"'{name}' of {owner} cannot be {'written' if is_write else 'read'}"
+    return f"{owner} has no property '{name}'{suggest(name, sorted(readable | writable))}"
