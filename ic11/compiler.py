@@ -19,7 +19,7 @@ from ic11.options import Options
 from ic11.search import Progress, find_shortest
 from ic11.validation.check import QUICK, THOROUGH, Effort, Subject, Verdict, validate
 from ic11.validation.thresholds import find_thresholds
-from ic11_emulator.game.editor import MAX_COLUMNS
+from ic11_emulator.game.limits import MAX_COLUMNS
 
 
 def compile_files(paths: Iterable[str | PathLike[str]], options: Options | None = None) -> Compilation:

@@ -21,7 +21,7 @@ from ic11.syntax.mistakes import recognise_ic10
 __all__ = ["BUNDLED_HEADERS", "dump_ast", "translate"]
 
 _RECURSION_LIMIT = 40_000
-"""Enough frames for any input within `diagnostics.limits`."""
+"""Enough frames for any input within `diagnostics.quotas`."""
 
 
 def translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:

@@ -6,6 +6,8 @@ from typing import Literal
 
 import attrs
 
+from ic11_emulator.game.limits import MAX_BYTES, MAX_LINES
+
 Host = Literal["housing", "device"]
 Level = Literal["0", "2", "z"]
 
@@ -37,8 +39,8 @@ class Options:
     device_aliases: bool = True
     compute_hashes: bool = True
 
-    max_lines: int = 128
-    max_bytes: int = 4096
+    max_lines: int = MAX_LINES
+    max_bytes: int = MAX_BYTES
 
     verify: bool = True
     """Run the result beside the source before giving it out."""

@@ -5,6 +5,7 @@ import re
 
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import INTEGER_LIMIT
 from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS
 from ic11_emulator.program import literals
 from ic11_emulator.suggestions import nearest
@@ -35,7 +36,7 @@ def parse_value(text: str) -> float:
 
 def format_value(value: float, *, exact: bool = False) -> str:
     """A whole number in full, and any other to 7 significant digits unless it must be `exact`."""
-    if math.isfinite(value) and value == int(value) and abs(value) <= 2**53:
+    if math.isfinite(value) and value == int(value) and abs(value) <= INTEGER_LIMIT:
         return str(int(value))
     return repr(value) if exact else f"{value:.7g}"
 

@@ -5,8 +5,10 @@ import math
 import sys
 from typing import NamedTuple
 
+from ic11_emulator.game.limits import INTEGER_LIMIT
+
 LARGEST = sys.float_info.max
-LARGEST_INTEGER = 2.0**53 - 1
+LARGEST_INTEGER = INTEGER_LIMIT - 1.0
 
 
 class Fact(NamedTuple):

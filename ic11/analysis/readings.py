@@ -7,10 +7,8 @@ from ic11.ir.nodes import Constant, Instruction, Port, Program
 from ic11.ir.operations import TESTS, Op
 from ic11.ir.selectors import name_of
 from ic11_emulator.chip.bus import DeviceReference
+from ic11_emulator.game import properties
 from ic11_emulator.game.tables import Prefab, prefab_named, prefab_with_hash
-
-_FLAGS = frozenset({"On", "Open", "Lock", "Power", "Occupied"})
-_WHOLE = frozenset({"Mode", "Color", "Error", "Activate", "ImportCount", "ExportCount", "ReferenceId"})
 
 
 def reading_of(read: Instruction, program: Program) -> Fact:
@@ -32,9 +30,9 @@ def property_of(access: Instruction) -> str | None:
 
 def of_property(name: str, prefab: Prefab | None) -> Fact:
     """A property of one device."""
-    if name.startswith("Channel") or (name == "Setting" and not _keeps_finite_setting(prefab)):
+    if name in properties.CHANNELS or (name == "Setting" and not _keeps_finite_setting(prefab)):
         return ANYTHING
-    return FLAG if name in _FLAGS else INTEGER if name in _WHOLE or name.endswith("Hash") else FINITE
+    return FLAG if name in properties.FLAGS else INTEGER if properties.is_whole(name) else FINITE
 
 
 def of_batch(single: Fact, mode: str | None) -> Fact:

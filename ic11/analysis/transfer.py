@@ -11,9 +11,10 @@ from collections.abc import Callable
 from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
 from ic11.ir.operations import TESTS, Op
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import INTEGER_LIMIT, WORD_BITS
 
 _TRUE, _FALSE = exactly(1), exactly(0)
-_BITS = Fact(-(2.0**53), LARGEST_INTEGER, whole=True)
+_BITS = Fact(-float(INTEGER_LIMIT), LARGEST_INTEGER, whole=True)
 
 
 @functools.lru_cache(maxsize=1 << 16)
@@ -137,7 +138,7 @@ def _or(a: Fact, b: Fact) -> Fact:
 
 
 def _shift_left(a: Fact, count: Fact) -> Fact:
-    if a.is_integer and count.whole and count.is_within(0, 53):
+    if a.is_integer and count.whole and count.is_within(0, WORD_BITS):
         product = _multiply(a, Fact(2**count.low, 2**count.high, whole=True))
         if product.is_integer:
             return product
@@ -152,7 +153,7 @@ def _shift_right(a: Fact, count: Fact) -> Fact:
 
 
 def _field(length: Fact) -> Fact:
-    return Fact(0.0, 2.0 ** math.ceil(min(max(length.high, 0), 53)) - 1, whole=True)
+    return Fact(0.0, 2.0 ** math.ceil(min(max(length.high, 0), WORD_BITS)) - 1, whole=True)
 
 
 _RULES: dict[Op, Callable[..., Fact]] = {
@@ -203,7 +204,7 @@ def may_fault(op: Op, operands: tuple[Fact, ...]) -> bool:
         return False
     if op in (Op.EXT, Op.INS):
         start, length = operands[-2:]
-        if not (start.is_within(0, 52) and length.is_within(1, 53 - start.high)):
+        if not (start.is_within(0, WORD_BITS - 1) and length.is_within(1, WORD_BITS - start.high)):
             return True
     limits = (2.0**31 - 1 if kind == "count" else 2.0**63 for kind in op.operands)
     return not all(fact.is_within(-limit, limit) for fact, limit in zip(operands, limits, strict=True))

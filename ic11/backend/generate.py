@@ -29,7 +29,7 @@ from ic11.ir.choices import Choices
 from ic11.ir.nodes import HOUSING, Instruction, Program
 from ic11.ir.operations import Op
 from ic11.options import Options
-from ic11_emulator.chip.chip import STACK_SIZE
+from ic11_emulator.game.limits import STACK_SIZE
 
 
 class Output(NamedTuple):

@@ -10,6 +10,7 @@ from ic11.cli.terminal.sources import expand_wildcards
 from ic11.cli.terminal.streams import printable
 from ic11.diagnostics import WARNINGS, suggest
 from ic11.options import Options
+from ic11_emulator.game.limits import STACK_SIZE
 
 DEFAULT_TICKS = 20
 
@@ -245,7 +246,7 @@ def _add_compiler_options(parser: argparse.ArgumentParser, shows_all: bool) -> N
     add_rare("--host", choices=("housing", "device"), help="where the chip sits (default: taken from the program)")
     add_rare(
         "--reserve",
-        type=_number(0, 512),
+        type=_number(0, STACK_SIZE),
         default=_DEFAULTS.reserve,
         metavar="N",
         help="stack cells left to a program that names db.memory (default %(default)s)",

@@ -13,7 +13,8 @@ from ic11.cli.terminal.streams import complain
 from ic11.diagnostics import CompileError, Source, report
 from ic11.options import Options
 from ic11_emulator.errors import SetupError
-from ic11_emulator.game.editor import MAX_COLUMNS, measure
+from ic11_emulator.game.editor import measure
+from ic11_emulator.game.limits import MAX_COLUMNS
 from ic11_emulator.program.script import Origin, Pin, Script, quoted_strings
 from ic11_emulator.scenarios.construction import ProgramFiles
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ic11.diagnostics import limits
+from ic11.diagnostics import quotas
 from ic11.diagnostics.diagnostic import CompileError, Diagnostic, Note, as_notes
 from ic11.diagnostics.source import Source, Span
 
@@ -58,7 +58,7 @@ class Log:
         if key in self._found:
             return
         if diagnostic.severity == "error":
-            if self.error_count == limits.ERRORS:
+            if self.error_count == quotas.ERRORS:
                 raise CompileError([*self.diagnostics, Diagnostic("error", "too many errors; stopping here")])
             self.error_count += 1
         self._found[key] = diagnostic

@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from ic11.diagnostics import limits
+from ic11.diagnostics import quotas
 from ic11.diagnostics.diagnostic import CompileError
 
 
@@ -25,7 +25,7 @@ class Source:
     def read(cls, path: Path | str, included_from: "Span | None" = None) -> "Source":
         try:
             with Path(path).open("rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)
+                data = file.read(quotas.FILE_BYTES + 1)
         except (OSError, ValueError) as error:
             reason = "it is a folder" if Path(path).is_dir() else getattr(error, "strerror", None) or error
             raise CompileError.at(included_from, f"cannot read '{path}': {reason}") from None
@@ -36,8 +36,8 @@ class Source:
         """Decode a file in whichever encoding a player's editor saved it."""
         from ic11_emulator.decoding import decode
 
-        if len(data) > limits.FILE_BYTES:
-            raise CompileError.at(included_from, f"'{name}' is larger than the limit of {limits.FILE_BYTES:,} bytes")
+        if len(data) > quotas.FILE_BYTES:
+            raise CompileError.at(included_from, f"'{name}' is larger than the limit of {quotas.FILE_BYTES:,} bytes")
         return cls(name, decode(data), included_from)
 
     @cached_property

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from ic11.diagnostics import Span
 from ic11.ir.nodes import FunctionAddress, Instruction, Storage
 from ic11.ir.operations import MIRRORED, Op
+from ic11_emulator.game.limits import INTEGER_LIMIT
 
 Cause = Literal["unset", "index", "integer", "pointer", "assumption", "unspecified"]
-_INTEGER_LIMIT = 2.0**53
 
 
 class Unpredictable(Exception):
@@ -45,10 +45,10 @@ def calculate(instruction: Instruction, operands: list[Datum], exact_zeros: bool
         return _calculate_symbolically(op, operands)
     if instruction.integer and op in (Op.SLL, Op.SRA):
         shifted = numbers[0] * 2.0 ** min(numbers[1], 64) if op is Op.SLL else 0
-        if not (0 <= numbers[1] < 64 and abs(shifted) < _INTEGER_LIMIT):
+        if not (0 <= numbers[1] < 64 and abs(shifted) < INTEGER_LIMIT):
             raise Unpredictable("integer", "a shift goes out of range", instruction.span)
     result = op.evaluate(*numbers)
-    if instruction.integer and not (abs(result) < _INTEGER_LIMIT and result.is_integer()):
+    if instruction.integer and not (abs(result) < INTEGER_LIMIT and result.is_integer()):
         raise Unpredictable("integer", f"{result:g} is no integer", instruction.span)
     if only_finite and not math.isfinite(result):
         raise Unpredictable("unspecified", "--fast-math rules out NaN and infinities", instruction.span)

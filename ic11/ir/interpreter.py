@@ -23,9 +23,9 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import Effect, Op
 from ic11_emulator.chip.bus import Bus, DeviceReference
-from ic11_emulator.chip.chip import STACK_SIZE
 from ic11_emulator.game.arithmetic import OPERATIONS
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import PIN_COUNT, STACK_SIZE
 from ic11_emulator.program.probes import format_values
 
 
@@ -235,7 +235,7 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machin
             case Op.SBS:
                 bus.store_batch_slot(first, keys[0], keys[1], value)
         return None
-    if port.kind == "pin" and not 0 <= first < 6:
+    if port.kind == "pin" and not 0 <= first < PIN_COUNT:
         raise Unpredictable("index", f"there is no pin {first}", instruction.span)
     connection = None if in_machine and port.kind != "id" else port.connection  # There the game ignores it.
     device = DeviceReference(port.kind, 0 if port.kind == "housing" else first, connection)

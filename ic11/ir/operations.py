@@ -5,9 +5,6 @@ from enum import Enum, auto
 
 from ic11_emulator.game.arithmetic import OPERATIONS
 
-WORD_BITS = 53
-"""How many bits `ext` can reach."""
-
 
 class Effect(Enum):
     """What an operation does besides yielding a value. Every pass asks this before it moves or drops one."""

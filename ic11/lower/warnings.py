@@ -6,12 +6,9 @@ from ic11.diagnostics import Log, Note, Span
 from ic11.ir.nodes import UNDEFINED, Address, Block, Constant, Function, Instruction, Literal, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
 from ic11.semantics import typed
-from ic11_emulator.game import tables
+from ic11_emulator.game import properties, tables
 
-_DEFERRED = {
-    float(tables.ENUMS["LogicType"][name]): name for name in ("On", "Open", "Lock", "Activate", "Mode", "Color")
-}
-"""The properties whose writes the game applies only after the tick."""
+_DEFERRED = {float(tables.ENUMS["LogicType"][name]): name for name in properties.DEFERRED}
 _LOGIC_POSITION = {Op.L: 1, Op.S: 1, Op.LB: 1, Op.SB: 1, Op.LBN: 2, Op.SBN: 2}
 _MOST_FOLLOWED = 64
 """Suspect variables or pending writes in one function. Each costs a pass, so this keeps the time linear."""

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Span, limits
+from ic11.diagnostics import CompileError, Span, quotas
 from ic11.preprocess.lexer import Token
 from ic11.preprocess.literals import character_value, is_unsigned, number_value
 
@@ -93,8 +93,8 @@ class _Reader:
 
     def _operand(self, live: bool, depth: int) -> _Integer:
         token = self._tokens.pop()
-        if depth > limits.NESTING:
-            raise CompileError.at(token.span, f"this nests deeper than the limit of {limits.NESTING}")
+        if depth > quotas.NESTING:
+            raise CompileError.at(token.span, f"this nests deeper than the limit of {quotas.NESTING}")
         match token.type:
             case "(":
                 inner = self.conditional(live, depth + 1)

@@ -15,7 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Log, Source, Span, limits, suggest
+from ic11.diagnostics import CompileError, Log, Source, Span, quotas, suggest
 from ic11.preprocess.conditionals import evaluate_condition
 from ic11.preprocess.headers import BUILT_IN_HEADERS, find_header, missing_header
 from ic11.preprocess.lexer import Token, lex_lines, spell
@@ -237,14 +237,14 @@ class _Preprocessor:
     def _open(self, path: Path, span: Span) -> None:
         if path.resolve() in self._once:
             return
-        if len(self._files) > limits.INCLUDE_DEPTH:
-            message = f"includes nest deeper than the limit of {limits.INCLUDE_DEPTH}"
+        if len(self._files) > quotas.INCLUDE_DEPTH:
+            message = f"includes nest deeper than the limit of {quotas.INCLUDE_DEPTH}"
             raise CompileError.at(span, message, "a header that includes itself needs '#pragma once'")
         source = Source.read(path, span)
         self._include_count += 1
         self._included_characters += len(source.text)
-        if self._include_count > limits.INCLUDES or self._included_characters > limits.INCLUDED_CHARACTERS:
-            limit = f"{limits.INCLUDES:,} files or {limits.INCLUDED_CHARACTERS:,} characters"
+        if self._include_count > quotas.INCLUDES or self._included_characters > quotas.INCLUDED_CHARACTERS:
+            limit = f"{quotas.INCLUDES:,} files or {quotas.INCLUDED_CHARACTERS:,} characters"
             raise CompileError.at(span, f"the program includes more than the limit of {limit}")
         self._files.append(_File(source))
 

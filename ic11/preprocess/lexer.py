@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 
-from ic11.diagnostics import CompileError, Source, Span, limits
+from ic11.diagnostics import CompileError, Source, Span, quotas
 
 _TOKEN = re.compile(
     r"""
@@ -67,7 +67,7 @@ def lex_lines(source: Source) -> Iterator[list[Token]]:
         word = match[0]
         line.append(Token(_DIGRAPHS.get(word, word) if kind == "punctuator" else kind, word, span, spaced))
         spaced = False
-        if len(line) > limits.TOKENS:  # Enough for the reader to refuse it.
+        if len(line) > quotas.TOKENS:  # Enough for the reader to refuse it.
             break
     if line:
         yield line

@@ -9,7 +9,7 @@ macro whose arguments follow in the file.
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Expansion, Log, Note, Span, limits
+from ic11.diagnostics import CompileError, Expansion, Log, Note, Span, quotas
 from ic11.preprocess.lexer import Token, spell, type_of_single_token
 
 _CALL_COST = 6
@@ -85,8 +85,8 @@ class Macros:
         self.defined: dict[str, Macro] = {}
         self._computed = computed
         self._log = log
-        self._budget = limits.TOKENS
-        self._characters = limits.FILE_BYTES
+        self._budget = quotas.TOKENS
+        self._characters = quotas.FILE_BYTES
 
     def __contains__(self, name: str) -> bool:
         return name in self.defined or name in self._computed
@@ -104,9 +104,9 @@ class Macros:
         self._budget -= tokens
         self._characters -= characters
         if self._budget < 0:
-            raise CompileError.at(span, f"the program expands to more than the limit of {limits.TOKENS:,} tokens")
+            raise CompileError.at(span, f"the program expands to more than the limit of {quotas.TOKENS:,} tokens")
         if self._characters < 0:
-            raise CompileError.at(span, f"'#' and '##' make more than the limit of {limits.FILE_BYTES:,} characters")
+            raise CompileError.at(span, f"'#' and '##' make more than the limit of {quotas.FILE_BYTES:,} characters")
 
     def expand(self, tokens: Iterable[Token], depth: int = 0) -> Iterator[Token]:
         source = _Input(tokens)
@@ -121,8 +121,8 @@ class Macros:
 
     def _replace(self, macro: Macro, name: Token, source: _Input, depth: int) -> bool:
         """Push the expansion of a call back onto the input. False if the name is not being called."""
-        if depth + len(name.hidden) > limits.NESTING:
-            raise CompileError.at(name.span, f"macros nest deeper than the limit of {limits.NESTING}")
+        if depth + len(name.hidden) > quotas.NESTING:
+            raise CompileError.at(name.span, f"macros nest deeper than the limit of {quotas.NESTING}")
         arguments: dict[str, list[Token]] = {}
         use, hidden = name.span, name.hidden
         if macro.parameters is not None:

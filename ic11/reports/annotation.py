@@ -10,7 +10,7 @@ from ic11.compilation import Compilation
 from ic11.options import Options
 from ic11.reports.alignment import shorten
 from ic11.reports.attribution import source_lines
-from ic11_emulator.game.editor import MAX_COLUMNS
+from ic11_emulator.game.limits import MAX_COLUMNS
 
 _MARK = " # "
 _NARROWEST = 16

@@ -9,7 +9,7 @@ from ic11.reports.alignment import plural, table
 from ic11.reports.attribution import lines_by_function, lines_by_source, source_lines
 from ic11.reports.connections import find_connections
 from ic11.reports.ticks import Bounded, Stretch, Unbounded, Unknown, longest_paths
-from ic11_emulator.chip.chip import LINES_PER_TICK, STACK_SIZE
+from ic11_emulator.game.limits import LINES_PER_TICK, STACK_SIZE
 from ic11_emulator.program.loader import Program, load
 from ic11_emulator.program.script import quoted_strings
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS
 from ic11_emulator.game.faults import Fault
-from ic11_emulator.game.tables import INSTRUCTIONS
+from ic11_emulator.game.limits import WORD_BITS
+from ic11_emulator.game.tables import INSTRUCTIONS, Signature
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
 
@@ -24,7 +25,6 @@ Cells = Mapping[Cell, frozenset[float]]
 
 _MOST_VALUES = 32
 _MOST_CALLS = 6
-_WORD_BITS = 53
 _REGISTER = re.compile(r"r[0-9]+|sp|ra")
 _INDIRECT = re.compile(r"r(r+[0-9]+)")
 _SYNONYMS = {"r16": "sp", "r17": "ra"}
@@ -87,14 +87,14 @@ class _Line:
         self.program, self.place, self.cells = program, place, cells
         self.mnemonic = program.statements[place.line].mnemonic
         self.operands = program.statements[place.line].operands
+        self.signature = INSTRUCTIONS.get(self.mnemonic, Signature(()))
 
     def run(self) -> Iterator[Step]:
-        kinds = INSTRUCTIONS[self.mnemonic].operands if self.mnemonic else ()
-        if kinds[-1:] in (("target",), ("offset",)):
-            yield from self.branch(is_relative=kinds[-1] == "offset")
+        if self.signature.is_jump:
+            yield from self.branch()
             return
         self.move_stack()
-        if kinds[:1] in (("dest",), ("inout",)):
+        if self.signature.operands[:1] in (("dest",), ("inout",)):
             self.assign(self.registers(self.operands[0]), self.result(), str)
         if self.mnemonic != "hcf":
             yield Step(self.place._replace(line=self.place.line + 1), self.cells, self.mnemonic in ("yield", "sleep"))
@@ -159,32 +159,31 @@ class _Line:
             case "select", [None, chosen, other]:
                 return _either([chosen, other])
             case "ext", [table, None, frozenset() as widths] if self.feeds_a_jump():
-                offsets = _few(field * width for width in widths for field in range(int(_WORD_BITS // max(width, 1))))
+                offsets = _few(field * width for width in widths for field in range(int(WORD_BITS // max(width, 1))))
                 return _apply(OPERATIONS["ext"], [table, offsets, widths])
         values = _apply(OPERATIONS[self.mnemonic], sources) if self.mnemonic in OPERATIONS else None
-        is_test = self.mnemonic[0] == "s" and self.mnemonic[1:] in CONDITIONS
-        return values or (_few([0.0, 1.0]) if is_test else None)
+        return values or (_few([0.0, 1.0]) if self.signature.condition in CONDITIONS else None)
 
     def feeds_a_jump(self) -> bool:
         """A `switch` takes its target from a table of equal fields in one literal."""
         following = self.program.statements[self.place.line + 1 : self.place.line + 2]
         return any((each.mnemonic, each.operands) == ("j", self.operands[:1]) for each in following)
 
-    def branch(self, is_relative: bool) -> Iterator[Step]:
+    def branch(self) -> Iterator[Step]:
         line, before = self.place.line, self.cells
         for is_taken in (True, False):
             self.cells = before
-            if not self.assume(is_taken, self.mnemonic.removeprefix("br" if is_relative else "b").removesuffix("al")):
+            if not self.assume(is_taken):
                 continue
             if is_taken:
-                yield from self.jump(line if is_relative else 0)
+                yield from self.jump(line if self.signature.is_relative else 0)
             else:
                 yield Step(self.place._replace(line=line + 1), self.cells)
 
-    def assume(self, outcome: bool, condition: str) -> bool:
+    def assume(self, outcome: bool) -> bool:
         """Keep only the values that give this outcome. Tells whether any do."""
-        tokens = self.operands[:-1]
-        if not tokens:
+        tokens, condition = self.operands[:-1], self.signature.condition
+        if condition is None:
             return outcome
         operands = [self.read(token) for token in tokens]
         if operands == [None] and (condition, outcome) in (("eqz", True), ("nez", False)):
@@ -206,7 +205,7 @@ class _Line:
             targets = _few([float(returns[-1])])
         if targets is None:
             raise UnknownTarget(line)
-        is_call = INSTRUCTIONS[self.mnemonic].link
+        is_call = self.signature.link
         if is_call:
             self.assign(["ra"], _few([line + 1.0]), str)
         for target in sorted(base + round(each) for each in targets):

@@ -16,6 +16,7 @@ from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
 from ic11_emulator.game import tables
 from ic11_emulator.game.arithmetic import game_hash, pack_text
+from ic11_emulator.game.limits import PIN_COUNT
 
 TYPES = {"num": NUM, "bool": BOOL, "Device": DEVICE, "Group": GROUP}
 
@@ -27,7 +28,7 @@ _CONSTANTS = {
     "true": (BOOL, 1.0),
     "false": (BOOL, 0.0),
 }
-_PINS = ("d0", "d1", "d2", "d3", "d4", "d5", "db")
+_PINS = (*(f"d{number}" for number in range(PIN_COUNT)), "db")
 
 _UNARY = ("sqrt", "exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "floor", "ceil", "trunc", "round", "sgn")
 _OPERATIONS = {

@@ -7,8 +7,7 @@ from ic11.semantics import typed
 from ic11.semantics.typed import Cell, Expression, Handle, Reference, Shape
 from ic11_emulator.game.arithmetic import OPERATIONS
 from ic11_emulator.game.faults import Fault
-
-INTEGER_LIMIT = 2**53
+from ic11_emulator.game.limits import INTEGER_LIMIT
 
 
 class NotConstant(Exception):

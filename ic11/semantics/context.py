@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Log, Note, Span, limits
+from ic11.diagnostics import CompileError, Log, Note, Span, quotas
 from ic11.preprocess import Preprocessed
 from ic11.semantics import typed
 from ic11.semantics.linking import Linker
@@ -131,14 +131,14 @@ class Context:
     def spend_cells(self, count: int, span: Span) -> None:
         """Count the cells of a variable, each of which costs the later stages time."""
         self.linker.cells += count
-        if count > 1 and self.linker.cells > limits.PROGRAM_CELLS:
+        if count > 1 and self.linker.cells > quotas.PROGRAM_CELLS:
             self.linker.cells = 0
-            raise CompileError.at(span, f"the program's variables exceed the limit of {limits.PROGRAM_CELLS:,} cells")
+            raise CompileError.at(span, f"the program's variables exceed the limit of {quotas.PROGRAM_CELLS:,} cells")
 
     def spend_copy(self, count: int, span: Span) -> None:
         """Count cells that are moved one by one."""
         self.linker.copied_cells += count
-        if count > 1 and self.linker.copied_cells > limits.COPIED_CELLS:
+        if count > 1 and self.linker.copied_cells > quotas.COPIED_CELLS:
             self.linker.copied_cells = 0
-            message = f"the program's copies of structs exceed the limit of {limits.COPIED_CELLS:,} cells"
+            message = f"the program's copies of structs exceed the limit of {quotas.COPIED_CELLS:,} cells"
             raise CompileError.at(span, message, "pass a pointer instead")

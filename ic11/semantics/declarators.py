@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Note, Span, limits, nearest, propose
+from ic11.diagnostics import CompileError, Note, Span, nearest, propose, quotas
 from ic11.preprocess.headers import advise_include
 from ic11.semantics import builtins, expressions, typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_KEYWORDS, LEFT_OUT_NAMES, LEFT_OUT_TYPES, not_available
-from ic11.semantics.constants import INTEGER_LIMIT, require_integer
+from ic11.semantics.constants import require_integer
 from ic11.semantics.context import Binding, Context, Scope, already_reported
 from ic11.semantics.types import BOOL, INT, NUM, VOID, Array, Enum, Field, Layout, Pointer, Signature, Struct, Tag, Type
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
+from ic11_emulator.game.limits import INTEGER_LIMIT, STACK_SIZE
 
 _QUALIFIERS = ("const", "volatile", "restrict")
 _STORAGE = ("typedef", "extern", "static", "auto", "register")
@@ -255,16 +256,16 @@ def derive(
 
 
 def within_limits(kind: Type, span: Span) -> Type:
-    if kind.weight > limits.TYPE_PARTS:
-        raise CompileError.at(span, f"this type is built from more than the limit of {limits.TYPE_PARTS:,} others")
+    if kind.weight > quotas.TYPE_PARTS:
+        raise CompileError.at(span, f"this type is built from more than the limit of {quotas.TYPE_PARTS:,} others")
     check_size(kind.size, span)
     return kind
 
 
 def check_size(cells: int, span: Span) -> None:
-    if cells > limits.OBJECT_CELLS:
-        message = f"this takes {cells:,} cells, more than the limit of {limits.OBJECT_CELLS:,}"
-        raise CompileError.at(span, message, "the chip's stack has 512 cells")
+    if cells > quotas.OBJECT_CELLS:
+        message = f"this takes {cells:,} cells, more than the limit of {quotas.OBJECT_CELLS:,}"
+        raise CompileError.at(span, message, f"the chip's stack has {STACK_SIZE} cells")
 
 
 def _array(context: Context, element: Type, node: nodes.ArrayOf, is_parameter: bool) -> Type:

@@ -2,10 +2,10 @@
 
 import math
 
-from ic11.diagnostics import CompileError, Note, limits, suggest
+from ic11.diagnostics import CompileError, Note, quotas, suggest
 from ic11.semantics import builtins, declarators, initializers, operators, slips, typed
 from ic11.semantics.advice import NO_STRINGS
-from ic11.semantics.constants import INTEGER_LIMIT, number_of
+from ic11.semantics.constants import number_of
 from ic11.semantics.context import Context, already_reported
 from ic11.semantics.conversions import as_condition, cast, change_type, convert, decay, integer, reject_part
 from ic11.semantics.devices import access
@@ -13,6 +13,7 @@ from ic11.semantics.typed import Expression
 from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
 from ic11.syntax import nodes
 from ic11.syntax.mistakes import decimal_comma_after
+from ic11_emulator.game.limits import INTEGER_LIMIT
 
 
 def value(context: Context, node: nodes.Expression) -> Expression:
@@ -32,8 +33,8 @@ def condition(context: Context, node: nodes.Expression) -> Expression:
 def check(context: Context, node: nodes.Expression) -> Expression:
     """An expression as it stands: it may be an array, a function, or something to assign to."""
     context.depth += 1
-    if context.depth > limits.OPERATOR_CHAIN:
-        message = f"this expression chains more than the limit of {limits.OPERATOR_CHAIN:,} operators"
+    if context.depth > quotas.OPERATOR_CHAIN:
+        message = f"this expression chains more than the limit of {quotas.OPERATOR_CHAIN:,} operators"
         raise CompileError.at(node.span, message)
     result = _check(context, node)
     context.depth -= 1

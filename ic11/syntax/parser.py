@@ -22,7 +22,7 @@ from typing import Any
 from parsimonious.grammar import TokenGrammar
 from parsimonious.nodes import Node as ParseNode
 
-from ic11.diagnostics import CompileError, Log, limits
+from ic11.diagnostics import CompileError, Log, quotas
 from ic11.preprocess import Token
 from ic11.syntax import nodes
 from ic11.syntax.keywords import classify
@@ -54,18 +54,18 @@ def _check_nesting(tokens: list[Token]) -> None:
     depth = run = 0
     for token in tokens:
         run = 0 if token.type in (";", ",", "{", "}", "case") else run + 1
-        if run > limits.EXPRESSION_TOKENS:
-            raise CompileError.at(token.span, f"this is longer than the limit of {limits.EXPRESSION_TOKENS:,} tokens")
+        if run > quotas.EXPRESSION_TOKENS:
+            raise CompileError.at(token.span, f"this is longer than the limit of {quotas.EXPRESSION_TOKENS:,} tokens")
         if token.type in CLOSERS:
             depth += 1
-            if depth > limits.NESTING:
+            if depth > quotas.NESTING:
                 raise _too_deep(token)
         elif token.type in (")", "]", "}"):
             depth = max(depth - 1, 0)
 
 
 def _too_deep(token: Token) -> CompileError:
-    return CompileError.at(token.span, f"this nests deeper than the limit of {limits.NESTING}")
+    return CompileError.at(token.span, f"this nests deeper than the limit of {quotas.NESTING}")
 
 
 # Rules that look at tokens. Each returns the position after its match, or None.
@@ -133,7 +133,7 @@ def _wrap(wrapper: _Wrapper, inner: str) -> Callable[[Tokens, int, Any, Any, Any
 
 
 def _scoped(tokens: Tokens, position: int, match: _Match, scope: dict[str, bool] | None = None) -> ParseNode | None:
-    if len(tokens.scopes) > 2 * limits.NESTING + 2:  # A statement and its braces are a scope each.
+    if len(tokens.scopes) > 2 * quotas.NESTING + 2:  # A statement and its braces are a scope each.
         raise _too_deep(tokens[position])
     tokens.scopes.append({} if scope is None else scope)
     try:

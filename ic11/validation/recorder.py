@@ -15,7 +15,7 @@ from ic11.ir.nodes import Program
 from ic11.ir.selectors import name_of
 from ic11.validation.thresholds import Thresholds
 from ic11_emulator.chip.bus import DeviceReference, PauseKind
-from ic11_emulator.chip.chip import STACK_SIZE
+from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import Prefab, prefab_with_hash
 
 _SMALL = (0.0, 0.0, 1.0, 1.0, 2.0)

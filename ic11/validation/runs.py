@@ -14,6 +14,7 @@ from ic11.validation.thresholds import Thresholds
 from ic11_emulator.chip.chip import Chip
 from ic11_emulator.chip.operands import SP
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import PIN_COUNT
 
 _END = "the end of the program"
 _PATIENCE, _GRACE = 30, 8000
@@ -75,7 +76,7 @@ def compare_text(reference: Reference, text: str) -> str | None:
     if not reference.is_binding:
         return None
     world, ending = reference.replay(), "is stuck"
-    chip = Chip(text, world, world.program.host, pin_count=6, stack=world.stack)
+    chip = Chip(text, world, world.program.host, pin_count=PIN_COUNT, stack=world.stack)
     chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
     with contextlib.suppress(Enough):
         while chip.state == "running" and chip.cycles < reference.steps * _PATIENCE + _GRACE:

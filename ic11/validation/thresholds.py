@@ -5,6 +5,7 @@ from collections import defaultdict
 from ic11.analysis.readings import property_of
 from ic11.ir.nodes import Constant, Instruction, Program, Value
 from ic11.ir.operations import MIRRORED, Effect, Op
+from ic11_emulator.game.limits import INTEGER_LIMIT
 
 Thresholds = dict[str | None, list[float]]
 """By property. Under None are those whose reading could not be traced."""
@@ -35,4 +36,4 @@ def _properties_behind(value: Value, depth: int) -> list[str | None]:
 
 def _numbers_behind(value: Value) -> list[float]:
     options = value.args[1:] if isinstance(value, Instruction) and value.op is Op.SELECT else (value,)
-    return [option.value for option in options if isinstance(option, Constant) and abs(option.value) < 2**53]
+    return [option.value for option in options if isinstance(option, Constant) and abs(option.value) < INTEGER_LIMIT]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from frontend.support import diagnose, in_main, lower
-from ic11.diagnostics import WARNINGS, CompileError, Source, limits, render, report, report_json
+from ic11.diagnostics import WARNINGS, CompileError, Source, quotas, render, report, report_json
 
 LINES = Path(__file__).with_name("errors.txt").read_text(encoding="utf-8").splitlines()
 CASES = [tuple(line.split(" => ")) for line in LINES if line and not line.startswith("# ")]
@@ -91,7 +91,7 @@ void main(void) {
 
 def test_errors_stop_at_the_limit():
     diagnostics = diagnose(in_main("break;" * 100))
-    assert len(diagnostics) == limits.ERRORS + 1
+    assert len(diagnostics) == quotas.ERRORS + 1
     assert diagnostics[-1].message.startswith("too many errors")
 
 

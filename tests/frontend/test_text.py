@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from frontend.support import diagnose, effects, in_main, lower
-from ic11.diagnostics import CompileError, Log, Source, limits, render
+from ic11.diagnostics import CompileError, Log, Source, quotas, render
 from ic11.frontend import dump_ast, translate
 from ic11.ir.printer import format_program
 from ic11.options import Options
@@ -126,8 +126,8 @@ NESTED = {
 
 @pytest.mark.parametrize("shape", NESTED)
 def test_nesting_works_up_to_the_limit_and_is_refused_past_it(shape):
-    assert effects(NESTED[shape](limits.NESTING - 6)) == "store d0 On 1"
-    assert "the limit of" in diagnose(in_main(NESTED[shape](limits.NESTING * 4)))[0].message
+    assert effects(NESTED[shape](quotas.NESTING - 6)) == "store d0 On 1"
+    assert "the limit of" in diagnose(in_main(NESTED[shape](quotas.NESTING * 4)))[0].message
 
 
 def test_chains_of_else_if_and_of_cases_have_no_limit():
@@ -145,7 +145,7 @@ def test_chains_of_else_if_and_of_cases_have_no_limit():
         "int a[] = {[1000000000] = 1};",
         "".join(f"int a{n}[60000];" for n in range(20)),
         "struct { int cells[6000]; } a, b; void f(void) { a = b; b = a; }",
-        ";" * (limits.TOKENS + 1),
+        ";" * (quotas.TOKENS + 1),
         "typedef int T0;" + "".join(f"typedef void (*T{n + 1})(T{n}, T{n});" for n in range(40)),
     ],
     ids=["macros", "pasting", "array", "designator", "arrays", "copies", "one line", "types"],
@@ -156,7 +156,7 @@ def test_input_that_describes_too_much_is_refused(text):
 
 def test_a_huge_file_is_refused():
     with pytest.raises(CompileError, match="larger than the limit"):
-        Source.from_bytes(b" " * (limits.FILE_BYTES + 1), "a.c")
+        Source.from_bytes(b" " * (quotas.FILE_BYTES + 1), "a.c")
 
 
 def mutate(path, generator):

@@ -14,9 +14,10 @@ from typing import NamedTuple
 import attrs
 
 from ic11_emulator.chip.bus import HOUSING, DeviceReference
-from ic11_emulator.chip.chip import STACK_SIZE, Chip
+from ic11_emulator.chip.chip import Chip
 from ic11_emulator.chip.operands import SP
 from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import ENUMS, member_names, prefab_with_hash
 
 from . import readings

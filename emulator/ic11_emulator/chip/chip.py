@@ -13,12 +13,9 @@ from ic11_emulator.chip.bus import Bus
 from ic11_emulator.chip.instructions import Decoder, Step
 from ic11_emulator.chip.operands import PREDEFINED_ALIASES, REGISTER_NAMES, SP, Binding, Resolver
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import LINES_PER_TICK, PIN_COUNT, STACK_SIZE, TICK_SECONDS
 from ic11_emulator.game.tables import INSTRUCTIONS, HostKind
 from ic11_emulator.program.loader import load
-
-LINES_PER_TICK = 128
-STACK_SIZE = 512
-TICK_SECONDS = 0.5
 
 State = Literal["running", "ended", "faulted", "load_error"]
 
@@ -38,7 +35,7 @@ class Chip:
         """A given `stack` is used, not copied, so a subclass of `list` can watch the writes to it."""
         self.bus = bus
         self.host = host
-        self.pin_count = (2 if host == "device" else 6) if pin_count is None else pin_count
+        self.pin_count = (2 if host == "device" else PIN_COUNT) if pin_count is None else pin_count
         self.line = 0
         """The next line to run, counted from 0. After an error, the line that has it."""
         self.fault: Fault | None = None

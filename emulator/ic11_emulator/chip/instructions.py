@@ -80,7 +80,7 @@ class Decoder:
             operands = [operands[0], Operand(lambda: self.chip.registers[old()]), *operands[1:]]
         if mnemonic in OPERATIONS:
             return self._compute(mnemonic, operands[0], operands[1:])
-        if INSTRUCTIONS[mnemonic].operands[-1:] in (("target",), ("offset",)):
+        if INSTRUCTIONS[mnemonic].is_jump:
             return self._branch(mnemonic, operands[:-1], operands[-1])
         return self._internal(mnemonic, operands) or self._external(mnemonic, operands)
 
@@ -105,23 +105,19 @@ class Decoder:
     def _branch(self, mnemonic: str, sources: Operands, target: Operand[int]) -> Step:
         chip, line, following = self.chip, self.line, self.line + 1
         signature = INSTRUCTIONS[mnemonic]
-        relative = signature.operands[-1] == "offset"
-        if relative:
+        if signature.is_relative:
             target = target.map(lambda offset: line + offset)
         jump = self._jump(target, link=signature.link)
-        if mnemonic in ("j", "jr"):
-            return jump
-        if mnemonic == "jal":
+        if signature.condition is None:
             registers = chip.registers
 
             def call() -> int:
                 registers[RA] = float(following)  # Before the target is read, unlike the conditional forms.
                 return jump()
 
-            return call
+            return call if signature.link else jump
 
-        name = mnemonic.removeprefix("br" if relative else "b").removesuffix("al")
-        test = CONDITIONS.get(name) or self._device_test(name)
+        test = CONDITIONS.get(signature.condition) or self._device_test(mnemonic)
         cells = [(source.cells, source.index) for source in sources if source.cells is not None]
         if len(cells) != len(sources) or len(cells) > 2:
             holds = _call(test, sources)
@@ -146,15 +142,15 @@ class Decoder:
 
         return jump
 
-    def _device_test(self, name: str) -> Callable[..., bool]:
+    def _device_test(self, mnemonic: str) -> Callable[..., bool]:
         bus = self.chip.bus
-        tests: dict[str, Callable[..., bool]] = {
+        tests: dict[str | None, Callable[..., bool]] = {
             "dse": lambda device: bus.connected(device),
             "dns": lambda device: not bus.connected(device),
             "dnvl": lambda device, logic: not bus.can_load(device, logic),
             "dnvs": lambda device, logic: not bus.can_store(device, logic),
         }
-        return tests[name]
+        return tests[INSTRUCTIONS[mnemonic].condition]
 
     def _internal(self, mnemonic: str, operands: Operands) -> Step | None:
         """The instructions that act on the chip's stack, its aliases and its time."""
@@ -248,7 +244,7 @@ class Decoder:
             case "rmap", [destination, pin, reagent]:
                 return assign(destination, bus.reagent_item, pin, reagent.map(truncated_integer))
             case "sdse" | "sdns", [destination, device]:
-                test = self._device_test(mnemonic[1:])
+                test = self._device_test(mnemonic)
                 return assign(destination, lambda device: float(test(device)), device)
             case "rand", [destination]:
                 return assign(destination, bus.rand)

@@ -11,14 +11,14 @@ from collections.abc import Callable, Mapping
 from math import copysign, inf, isfinite, nan
 
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import INTEGER_LIMIT, WORD_BITS
 
 INT32_MIN = -(2**31)
 INT32_MAX = 2**31 - 1
 
-_WIDTH = 54
+_WIDTH = WORD_BITS + 1
 _WINDOW = (1 << _WIDTH) - 1
 _SIGN = 1 << (_WIDTH - 1)
-_FIELD_WIDTH = 53
 _LEAST_TOLERANCE = 1.1210387714598537e-44
 
 
@@ -133,7 +133,7 @@ def _bits(value: float) -> int:
         raise Fault("ShiftOverflow")
     if value < -(2.0**63):
         raise Fault("ShiftUnderflow")
-    return -(2**63) if value != value else int(math.fmod(value, 2.0**53))
+    return -(2**63) if value != value else int(math.fmod(value, INTEGER_LIMIT))
 
 
 def _unsigned_bits(value: float) -> int:
@@ -166,9 +166,9 @@ def _field(start: float, length: float) -> tuple[int, int]:
     first, width = _count(start), _count(length)
     if width <= 0 or first < 0:
         raise Fault("ShiftUnderflow")
-    if first >= _FIELD_WIDTH:
+    if first >= WORD_BITS:
         raise Fault("ShiftOverflow")
-    if first + width > _FIELD_WIDTH:
+    if first + width > WORD_BITS:
         raise Fault("PayloadOverflow")
     return first, ((1 << width) - 1) << first
 
@@ -182,8 +182,8 @@ def _extract(a: float, start: float, length: float) -> float:
 def _insert(old: float, field: float, start: float, length: float) -> float:
     pattern = _unsigned_bits(field)
     first, mask = _field(start, length)
-    kept = int(math.fmod(old, 2.0**53)) if isfinite(old) else 0  # The chip does not check the range of `old`.
-    return float((kept & ~mask | pattern << first & mask) & ((1 << _FIELD_WIDTH) - 1))
+    kept = int(math.fmod(old, INTEGER_LIMIT)) if isfinite(old) else 0  # The chip does not check the range of `old`.
+    return float((kept & ~mask | pattern << first & mask) & ((1 << WORD_BITS) - 1))
 
 
 CONDITIONS: Mapping[str, Callable[..., bool]] = {

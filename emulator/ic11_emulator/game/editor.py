@@ -1,10 +1,8 @@
-"""The in-game editor: what it does to pasted text, and how much it takes. The chip itself has no limits."""
+"""The in-game editor: what it does to pasted text, and how it measures it."""
 
 import attrs
 
-MAX_LINES = 128
-MAX_COLUMNS = 90
-MAX_BYTES = 4096
+from ic11_emulator.game.limits import MAX_BYTES, MAX_COLUMNS, MAX_LINES
 
 _LINE_BREAK_BYTES = 2
 

@@ -25,12 +25,27 @@ class Signature:
     """The operand kinds of an instruction, such as `dest`, `value` and `target`, and its standing in the game."""
 
     operands: tuple[str, ...]
+    condition: str | None = None
+    """What it tests: `lt` for `blt`, `brlt`, `bltal` and `slt`."""
     link: bool = False
     """It writes `ra`."""
+    reads_sp: bool = False
+    writes_sp: bool = False
+    """Both without an operand that names `sp`."""
     deprecated: bool = False
     broken: bool = False
     """The game lists it but cannot load it."""
     since: str | None = None
+
+    @property
+    def is_jump(self) -> bool:
+        """Whether its last operand says where to go, always or if its `condition` holds."""
+        return self.operands[-1:] == ("target",) or self.is_relative
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether it jumps by a number of lines."""
+        return self.operands[-1:] == ("offset",)
 
 
 @attrs.frozen

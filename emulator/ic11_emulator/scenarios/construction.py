@@ -9,12 +9,13 @@ from typing import Any
 import attrs
 
 from ic11_emulator.errors import SetupError
+from ic11_emulator.game.limits import HOUSING_PREFAB
 from ic11_emulator.game.tables import HostKind, prefab_named, prefab_names
 from ic11_emulator.models import MODELS, Model
 from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.document import Table, as_number
 from ic11_emulator.suggestions import hint, nearest
-from ic11_emulator.world.base import HOUSING_PREFAB, MAIN_NETWORK, Base
+from ic11_emulator.world.base import MAIN_NETWORK, Base
 from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.inference import infer_devices

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 from ic11_emulator.errors import SetupError
+from ic11_emulator.game.limits import HOUSING_PREFAB
 from ic11_emulator.models.model import Model
 from ic11_emulator.program.script import Script
 from ic11_emulator.world.equipment import Device, Network
@@ -19,7 +20,6 @@ from ic11_emulator.world.places import find_place, is_reserved
 M = TypeVar("M", bound=Model)
 
 MAIN_NETWORK = "main"
-HOUSING_PREFAB = "StructureCircuitHousing"
 
 _FIRST_ID = 9_000_001  # Far from the ids that users copy out of their games.
 _KEY = re.compile(r"[^\W\d][\w-]*")

@@ -5,17 +5,15 @@ from collections.abc import Collection
 
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.limits import STACK_SIZE
+from ic11_emulator.game.properties import CHANNELS, CHOICES, SWITCHES
 from ic11_emulator.game.tables import ENUMS, Slot, prefab_named
 from ic11_emulator.suggestions import hint
-
-CHANNELS = tuple(f"Channel{number}" for number in range(8))
-SWITCHES = frozenset({"On", "Open", "Lock", "Activate"})
 
 _IDENTITY = frozenset({"ReferenceId", "NameHash"})
 _ANY_PROPERTY = frozenset(ENUMS["LogicType"]) - {"None"}
 _ANY_SLOT_PROPERTY = frozenset(ENUMS["LogicSlotType"]) - {"None"}
 _ANY_SLOT = Slot("None", _ANY_SLOT_PROPERTY, _ANY_SLOT_PROPERTY)
-_ANY_MEMORY_SIZE = 512
 _LEAST_ON = 1 - 2.0**-25  # The least double that is 1 in single precision.
 
 
@@ -83,7 +81,7 @@ class Device:
         self.permissive = known is None
         self.readable = known.readable | known.unsure if known else _ANY_PROPERTY
         self.writable = known.writable if known else _ANY_PROPERTY
-        size = _ANY_MEMORY_SIZE if known is None else known.memory.size if known.memory else 0
+        size = STACK_SIZE if known is None else known.memory.size if known.memory else 0
         self.memory = [0.0] * size
         self.memory_is_writable = known is None or bool(known.memory and known.memory.writable)
         self.defaults: dict[str, float] = {
@@ -142,10 +140,9 @@ class Device:
         """What a chip's write stores at the end of the tick, or None for a property that takes it whole and at once."""
         if name in SWITCHES:
             return 1.0 if value >= _LEAST_ON else 0.0
-        if name == "Color":
-            return _index(value, len(ENUMS["Color"]))
-        if name == "Mode":
-            return _index(value, len(self.prefab.modes) if self.prefab and self.prefab.modes else 2**31)
+        if name in CHOICES:
+            choices = ENUMS.get(name) or (self.prefab and self.prefab.modes)
+            return _index(value, len(choices) if choices else 2**31)
         return None
 
     def ignores(self, name: str) -> bool:

@@ -16,10 +16,11 @@ import attrs
 from ic11_emulator.chip.operands import REGISTER_NAMES
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.properties import CHANNELS
 from ic11_emulator.game.tables import REAGENTS
 from ic11_emulator.models.model import Model
 from ic11_emulator.suggestions import hint
-from ic11_emulator.world.equipment import CHANNELS, Device, Network
+from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.hosts import Host
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ from ic11_emulator.chip.bus import DeviceReference, PauseKind
 from ic11_emulator.chip.instructions import cell_address, read_cell
 from ic11_emulator.game.arithmetic import OPERATIONS, game_hash
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.properties import CHANNELS, SWITCHES
 from ic11_emulator.game.tables import member_names, prefab_named, prefab_names
-from ic11_emulator.world.equipment import CHANNELS, SWITCHES, Device, Network
+from ic11_emulator.world.equipment import Device, Network
 
 if TYPE_CHECKING:
     from ic11_emulator.world.base import Base

@@ -10,7 +10,7 @@ import attrs
 from ic11.analysis.lattice import ANYTHING, Fact
 from ic11.diagnostics import Span
 from ic11.ir.nodes import Setting
-from ic11_emulator.game.tables import INSTRUCTIONS
+from ic11_emulator.game.tables import INSTRUCTIONS, Signature
 
 
 @attrs.frozen
@@ -78,12 +78,16 @@ class Line:
     """The template of an `asm` line, or the text of a probe. Their mnemonics are `asm`, `print` and `assert`."""
 
     @property
+    def signature(self) -> Signature:
+        return INSTRUCTIONS[self.mnemonic] if self.text is None else Signature(("value",) * len(self.operands))
+
+    @property
     def kinds(self) -> tuple[str, ...]:
-        return INSTRUCTIONS[self.mnemonic].operands if self.text is None else ("value",) * len(self.operands)
+        return self.signature.operands
 
     @cached_property
     def reads(self) -> int:
-        mask = self.also_reads | SP.bit * (self.mnemonic in ("push", "pop", "peek"))
+        mask = self.also_reads | SP.bit * self.signature.reads_sp
         for kind, operand in zip(self.kinds, self.operands, strict=True):
             if kind != "dest" or type(operand) is Indirect:
                 mask |= mask_of(operand)
@@ -91,7 +95,7 @@ class Line:
 
     @cached_property
     def writes(self) -> int:
-        mask = self.also_writes | SP.bit * (self.mnemonic in ("push", "pop")) | RA.bit * (self.mnemonic == "jal")
+        mask = self.also_writes | SP.bit * self.signature.writes_sp | RA.bit * self.signature.link
         if self.kinds[:1] not in (("dest",), ("inout",)):
             return mask
         return mask | (target.candidates if type(target := self.operands[0]) is Indirect else mask_of(target))

@@ -27,6 +27,7 @@ from ic11.ir.nodes import (
     constant,
 )
 from ic11.ir.operations import TESTS, Effect, Op
+from ic11_emulator.game.limits import PIN_COUNT
 
 _ABILITIES = (Op.CAN_LOAD, Op.CAN_STORE)
 """Tests that exist only as branches. One whose value is needed splits its block."""
@@ -194,7 +195,7 @@ def _accepts(instruction: Instruction, position: int, literal: Literal) -> bool:
         case Assembly(_, constraints) if constraints[position] == "r":
             return False
         case Port("pin") if position == 0:
-            return is_integer and 0 <= number < 6
+            return is_integer and 0 <= number < PIN_COUNT
         case Port("id", connection) if position == 0:
             return connection is None and (isinstance(literal, Setting) or (is_integer and number >= 0))
     if instruction.op is Op.CALL:

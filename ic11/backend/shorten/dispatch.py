@@ -13,7 +13,7 @@ from ic11.backend.machine.code import Code, Label, Line, Operand, Packed, Regist
 from ic11.backend.machine.liveness import Liveness
 from ic11.backend.shorten.jumps import body_of
 from ic11.ir.choices import Choices
-from ic11.ir.operations import WORD_BITS
+from ic11_emulator.game.limits import WORD_BITS
 
 
 class _Chain(NamedTuple):

@@ -12,7 +12,8 @@ from ic11.diagnostics import CompileError, Span
 from ic11.ir.nodes import Program, Setting
 from ic11.ir.selectors import name_of
 from ic11.options import Options
-from ic11_emulator.game.editor import MAX_COLUMNS, measure
+from ic11_emulator.game.editor import measure
+from ic11_emulator.game.limits import MAX_COLUMNS
 from ic11_emulator.program.probes import Probe
 
 _PINS_OF_A_MACHINE = 2

@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
+from ic11_emulator.game.limits import INTEGER_LIMIT
 from ic11_emulator.game.tables import CONSTANTS
 
 _NAMES = {value: name for name, value in CONSTANTS.items() if not math.isnan(value)}
@@ -20,7 +21,7 @@ def spell_number(value: float) -> str | None:
         return None
     if value in _NAMES:
         return _NAMES[value]
-    if value % 1 == 0 and abs(value) <= 2**53:
+    if value % 1 == 0 and abs(value) <= INTEGER_LIMIT:
         return str(int(value))
     digits = Decimal(repr(value))
     if _is_near_midpoint(Fraction(digits), value):

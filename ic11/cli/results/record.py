@@ -10,6 +10,7 @@ from typing import Any
 
 from ic11_emulator.chip.operands import REGISTER_NAMES
 from ic11_emulator.chip.profile import Profile
+from ic11_emulator.game.limits import INTEGER_LIMIT
 from ic11_emulator.program.script import Origin
 from ic11_emulator.world.base import Base, Write
 from ic11_emulator.world.hosts import Host
@@ -23,7 +24,7 @@ def json_number(value: float) -> float | str:
         return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     if value == 0 and math.copysign(1.0, value) < 0:
         return "-0"
-    return int(value) if value == int(value) and abs(value) <= 2**53 else value
+    return int(value) if value == int(value) and abs(value) <= INTEGER_LIMIT else value
 
 
 class _Spool:

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from ic11.cli.terminal.streams import printable
 from ic11.reports.alignment import plural
-from ic11_emulator.chip.chip import LINES_PER_TICK
 from ic11_emulator.chip.profile import Profile
+from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.values import format_value
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.equipment import Device

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ic11.cli.terminal.streams import UsageError
-from ic11.diagnostics import CompileError, Source, limits
+from ic11.diagnostics import CompileError, Source, quotas
 
 STANDARD_INPUT = "-"
 
@@ -51,4 +51,4 @@ def _file(name: str | Path) -> Source:
 def _standard_input() -> Source:
     if sys.stdin is None:
         raise UsageError("standard input is closed")
-    return Source.from_bytes(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "<stdin>")
+    return Source.from_bytes(sys.stdin.buffer.read(quotas.FILE_BYTES + 1), "<stdin>")

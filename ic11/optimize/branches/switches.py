@@ -22,10 +22,11 @@ from ic11.ir.nodes import (
     as_values,
     constant,
 )
-from ic11.ir.operations import WORD_BITS, Op
+from ic11.ir.operations import Op
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
 from ic11.optimize.context import Context, for_each_function
 from ic11.optimize.memory.constant_tables import lines_to_calculate
+from ic11_emulator.game.limits import WORD_BITS
 
 _FEWEST_CASES = 3
 _MOST_ENTRIES = 64

@@ -13,6 +13,7 @@ from ic11.ir.nodes import ONE, ZERO, Address, Constant, Edge, Function, Instruct
 from ic11.ir.operations import Op
 from ic11.optimize.context import Context, for_each_function
 from ic11.optimize.rules.algebra import shifted
+from ic11_emulator.game.limits import WORD_BITS
 
 
 @for_each_function
@@ -81,7 +82,7 @@ def _progression_of(use: Instruction, stepper: Stepper, trips: int) -> tuple[Op,
             return Op.ADD, constant(-step), lambda trip: constant(bias - start - trip * step)
         case Op.MUL, (_, Constant(scale)) if scale and is_small(scale):
             return Op.ADD, constant(step * scale), lambda trip: constant((start + trip * step) * scale)
-        case Op.SLL, (Constant(1), _) if min(start, last.value) >= 0 and max(start, last.value) < 53:
+        case Op.SLL, (Constant(1), _) if min(start, last.value) >= 0 and max(start, last.value) < WORD_BITS:
             return Op.MUL, constant(2.0**step), lambda trip: constant(2.0 ** (start + trip * step))
     return None
 

@@ -16,9 +16,10 @@ from ic11.analysis.indexing import Access, find_arrays, find_tables
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Literal, Program, Storage, Value
-from ic11.ir.operations import WORD_BITS, Effect, Op
+from ic11.ir.operations import Effect, Op
 from ic11.optimize.context import Context
 from ic11.optimize.memory.promote import cells_of
+from ic11_emulator.game.limits import WORD_BITS
 
 _MOST_LOSS = 3
 

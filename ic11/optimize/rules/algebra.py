@@ -10,6 +10,7 @@ from ic11.analysis.lattice import LARGEST_INTEGER
 from ic11.ir.nodes import ZERO, Address, Constant, Instruction, Literal, Value, constant
 from ic11.ir.operations import Op
 from ic11.optimize.rules.rewriting import Rule, Site
+from ic11_emulator.game.limits import WORD_BITS
 
 
 def are_exact(site: Site, *values: Value) -> bool:
@@ -147,7 +148,7 @@ def _round(rounded: Instruction, site: Site) -> Value | None:
 def _exponent_of(number: float) -> int | None:
     """The n for which the number is 2^n, between 0 and 53."""
     fraction, exponent = math.frexp(number)
-    return exponent - 1 if fraction == 0.5 and 1 <= exponent <= 54 else None
+    return exponent - 1 if fraction == 0.5 and 1 <= exponent <= WORD_BITS + 1 else None
 
 
 def _remainder(rest: Instruction, site: Site) -> Value | None:
@@ -217,7 +218,7 @@ def _bitwise(result: Instruction, site: Site) -> Value | None:
             if site[x].whole and site[x].is_within(0, mask):
                 return x
             match x:
-                case Instruction(Op.SRA, (word, start)) if site[start].is_within(0, 53 - length):
+                case Instruction(Op.SRA, (word, start)) if site[start].is_within(0, WORD_BITS - length):
                     return site.emit(Op.EXT, word, start, length)
         case Op.NOT, (Instruction(Op.OR, (x, y)) as either,) if site.is_private(either):
             return site.emit(Op.NOR, x, y)

@@ -8,7 +8,8 @@ from ic11.semantics.conversions import as_integer, convert, integer
 from ic11.semantics.typed import CONNECTIONS, Access, Construction, Expression, Handle
 from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, NUM, PART, VOID
 from ic11.syntax import nodes
-from ic11_emulator.game import tables
+from ic11_emulator.game import properties, tables
+from ic11_emulator.game.limits import PIN_COUNT
 
 _PARAMETERS = {
     "pin": "int",
@@ -50,7 +51,6 @@ _NOUNS = {
     "LogicBatchMethod": "batch mode",
     "LogicReagentMode": "reagent mode",
 }
-_WHOLE = ("On", "Open", "Lock", "Power", "Occupied", "Mode", "Color", "Error", "Activate", "ImportCount", "ExportCount")
 
 
 def look_up(context: Context, enum: str, name: str, span: Span, others: tuple[str, ...] = ()) -> int:
@@ -125,7 +125,7 @@ def _property(operands: list[Expression], span: Span) -> Access:
     """From a handle, perhaps a slot's number, and a logic type."""
     in_slot = len(operands) == 3
     name = logic_name(operands[-1], in_slot) or ""
-    is_whole = name in _WHOLE or name == "ReferenceId" or name.endswith("Hash")
+    is_whole = properties.is_whole(name)
     if operands[0].type.kind == "Group":
         return Access(span, PART, "lbs" if in_slot else "lb", operands, is_whole, is_assignable=True)
     return Access(span, NUM, "ls" if in_slot else "l", operands, is_whole, is_assignable=True)
@@ -179,8 +179,8 @@ def call(context: Context, name: str, node: nodes.Call) -> Expression:
 def _device(context: Context, name: str, operands: list[Expression], span: Span) -> Expression:
     last = operands[-1]
     number = number_of(last)
-    if name == "pin" and number is not None and not 0 <= number <= 5:
-        raise CompileError.at(last.span, f"there is no pin {number:.0f}: a housing has 0 to 5")
+    if name == "pin" and number is not None and not 0 <= number < PIN_COUNT:
+        raise CompileError.at(last.span, f"there is no pin {number:.0f}: a housing has 0 to {PIN_COUNT - 1}")
     if name == "network" and number is not None and not 0 <= number < CONNECTIONS:
         raise CompileError.at(last.span, f"a device's connections are numbered from 0 to {CONNECTIONS - 1}")
     if name != "device":

@@ -10,7 +10,7 @@ evaluated again whenever a cell that it read has grown, until nothing changes.
 from collections import deque
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Log, Note, Span, limits
+from ic11.diagnostics import CompileError, Log, Note, Span, quotas
 from ic11.semantics import typed
 from ic11.semantics.constants import number_of
 from ic11.semantics.typed import CONNECTIONS, Expression, Function, Handle, Reference, Shape, Variable
@@ -344,8 +344,8 @@ class Inference:
         if key not in known and len(known) >= _PRECISE_INSTANCES:
             key = tuple((number, at, self._kinds_behind(facts)) for number, at, facts in cells)
         if key not in known:
-            if len(known) >= _PRECISE_INSTANCES + limits.FUNCTION_COPIES:
-                limit = f"the limit of {limits.FUNCTION_COPIES} combinations of kinds"
+            if len(known) >= _PRECISE_INSTANCES + quotas.FUNCTION_COPIES:
+                limit = f"the limit of {quotas.FUNCTION_COPIES} combinations of kinds"
                 raise CompileError.at(span, f"'{function.name}' is called with more than {limit}")
             known[key] = Instance(function)
             for step in typed.steps(function.body):

@@ -9,8 +9,8 @@ from ic11.semantics.constants import number_of
 from ic11.semantics.devices.access import logic_name
 from ic11.semantics.devices.kinds import KIND_NAMES, Inference, Origin
 from ic11_emulator.game import tables
+from ic11_emulator.game.limits import HOUSING_PREFAB
 
-_HOUSING = "StructureCircuitHousing"
 _NETWORK_PROPERTIES = (*(f"Channel{number}" for number in range(8)), "StackSize")
 _IMPOSSIBLE = {
     ("rmap", "id"): "reagent_item",
@@ -53,7 +53,7 @@ def survey(program: typed.Program, inference: Inference, host: Host | None, log:
                 names_own_memory |= node.name == "get"
                 outgrows_housing |= _is_beyond_housing(node)
                 if host == "housing":
-                    origins = [Origin(origin.shape, origin.prefab or _HOUSING) for origin in origins]
+                    origins = [Origin(origin.shape, origin.prefab or HOUSING_PREFAB) for origin in origins]
             _check_kinds(node, origins, is_write, log)
             _check_property(node, origins, is_write, log)
     known = [tables.prefab_named(name) for name in hosts if name]
@@ -91,7 +91,7 @@ def _pin_names(program: typed.Program) -> dict[int, str]:
 def _is_beyond_housing(access: typed.Access) -> bool:
     if access.name in ("lr", "rmap"):
         return True
-    housing = tables.prefab_named(_HOUSING)
+    housing = tables.prefab_named(HOUSING_PREFAB)
     return housing is not None and _lack(access, housing, is_write=False) is not None
 
 
