@@ -8,7 +8,7 @@ import attrs
 
 import ic11.frontend as frontend
 from ic11.compilation import Compilation, DoesNotFit, Origin, Pin
-from ic11.diagnostics import CompileError, Diagnostic, InternalError, Log, Source
+from ic11.diagnostics import CompileError, Diagnostic, InternalError, Log, Source, read_source
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
 from ic11.ir.printer import format_program
@@ -24,7 +24,7 @@ from ic11_emulator.game.limits import MAX_COLUMNS
 
 def compile_files(paths: Iterable[str | PathLike[str]], options: Options | None = None) -> Compilation:
     """Compile and link C files. Raises `CompileError` if the program is refused or does not fit."""
-    return compile_sources([Source.read(str(path)) for path in paths], options)
+    return compile_sources([read_source(str(path)) for path in paths], options)
 
 
 def compile_source(text: str, options: Options | None = None, name: str = "<source>") -> Compilation:

@@ -9,7 +9,7 @@ import pytest
 
 from ic11 import CompileError, Options, search
 from ic11.compiler import compile_sources
-from ic11.diagnostics import Source
+from ic11.diagnostics import read_source
 
 ROOT = Path(__file__).parent.parent
 ALARM = ROOT / "samples" / "air_alarm.c"
@@ -17,7 +17,7 @@ ALARM = ROOT / "samples" / "air_alarm.c"
 
 def compile_alarm(reports, **options):
     options = Options(device_aliases=False, **options)
-    return compile_sources([Source.read(ALARM)], options, lambda *report: reports.append(report))
+    return compile_sources([read_source(ALARM)], options, lambda *report: reports.append(report))
 
 
 def test_the_default_searches_at_length_only_when_the_program_does_not_fit(monkeypatch):

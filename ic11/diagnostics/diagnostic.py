@@ -1,23 +1,22 @@
 """Errors and warnings, and the exceptions that carry them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-if TYPE_CHECKING:
-    from ic11.diagnostics.source import Span
+from ic11.diagnostics.source import Span
 
 
 class Note(NamedTuple):
     """More about a diagnostic: what to write instead, or a second place that matters."""
 
     message: str
-    span: "Span | None" = None
+    span: Span | None = None
 
 
 class Diagnostic(NamedTuple):
     severity: Literal["error", "warning"]
     message: str
-    span: "Span | None" = None
+    span: Span | None = None
     notes: tuple[Note, ...] = ()
     name: str | None = None
     """The name of the warning, as `-Wno-NAME` takes it. An error has one only through `-Werror`."""
@@ -37,7 +36,7 @@ class CompileError(Exception):
         return "\n".join(map(str, self.diagnostics))
 
     @classmethod
-    def at(cls, span: "Span | None", message: str, *notes: Note | str) -> "CompileError":
+    def at(cls, span: Span | None, message: str, *notes: Note | str) -> "CompileError":
         return cls([Diagnostic("error", message, span, as_notes(notes))])
 
 

@@ -3,11 +3,7 @@
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-from pathlib import Path
 from typing import NamedTuple
-
-from ic11.diagnostics import quotas
-from ic11.diagnostics.diagnostic import CompileError
 
 
 class Source:
@@ -20,25 +16,6 @@ class Source:
 
     def __repr__(self) -> str:
         return f"Source({self.name!r})"
-
-    @classmethod
-    def read(cls, path: Path | str, included_from: "Span | None" = None) -> "Source":
-        try:
-            with Path(path).open("rb") as file:
-                data = file.read(quotas.FILE_BYTES + 1)
-        except (OSError, ValueError) as error:
-            reason = "it is a folder" if Path(path).is_dir() else getattr(error, "strerror", None) or error
-            raise CompileError.at(included_from, f"cannot read '{path}': {reason}") from None
-        return cls.from_bytes(data, str(path), included_from)
-
-    @classmethod
-    def from_bytes(cls, data: bytes, name: str, included_from: "Span | None" = None) -> "Source":
-        """Decode a file in whichever encoding a player's editor saved it."""
-        from ic11_emulator.decoding import decode
-
-        if len(data) > quotas.FILE_BYTES:
-            raise CompileError.at(included_from, f"'{name}' is larger than the limit of {quotas.FILE_BYTES:,} bytes")
-        return cls(name, decode(data), included_from)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -11,13 +11,13 @@ whatever came after would only echo it.
 """
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Log, Source, Span, quotas, suggest
+from ic11.diagnostics import DISK, CompileError, Files, Log, Source, Span, quotas, suggest
 from ic11.preprocess.conditionals import evaluate_condition
-from ic11.preprocess.headers import BUILT_IN_HEADERS, find_header, missing_header
+from ic11.preprocess.headers import BUILT_IN_HEADERS, Library, missing_header
 from ic11.preprocess.lexer import Token, lex_lines, spell
 from ic11.preprocess.literals import string_value
 from ic11.preprocess.macros import Macro, Macros, parse_definition, quote
@@ -60,18 +60,20 @@ class _File:
         return not self.conditionals or self.conditionals[-1].active
 
 
-def preprocess(source: Source, defines: Mapping[str, str], include_paths: Sequence[Path], log: Log) -> Preprocessed:
-    return _Preprocessor(source, include_paths, log).run({**_PREDEFINED, **defines})
+def preprocess(
+    source: Source, defines: Mapping[str, str], include_paths: Sequence[Path], log: Log, files: Files = DISK
+) -> Preprocessed:
+    return _Preprocessor(source, Library(files, include_paths), log).run({**_PREDEFINED, **defines})
 
 
 class _Preprocessor:
-    def __init__(self, source: Source, include_paths: Sequence[Path], log: Log) -> None:
+    def __init__(self, source: Source, library: Library, log: Log) -> None:
         self._root = _File(source)
         self._files = [self._root]
-        self._include_paths = include_paths
+        self._library = library
         self._log = log
         self._headers: set[str] = set()
-        self._once: set[Path] = set()
+        self._once: set[Hashable] = set()
         self._include_count = 0
         self._included_characters = 0
         counter = itertools.count()
@@ -148,7 +150,7 @@ class _Preprocessor:
 
     def _pragma(self, text: str, span: Span) -> None:
         if text.strip() == "once":
-            self._once.add(Path(span.source.name).resolve())
+            self._once.add(self._library.identity(Path(span.source.name)))
 
     def _without_pragmas(self, tokens: list[Token]) -> list[Token]:
         """Drop each `_Pragma("...")`. C has pragmas that a compiler does not know ignored."""
@@ -226,7 +228,7 @@ class _Preprocessor:
         self._expect_end(directive, rest[length:])
         span = rest[0].span.to(rest[length - 1].span)
         beside = [Path(self._file.source.name).parent] if length == 1 else []
-        path = find_header(name, [*beside, *self._include_paths])
+        path = self._library.find(name, beside)
         if path is not None:
             self._open(path, span)
         elif name in BUILT_IN_HEADERS:
@@ -235,12 +237,12 @@ class _Preprocessor:
             raise missing_header(name, span)
 
     def _open(self, path: Path, span: Span) -> None:
-        if path.resolve() in self._once:
+        if self._library.identity(path) in self._once:
             return
         if len(self._files) > quotas.INCLUDE_DEPTH:
             message = f"includes nest deeper than the limit of {quotas.INCLUDE_DEPTH}"
             raise CompileError.at(span, message, "a header that includes itself needs '#pragma once'")
-        source = Source.read(path, span)
+        source = self._library.read(path, span)
         self._include_count += 1
         self._included_characters += len(source.text)
         if self._include_count > quotas.INCLUDES or self._included_characters > quotas.INCLUDED_CHARACTERS:

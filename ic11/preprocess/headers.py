@@ -1,10 +1,10 @@
 """Which headers exist, and where."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
-from ic11.diagnostics import CompileError, Span, suggest
+from ic11.diagnostics import DISK, CompileError, Files, Source, Span, read_source, suggest
 
 BUNDLED_HEADERS = Path(__file__).parents[1] / "include"
 BUILT_IN_HEADERS = ("ic11.h", "math.h", "stdbool.h", "stdio.h", "stdlib.h", "stddef.h", "assert.h")
@@ -18,16 +18,26 @@ _LEFT_OUT_HEADERS = {
 }
 
 
-def find_header(name: str, folders: Sequence[Path]) -> Path | None:
-    """The bundled headers come after the given folders."""
-    for folder in (*folders, BUNDLED_HEADERS):
-        path = folder / name.replace("\\", "/")  # A program written on Windows compiles everywhere.
-        try:
-            if path.is_file():
-                return path
-        except OSError:  # The name is too long, or the folder may not be read.
-            continue
-    return None
+class Library:
+    """The headers that a compile can reach. The bundled ones are part of ic11, whatever holds the user's files."""
+
+    def __init__(self, files: Files, include_paths: Sequence[Path]) -> None:
+        self._files = files
+        self._folders = (*include_paths, BUNDLED_HEADERS)
+
+    def find(self, name: str, first_folders: Sequence[Path]) -> Path | None:
+        relative = name.replace("\\", "/")  # A program written on Windows compiles everywhere.
+        paths = (folder / relative for folder in (*first_folders, *self._folders))
+        return next((path for path in paths if self._holder(path).exists(path)), None)
+
+    def read(self, path: Path, included_from: Span) -> Source:
+        return read_source(path, self._holder(path), included_from)
+
+    def identity(self, path: Path) -> Hashable:
+        return self._holder(path).identity(path)
+
+    def _holder(self, path: Path) -> Files:
+        return DISK if path.is_relative_to(BUNDLED_HEADERS) else self._files
 
 
 def missing_header(name: str, span: Span) -> CompileError:

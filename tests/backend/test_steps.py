@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ic11.compiler import verify_sources
-from ic11.diagnostics import Source
+from ic11.diagnostics import read_source
 from ic11.options import Options
 from ic11.validation.check import Effort
 
@@ -20,7 +20,7 @@ CASES = sorted((Path(__file__).parent / "cases").glob("*/*.c"))
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
 def test_step(case, golden):
-    source = Source.read(case)
+    source = read_source(case)
     remarks = re.findall(r"^// (options|shows|lacks): (.*)$", source.text, re.MULTILINE)
     options = Options(**next((json.loads(text) for kind, text in remarks if kind == "options"), {}))
     compilation, verdict = verify_sources([source], options, Effort(worlds=8, steps=4000, effects=80))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from frontend.support import diagnose, in_main, lower
-from ic11.diagnostics import WARNINGS, CompileError, Source, quotas, render, report, report_json
+from ic11.diagnostics import WARNINGS, CompileError, quotas, read_source, render, report, report_json
 
 LINES = Path(__file__).with_name("errors.txt").read_text(encoding="utf-8").splitlines()
 CASES = [tuple(line.split(" => ")) for line in LINES if line and not line.startswith("# ")]
@@ -168,4 +168,4 @@ def test_json():
 
 def test_an_unreadable_file_is_named(tmp_path):
     with pytest.raises(CompileError, match=r"cannot read .*: it is a folder"):
-        Source.read(tmp_path)
+        read_source(tmp_path)

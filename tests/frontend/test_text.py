@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from frontend.support import diagnose, effects, in_main, lower
-from ic11.diagnostics import CompileError, Log, Source, quotas, render
+from ic11.diagnostics import CompileError, Log, Source, decode_source, quotas, read_source, render
 from ic11.frontend import dump_ast, translate
 from ic11.ir.printer import format_program
 from ic11.options import Options
@@ -101,7 +101,7 @@ CLEAN = '// Küche\n#define V \\\n 1\nvoid main(void) {\n    named(1, "Küche").
     ids=["CRLF", "CR", "BOM", "no-break spaces", "UTF-16", "Windows-1252"],
 )
 def test_files_as_players_save_them(data):
-    program, _ = translate([Source.from_bytes(data, "a.c")], Options())
+    program, _ = translate([decode_source(data, "a.c")], Options())
     assert format_program(program) == format_program(lower(CLEAN))
 
 
@@ -156,11 +156,11 @@ def test_input_that_describes_too_much_is_refused(text):
 
 def test_a_huge_file_is_refused():
     with pytest.raises(CompileError, match="larger than the limit"):
-        Source.from_bytes(b" " * (quotas.FILE_BYTES + 1), "a.c")
+        decode_source(b" " * (quotas.FILE_BYTES + 1), "a.c")
 
 
 def mutate(path, generator):
-    lines = [[token.text for token in line] for line in lex_lines(Source.read(path))]
+    lines = [[token.text for token in line] for line in lex_lines(read_source(path))]
     words = [word for line in lines for word in line]
     for _ in range(generator.randint(1, 2)):
         line = generator.choice(lines)

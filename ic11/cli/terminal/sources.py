@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ic11.cli.terminal.streams import UsageError
-from ic11.diagnostics import CompileError, Source, quotas
+from ic11.diagnostics import CompileError, Source, decode_source, quotas, read_source
 
 STANDARD_INPUT = "-"
 
@@ -45,10 +45,10 @@ def _file(name: str | Path) -> Source:
     if not os.path.lexists(name) and os.path.lexists(f"{name}.txt"):
         note = "Notepad adds '.txt', and Explorer hides it; save again with the type 'All files'"
         raise CompileError.at(None, f"there is no '{name}', but there is '{name}.txt'", note)
-    return Source.read(name)
+    return read_source(name)
 
 
 def _standard_input() -> Source:
     if sys.stdin is None:
         raise UsageError("standard input is closed")
-    return Source.from_bytes(sys.stdin.buffer.read(quotas.FILE_BYTES + 1), "<stdin>")
+    return decode_source(sys.stdin.buffer.read(quotas.FILE_BYTES + 1), "<stdin>")

@@ -16,7 +16,7 @@ from typing import NoReturn
 import watchfiles
 
 from ic11.cli.terminal.streams import Status, UsageError, complain, confess, show_diagnostics
-from ic11.diagnostics import CompileError, InternalError, Source
+from ic11.diagnostics import CompileError, InternalError, read_source
 
 Snapshot = Mapping[Path, str | None]
 """The text of each file that a build may read, or None where there is no such file."""
@@ -65,7 +65,7 @@ def take_snapshot(files: Sequence[str], include_paths: Sequence[Path], defines: 
 
 def _read(path: Path) -> str | None:
     try:
-        return Source.read(path).text if path.is_file() else None
+        return read_source(path).text if path.is_file() else None
     except CompileError:
         return None
 
