@@ -1,14 +1,16 @@
 """What a compile gives back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import attrs
 
-from ic11.diagnostics import CompileError, Diagnostic, Span
+from ic11.diagnostics import CompileError, Diagnostic, Source, Span
 from ic11.options import Host
 from ic11_emulator.game.editor import Size, measure
+from ic11_emulator.program import script
 from ic11_emulator.program.probes import Probe
+from ic11_emulator.program.script import Pin, Script, quoted_strings
 
 
 class Origin(NamedTuple):
@@ -16,13 +18,6 @@ class Origin(NamedTuple):
 
     span: Span | None
     function: str | None
-
-
-class Pin(NamedTuple):
-    """What the source says about a pin."""
-
-    name: str | None
-    prefab: str | None
 
 
 @attrs.frozen(kw_only=True)
@@ -56,3 +51,26 @@ class DoesNotFit(CompileError):
     def __init__(self, compilation: Compilation, errors: Iterable[Diagnostic]) -> None:
         super().__init__([*compilation.warnings, *errors])
         self.compilation = compilation
+
+
+def script_of(compilation: Compilation, sources: Sequence[Source]) -> Script:
+    """A compilation in the emulator's terms."""
+    texts = {source.name: source.text for source in sources}
+    origins: list[script.Origin | None] = []
+    for span, function in compilation.origins:
+        if span is None:
+            origins.append(None)
+        else:
+            texts[span.source.name] = span.source.text
+            origins.append(
+                script.Origin(span.source.name, span.line, function, span.source.line_text(span.line).strip())
+            )
+    return Script(
+        compilation.text.removesuffix("\n"),
+        origins=origins,
+        pins=compilation.pins,
+        host=compilation.host,
+        host_prefab=compilation.host_prefab,
+        probes=compilation.probes,
+        strings=quoted_strings("\n".join(texts.values())),
+    )

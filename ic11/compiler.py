@@ -7,7 +7,7 @@ from os import PathLike
 import attrs
 
 import ic11.frontend as frontend
-from ic11.compilation import Compilation, DoesNotFit, Origin, Pin
+from ic11.compilation import Compilation, DoesNotFit, Origin
 from ic11.diagnostics import CompileError, Diagnostic, InternalError, Log, Source, read_source
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
@@ -20,6 +20,7 @@ from ic11.search import Progress, find_shortest
 from ic11.validation.check import QUICK, THOROUGH, Effort, Subject, Verdict, validate
 from ic11.validation.thresholds import find_thresholds
 from ic11_emulator.game.limits import MAX_COLUMNS
+from ic11_emulator.program.script import Pin
 
 
 def compile_files(paths: Iterable[str | PathLike[str]], options: Options | None = None) -> Compilation:

@@ -3,23 +3,20 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import attrs
 
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.sources import holds_assembly, read_sources
 from ic11.cli.terminal.streams import complain
+from ic11.compilation import DoesNotFit, script_of
 from ic11.diagnostics import CompileError, Source, report
 from ic11.options import Options
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import MAX_COLUMNS
-from ic11_emulator.program.script import Origin, Pin, Script, quoted_strings
+from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.construction import ProgramFiles
-
-if TYPE_CHECKING:
-    from ic11.compilation import Compilation
 
 _NO_LIMIT = 10**9
 
@@ -58,7 +55,6 @@ class ProgramLoader:
         return Script(source.text, file=source.name, host=options.host or "housing")
 
     def _compile(self, sources: Sequence[Source], options: Options) -> Script:
-        from ic11.compilation import DoesNotFit
         from ic11.compiler import compile_sources  # An IC10 file has no use for it.
 
         try:
@@ -78,27 +74,6 @@ class ProgramLoader:
         report([warning for warning in compilation.warnings if str(warning) not in self._reported], sys.stderr)
         self._reported.update(map(str, compilation.warnings))
         return script_of(compilation, sources)
-
-
-def script_of(compilation: "Compilation", sources: Sequence[Source]) -> Script:
-    """A compilation in the emulator's terms."""
-    texts = {source.name: source.text for source in sources}
-    origins: list[Origin | None] = []
-    for span, function in compilation.origins:
-        if span is None:
-            origins.append(None)
-        else:
-            texts[span.source.name] = span.source.text
-            origins.append(Origin(span.source.name, span.line, function, span.source.line_text(span.line).strip()))
-    return Script(
-        compilation.text.removesuffix("\n"),
-        origins=origins,
-        pins={number: Pin(pin.name, pin.prefab) for number, pin in compilation.pins.items()},
-        host=compilation.host,
-        host_prefab=compilation.host_prefab,
-        probes=compilation.probes,
-        strings=quoted_strings("\n".join(texts.values())),
-    )
 
 
 def _damage(text: str, options: Options) -> str | None:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import WORD_BITS
-from ic11_emulator.game.tables import INSTRUCTIONS, Signature
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
 
@@ -87,7 +86,7 @@ class _Line:
         self.program, self.place, self.cells = program, place, cells
         self.mnemonic = program.statements[place.line].mnemonic
         self.operands = program.statements[place.line].operands
-        self.signature = INSTRUCTIONS.get(self.mnemonic, Signature(()))
+        self.signature = program.statements[place.line].signature
 
     def run(self) -> Iterator[Step]:
         if self.signature.is_jump:

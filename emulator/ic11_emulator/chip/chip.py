@@ -14,7 +14,7 @@ from ic11_emulator.chip.instructions import Decoder, Step
 from ic11_emulator.chip.operands import PREDEFINED_ALIASES, REGISTER_NAMES, SP, Binding, Resolver
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import LINES_PER_TICK, PIN_COUNT, STACK_SIZE, TICK_SECONDS
-from ic11_emulator.game.tables import INSTRUCTIONS, HostKind
+from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.loader import load
 
 State = Literal["running", "ended", "faulted", "load_error"]
@@ -164,8 +164,7 @@ class Chip:
         key = (line, tuple(map(self.aliases.get, self._names_on(line))))
         if key not in self._decoded:
             statement = self.program.statements[line]
-            kinds = INSTRUCTIONS[statement.mnemonic].operands if statement.mnemonic else ()
-            pairs = zip(kinds, statement.operands, strict=True)
+            pairs = zip(statement.signature.operands, statement.operands, strict=True)
             operands = [self._resolver.resolve(kind, token, line) for kind, token in pairs]
             self._decoded[key] = Decoder(self, line).decode(statement.mnemonic, operands)
         step = self._steps[line] = self._decoded[key]

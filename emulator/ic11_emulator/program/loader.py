@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import attrs
 
 from ic11_emulator.game.faults import Fault
-from ic11_emulator.game.tables import INSTRUCTIONS
+from ic11_emulator.game.tables import INSTRUCTIONS, Signature
 from ic11_emulator.program import literals
 from ic11_emulator.suggestions import hint
 
@@ -20,6 +20,15 @@ class Statement:
 
     mnemonic: str = ""
     operands: tuple[str, ...] = ()
+
+    @property
+    def signature(self) -> Signature:
+        return INSTRUCTIONS[self.mnemonic] if self.mnemonic else Signature(())
+
+    def operand(self, *kinds: str) -> str | None:
+        """The first operand of one of these kinds, as the instruction table names them."""
+        pairs = zip(self.signature.operands, self.operands, strict=True)
+        return next((token for kind, token in pairs if kind in kinds), None)
 
 
 @attrs.frozen

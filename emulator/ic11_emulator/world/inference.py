@@ -9,18 +9,16 @@ import re
 from collections.abc import Iterator
 
 from ic11_emulator.game.arithmetic import game_hash, truncated_integer
-from ic11_emulator.game.tables import ENUMS, INSTRUCTIONS, prefab_with_hash
+from ic11_emulator.game.tables import ENUMS, prefab_with_hash
 from ic11_emulator.program import literals
-from ic11_emulator.program.loader import Program, Statement
+from ic11_emulator.program.accesses import Access, access_of
+from ic11_emulator.program.loader import Program
 from ic11_emulator.program.script import Pin, quoted_strings
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
 
 _PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")
-_BATCHES = frozenset({"lb", "lbs", "sb", "sbs"})
-_NAMED_BATCHES = frozenset({"lbn", "lbns", "sbn"})
-_BY_ID = frozenset({"ld", "sd", "getd", "putd", "clrd"})
 
 
 def infer_devices(base: Base, host: Host) -> None:
@@ -32,40 +30,32 @@ def infer_devices(base: Base, host: Host) -> None:
         inference.add_batches()
 
 
-def _sources(statement: Statement) -> list[tuple[str, str]]:
-    """The kind and the token of each operand but the destination."""
-    kinds = INSTRUCTIONS[statement.mnemonic].operands if statement.mnemonic else ()
-    return [(kind, token) for kind, token in zip(kinds, statement.operands, strict=True) if kind != "dest"]
-
-
 class _Inference:
     def __init__(self, base: Base, host: Host) -> None:
         self._base = base
         self._host = host
         self._program: Program = host.chip.program
         self._texts = {game_hash(text): text for text in (*host.script.strings, *quoted_strings(host.script.text))}
+        self._accesses = [access for access in map(access_of, self._program.statements) if access]
         tokens = (token for statement in self._program.statements for token in statement.operands)
         self._constants = [number for number in dict.fromkeys(map(self._constant, tokens)) if number is not None]
 
     def add_pins(self) -> None:
         host, pins = self._host, dict(self._host.script.pins)
         for statement in self._program.statements:
-            operands = dict(_sources(statement))
-            match = _PIN.fullmatch(operands.get("device") or operands.get("pin") or operands.get("regpin") or "")
+            match = _PIN.fullmatch(statement.operand("device", "pin", "regpin") or "")
             if match and match["indirect"]:
                 pins = dict.fromkeys(range(host.chip.pin_count), Pin()) | pins
             elif match:
                 pin = pins.get(int(match["number"]), Pin())
-                pins[int(match["number"])] = Pin(pin.name or operands.get("name"), pin.prefab)
+                pins[int(match["number"])] = Pin(pin.name or statement.operand("name"), pin.prefab)
         for number, pin in sorted(pins.items()):
             if number < host.chip.pin_count and host.on_pin(number) is None:
                 host.wire(number, self._add(pin.name or pin.prefab or f"pin{number}", pin.prefab))
 
     def add_ids(self) -> None:
-        for statement in self._program.statements:
-            kind, token = next(iter(_sources(statement)), ("", ""))
-            number = self._constant(token) if kind == "device" or statement.mnemonic in _BY_ID else None
-            if number is not None:
+        for access in self._accesses:
+            if access.route in ("device", "id") and (number := self._constant(access.target)) is not None:
                 self._add_id(number)
         self._host.supply_id = self._add_id
 
@@ -76,7 +66,7 @@ class _Inference:
 
     def add_batches(self) -> None:
         assert self._host.network is not None
-        batches = [batch for statement in self._program.statements for batch in self._batches(statement)]
+        batches = [batch for access in self._accesses if access.route == "batch" for batch in self._batches(access)]
         # A named device also matches the plain batch of its prefab, so those come first.
         for prefab, name in sorted(batches, key=lambda batch: batch[1] is None):
             if any(name in (None, device.name_hash) for device in self._host.network.batch(game_hash(prefab))):
@@ -87,20 +77,17 @@ class _Inference:
                 device.name_hash = name
                 device.defaults["NameHash"] = float(name)
 
-    def _batches(self, statement: Statement) -> Iterator[tuple[str, int | None]]:
-        """The prefabs and name hashes that a statement may select."""
-        if statement.mnemonic not in _BATCHES | _NAMED_BATCHES:
-            return
-        sources = _sources(statement)
+    def _batches(self, access: Access) -> Iterator[tuple[str, int | None]]:
+        """The prefabs and name hashes that a batch may select."""
         names: list[int | None] = [None]
-        if statement.mnemonic in _NAMED_BATCHES:
-            name = self._constant(sources[1][1])
+        if access.name is not None:
+            name = self._constant(access.name)
             known = (number for number in self._constants if number in self._texts and not prefab_with_hash(number))
             names = [*known] if name is None else [name]
-        for prefab in self._prefabs(sources[0][1], dict(sources).get("logic", "")):
+        for prefab in self._prefabs(access.target, access.logic if access.part == "property" else None):
             yield from ((prefab, name) for name in names)
 
-    def _prefabs(self, token: str, logic: str) -> list[str]:
+    def _prefabs(self, token: str, logic: str | None) -> list[str]:
         if (number := self._constant(token)) is not None:
             prefab = prefab_with_hash(number)
             return [prefab.name] if prefab else [self._texts[number]] if number in self._texts else []
