@@ -24,6 +24,7 @@ SAVINGS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
     "windows-1252": lambda text: text.encode("cp1252"),
+    "zero-width spaces in comments": lambda text: text.replace("°C", "\N{ZERO WIDTH SPACE}").encode(),
     "non-breaking spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
 }
 HOSTILE = "[bold red]x[/] \x1b[2J\x9b\x07"

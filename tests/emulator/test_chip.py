@@ -199,6 +199,24 @@ def test_decoding(encoding):
     assert decode("a\N{NO-BREAK SPACE}= 20 °C €\r\nb\rc\n".encode(encoding)) == "a = 20 °C €\nb\nc\n"
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("again:\N{ZERO WIDTH SPACE}\ns d0 On 1\N{ZERO WIDTH SPACE}\n", "utf-8"),
+        ("again:\N{ZERO WIDTH SPACE}\ns d0 On 1\N{ZERO WIDTH SPACE}\n", "utf-16"),
+        ("# 火星基地\nyield", "utf-8"),
+        ('# <meta charset="utf-16"> ~{ab~} +AGEAYg-\nyield', "utf-8"),
+        ("yield # é", "cp1252"),
+        ("yield\n" * 50_000 + "# Küche\n", "cp1252"),
+        ("yield\n" * 50_000 + "# Küche\n", "utf-8"),
+        ("", "utf-8"),
+    ],
+    ids=range(8),
+)
+def test_text_that_could_mislead_a_detector(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
 def test_what_the_compiler_imports_stays_light():
     modules = ", ".join(
         f"ic11_emulator.{name}"
