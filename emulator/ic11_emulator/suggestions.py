@@ -1,20 +1,55 @@
-"""Hints for mistyped names, worded as the end of an error message."""
+"""Finds the name that was probably meant."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+_LONGEST_NAME = 80
 _MOST_LISTED = 12
 
 
-def nearest(word: str, candidates: Collection[str]) -> str:
-    """Suggest the candidate that `word` resembles, if there is one."""
-    import difflib  # Only errors need it, and every run would pay for the import.
+def nearest(name: str, candidates: Iterable[str]) -> str | None:
+    """The closest candidate, if it is at most one edit in three away. Letter case costs nothing."""
+    if len(name) > _LONGEST_NAME:
+        return None
+    wanted = name.lower()
+    letters = set(wanted)
+    best, limit = None, len(name) // 3
+    for candidate in candidates:
+        other = candidate.lower()
+        if candidate == name or abs(len(other) - len(wanted)) > limit or len(letters.difference(other)) > limit:
+            continue
+        distance = _edit_distance(wanted, other, limit)
+        if distance <= limit:
+            best, limit = candidate, distance - 1
+    return best
 
-    by_folded = {candidate.casefold(): candidate for candidate in candidates}
-    matches = difflib.get_close_matches(word.casefold(), by_folded, n=1)
-    return f"; did you mean '{by_folded[matches[0]]}'?" if matches else ""
+
+def propose(meant: object | None) -> str:
+    """The end of a message: "; did you mean 'x'?", or nothing."""
+    return "" if meant is None else f"; did you mean '{meant}'?"
 
 
-def hint(word: str, candidates: Collection[str]) -> str:
+def suggest(name: str, candidates: Iterable[str]) -> str:
+    return propose(nearest(name, candidates))
+
+
+def hint(name: str, candidates: Collection[str]) -> str:
     """Suggest the nearest candidate, or else list them all if they are few."""
     listed = f"; choose from {', '.join(sorted(candidates))}" if 0 < len(candidates) <= _MOST_LISTED else ""
-    return nearest(word, candidates) or listed
+    return suggest(name, sorted(candidates)) or listed
+
+
+def _edit_distance(first: str, second: str, limit: int) -> int:
+    """Insertions, deletions, replacements and swaps of neighbours. Gives up beyond the limit."""
+    older: list[int] = []
+    previous = list(range(len(second) + 1))
+    for i, letter in enumerate(first, 1):
+        row = [i]
+        for j, other in enumerate(second, 1):
+            cost = min(previous[j] + 1, row[-1] + 1, previous[j - 1] + (letter != other))
+            if i > 1 and j > 1 and letter == second[j - 2] and other == first[i - 2]:
+                cost = min(cost, older[j - 2] + 1)
+            row.append(cost)
+        if min(row) > limit:
+            return limit + 1
+        older, previous = previous, row
+    return previous[-1]

@@ -8,7 +8,7 @@ from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import INTEGER_LIMIT
 from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS
 from ic11_emulator.program import literals
-from ic11_emulator.suggestions import nearest
+from ic11_emulator.suggestions import suggest
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _CALL = re.compile(r"""(?P<function>hash|str)\((?P<quote>["']?)(?P<text>.+)(?P=quote)\)""", re.IGNORECASE)
@@ -31,7 +31,7 @@ def parse_value(text: str) -> float:
         if "," not in word and (number := literals.number(word)) is not None:
             return number
     members = [f"{enum}.{member}" for enum in DOTTED_ENUMS for member in ENUMS[enum]]
-    raise SetupError(f"'{text}' is not a value{nearest(word, [*_TRUTH, *members])}")
+    raise SetupError(f"'{text}' is not a value{suggest(word, [*_TRUTH, *members])}")
 
 
 def format_value(value: float, *, exact: bool = False) -> str:

@@ -5,7 +5,7 @@ from ic11.diagnostics.files import DISK, Files, decode_source, read_source
 from ic11.diagnostics.log import WARNINGS, Log
 from ic11.diagnostics.render import render, report, report_json
 from ic11.diagnostics.source import Expansion, Source, Span
-from ic11.diagnostics.spelling import nearest, propose, suggest
+from ic11_emulator.suggestions import nearest, propose, suggest
 
 __all__ = [
     "DISK",

@@ -16,7 +16,7 @@ from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.tables import ENUMS, HostKind
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
-from ic11_emulator.suggestions import hint, nearest
+from ic11_emulator.suggestions import hint, suggest
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -254,4 +254,4 @@ class Resolver:
 
     def _unresolved(self, fault: str, token: str, expected: str) -> Operand[Any]:
         names = {*self.aliases, *self.program.labels, *self.program.defines}
-        return _faulting(fault, f"'{token}' is not {expected}{nearest(token, sorted(names - {token}))}")
+        return _faulting(fault, f"'{token}' is not {expected}{suggest(token, sorted(names - {token}))}")

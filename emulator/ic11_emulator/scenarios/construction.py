@@ -14,7 +14,7 @@ from ic11_emulator.game.tables import HostKind, prefab_named, prefab_names
 from ic11_emulator.models import MODELS, Model
 from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.document import Table, as_number
-from ic11_emulator.suggestions import hint, nearest
+from ic11_emulator.suggestions import hint, suggest
 from ic11_emulator.world.base import MAIN_NETWORK, Base
 from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
@@ -51,7 +51,7 @@ def read_program(table: Table, key: str, load: Loader, host: HostKind | None, in
     for path in () if instead else paths:
         if not path.is_file():
             beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
-            raise table.error(f"there is no file '{path}'{nearest(path.name, beside)}", key)
+            raise table.error(f"there is no file '{path}'{suggest(path.name, beside)}", key)
     defines = table.table("defines")
     for name, value in defines.entries.items():
         if not isinstance(value, str | int | float):
@@ -109,7 +109,7 @@ def _names_models(table: Table) -> bool:
 
 def _checked_prefab(prefab: str | None, table: Table, key: str, modded: bool | None) -> str | None:
     if prefab is not None and prefab_named(prefab) is None and not modded:
-        advice = nearest(prefab, prefab_names()) or "."
+        advice = suggest(prefab, prefab_names()) or "."
         raise table.error(f"there is no prefab '{prefab}'{advice} For one from a mod, add modded = true", key)
     return prefab
 
