@@ -22,6 +22,7 @@ WORLDS = (1, 2, 3)
 
 _HERE = Path(__file__).parent
 _FLAGS = ("-std=gnu17", "-O0", "-pipe", "-fno-builtin", "-ffp-contract=off")
+_HASTE = ("-ftrack-macro-expansion=0", "-fno-asynchronous-unwind-tables")
 _ERRORS = ("implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types")
 _STRICT_FLAGS = (
     "-fsanitize=undefined,address,float-cast-overflow",
@@ -48,7 +49,7 @@ def run_programs(sources: Sequence[str], *, strict: bool = False) -> list[list[T
     entries = "".join(f"(void (*)(void))p{number}_main, " for number in range(len(sources)))
     text = "\n".join(['#include "runtime.h"', *units, f"void (*const programs[])(void) = {{{entries}0}};\n"])
     (folder / "programs.c").write_text(text, encoding="utf-8")
-    flags = [*_FLAGS, *(f"-Werror={name}" for name in _ERRORS), *(_STRICT_FLAGS if strict else ())]
+    flags = [*_FLAGS, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *(_STRICT_FLAGS if strict else ())]
     _run([GCC, *flags, "-finstrument-functions", "programs.c", "runtime.o", "-lm", "-o", "run.exe"], folder)
     runs = [_read_traces(_run([str(folder / "run.exe"), str(seed)], folder), seed) for seed in WORLDS]
     return [list(traces) for traces in zip(*runs, strict=True)]

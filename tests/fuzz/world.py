@@ -9,6 +9,7 @@ import contextlib
 import enum
 import math
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 import attrs
@@ -106,7 +107,7 @@ class Trace:
 def run_chip(text: str, host: str, reference: Trace, names_memory: bool) -> Trace:
     """Run IC10 from dirty registers and stack, until it has had as many effects as `reference`."""
     world = _World(Trace(reference.seed, ending="is stuck"), reference.effects)
-    cells = [world.noise(Place(Kind.MEMORY, HOUSING_CODE, index=cell)) % 64 / 4 - 5.25 for cell in range(STACK_SIZE)]
+    cells = _first_cells(reference.seed)
     stack = _WatchedStack(cells, world) if names_memory else [cell - 7000 for cell in cells]
     chip = Chip(text, world, host, pin_count=6, stack=stack)
     chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
@@ -122,6 +123,19 @@ def run_chip(text: str, host: str, reference: Trace, names_memory: bool) -> Trac
     return world.trace
 
 
+def _noise(seed: int, moment: int, place: Place) -> int:
+    mixed = seed
+    for part in (moment, *place):
+        mixed = ((mixed ^ mixed >> 29) + part + 1) * 0x9E3779B97F4A7C15 % 2**64
+    return mixed >> 33
+
+
+@cache
+def _first_cells(seed: int) -> tuple[float, ...]:
+    places = (Place(Kind.MEMORY, HOUSING_CODE, index=cell) for cell in range(STACK_SIZE))
+    return tuple(_noise(seed, 0, place) % 64 / 4 - 5.25 for place in places)
+
+
 class _Enough(Exception):
     """The run has had as many effects as were asked for."""
 
@@ -129,7 +143,7 @@ class _Enough(Exception):
 class _WatchedStack(list):
     """Writes to the cells of `db.memory` are effects."""
 
-    def __init__(self, cells: list[float], world: "_World") -> None:
+    def __init__(self, cells: tuple[float, ...], world: "_World") -> None:
         super().__init__(cells)
         self.world = world
         self.cleared: set[int] = set()
@@ -173,10 +187,7 @@ class _World:
         self.trace, self.expected = trace, expected
 
     def noise(self, place: Place) -> int:
-        mixed = self.trace.seed
-        for part in (len(self.trace.effects), *place):
-            mixed = ((mixed ^ mixed >> 29) + part + 1) * 0x9E3779B97F4A7C15 % 2**64
-        return mixed >> 33
+        return _noise(self.trace.seed, len(self.trace.effects), place)
 
     def read(self, place: Place, pool: tuple[float, ...] | None = None) -> float:
         self.trace.add_read(place)
