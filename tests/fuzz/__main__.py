@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from . import campaign, line_coverage, mutation, oracle
+from .census import FEATURES
 from .comparison import check
 from .configurations import PASSES, Configuration, every_level_and_host
 from .generator import generate
@@ -94,8 +95,10 @@ def _programs(arguments: argparse.Namespace) -> bool:
             _save_failure(arguments.failures, failure)
         if total.programs % 500 == 0:
             print(f"{total.programs} programs, {len(total.failures)} failures, {time.monotonic() - start:.0f} s")
-    for name in dict.fromkeys((*PASSES, *total.fired)):
-        print(f"{name:28}{total.fired[name]:8} programs")
+    for heading, names, counts in (("changed by", PASSES, total.fired), ("with", FEATURES, total.features)):
+        print(f"programs {heading}:")
+        for name in dict.fromkeys((*names, *counts)):
+            print(f"    {name:36}{counts[name]:8}")
     if arguments.coverage:
         print(*line_coverage.summarize(total.reached), sep="\n")
     print(

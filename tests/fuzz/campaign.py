@@ -8,6 +8,7 @@ from typing import NamedTuple
 import attrs
 
 from . import line_coverage, oracle
+from .census import features_of
 from .comparison import Finding, build, check, compare
 from .configurations import Configuration, choose_configurations
 from .generator import generate
@@ -37,6 +38,8 @@ class Tally:
     """Summed over worlds and compiles."""
     fired: Counter[str] = attrs.Factory(Counter)
     """For each pass, how many programs it changed."""
+    features: Counter[str] = attrs.Factory(Counter)
+    """For each feature, how many programs had it."""
     reached: line_coverage.Lines = attrs.Factory(set)
     failures: list[Failure] = attrs.Factory(list)
 
@@ -45,6 +48,7 @@ class Tally:
         self.compiles += other.compiles
         self.effects += other.effects
         self.fired += other.fired
+        self.features += other.features
         self.reached |= other.reached
         self.failures += other.failures
 
@@ -66,6 +70,7 @@ def run_batch(seeds: Sequence[int], *, exhaustive: bool = False, coverage: bool 
                 break
             tally.effects += sum(len(reference.effects) for reference in references) if text is not None else 0
         tally.fired.update(fired.keys())
+        tally.features.update(features_of(source))
     tally.reached = line_coverage.reached()
     return tally
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ic11.diagnostics import CompileError, InternalError
 from ic11_emulator.game.tables import prefab_named, prefab_with_hash
 
-from . import readings
 from .configurations import Configuration, compile_program
 from .watchdog import Hang, deadline
 from .world import Kind, Place, Trace, run_chip
@@ -86,8 +85,8 @@ def _is_safe(source: str, place: Place, effects: int, reference: Trace) -> bool:
     if place.kind == Kind.BATCH:
         prefab = prefab_with_hash(place.owner)
         return prefab is not None and place.property in prefab.readable
-    declared = re.search(rf'device\(d{readings.DECLARED_PIN}, "(\w+)"', source)
-    if not declared or place[:2] != (Kind.PROPERTY, readings.DECLARED_PIN):
+    declared = re.search(rf'device\(d{place.owner}, "(\w+)"', source)
+    if not declared or place.kind != Kind.PROPERTY:
         return False
     earlier = [effect.place for effect in reference.effects[:effects]]
     tick = max((at + 1 for at, each in enumerate(earlier) if each.kind in (Kind.YIELD, Kind.SLEEP)), default=0)

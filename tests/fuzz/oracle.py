@@ -107,13 +107,13 @@ def _runtime_folder() -> Path:
 
 
 def _constants() -> str:
-    names = ("RESERVED_CELLS", "HOUSING_CODE", "FIRST_ID_CODE", "CONNECTION_STEP", "NO_NAME")
+    names = ("RESERVED_CELLS", "HOUSING_CODE", "FIRST_ID_CODE", "LOOSE_ID_CODE", "CONNECTION_STEP", "NO_NAME")
     wholes = {
         **{kind.name: kind.value for kind in Kind},
         **{name.upper(): number for name, number in world.MODES.items()},
         **{name: getattr(world, name) for name in names},
         "SETTING": ENUMS["LogicType"]["Setting"],
-        "DECLARED_PIN": readings.DECLARED_PIN,
+        **{name: getattr(readings, name) for name in ("DECLARED_PIN", "LOOSE_PIN", "SLOT_COUNT", "CELL_COUNT")},
         "MEMORY_PREFAB": game_hash(readings.MEMORY_PREFAB),
     }
     lines = [f"#define {name} ({number}LL)\n" for name, number in wholes.items()]

@@ -36,6 +36,10 @@ SLOT_PROPERTIES = {"Occupied": FLAG, "Open": FLAG, "OccupantHash": HASH, "Quanti
 WHOLE_PROPERTIES = ("On", "Open", "Lock", "Power", "Mode", "Color", "Error", "ImportCount", "PrefabHash")
 
 DECLARED_PIN = 1
-"""The only pin whose prefab a program may declare. Its `Setting` is therefore finite."""
+"""A program may declare its prefab, so its `Setting` is finite."""
+LOOSE_PIN, LOOSE_ID = 5, 9001
+"""These devices come and go between ticks, and the second also loses properties. The first may be declared."""
+SLOT_COUNT, CELL_COUNT = 32, 512
+"""Every device has this many."""
 MEMORY_PREFAB = "StructureLogicMemory"
 """The only prefab whose `Setting` can be anything in a batch."""

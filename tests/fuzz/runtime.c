@@ -21,7 +21,7 @@ enum { MOST_EFFECTS = 60, MOST_STEPS = 1500, MOST_CALLS = 24 };
 extern void (*const programs[])(void);
 
 static unsigned long long seed;
-static int current, effects, steps, calls;
+static int current, effects, pauses, steps, calls;
 static double memory[RESERVED_CELLS];
 static jmp_buf finished;
 
@@ -30,8 +30,8 @@ static void stop(const char *reason) {
     longjmp(finished, 1);
 }
 
-static unsigned long long noise(Place place) {
-    Whole parts[] = {effects, place.kind, place.owner, place.name, place.index, place.logic, place.mode};
+static unsigned long long noise(int moment, Place place) {
+    Whole parts[] = {moment, place.kind, place.owner, place.name, place.index, place.logic, place.mode};
     unsigned long long mixed = seed;
     for (int i = 0; i < 7; i++) mixed = ((mixed ^ mixed >> 29) + parts[i] + 1) * 0x9E3779B97F4A7C15ULL;
     return mixed >> 33;
@@ -59,7 +59,25 @@ static const Pool *pool_of(Place place) {
     }
 }
 
-/* Refuses what the chip would fault on, and gives the cell if the place is in db.memory. */
+static int is_loose(Place place) {
+    return place.kind != BATCH && place.kind != BATCH_SLOT && (place.owner == LOOSE_PIN || place.owner == LOOSE_ID_CODE);
+}
+
+static int is_test(Place place) { return place.kind == CONNECTED || place.kind == CAN_LOAD || place.kind == CAN_STORE; }
+
+/* Whether a loose device is there in this tick, and has the property. Property 0 asks only the first. */
+static int offers(Whole owner, Whole logic) {
+    return noise(pauses, (Place){CONNECTED, owner, NO_NAME}) % 3 &&
+           (owner != LOOSE_ID_CODE || noise(pauses, (Place){CONNECTED, owner, NO_NAME, 0, logic}) % 3);
+}
+
+static int faults(Place place) {
+    if (is_loose(place) && !offers(place.owner, place.kind == PROPERTY ? place.logic : 0)) return !is_test(place);
+    if (place.kind != SLOT && place.kind != MEMORY) return 0;
+    return place.index < 0 || place.index >= (place.kind == SLOT ? SLOT_COUNT : CELL_COUNT);
+}
+
+/* Refuses an operand that means nothing, and gives the cell if the place is in db.memory. */
 static double *locate(Place place) {
     int is_batch = place.kind == BATCH || place.kind == BATCH_SLOT;
     Whole code = place.owner % CONNECTION_STEP;
@@ -74,14 +92,16 @@ double world_read(Place place) {
     double *cell = locate(place);
     if (cell) return *cell;
     print("read", place, 0);
+    if (faults(place)) stop("fault");  /* The chip need not fault too: it may drop a read that it does not use. */
+    if (is_loose(place) && is_test(place)) return offers(place.owner, place.logic);
     const Pool *pool = pool_of(place);
-    return pool->values[noise(place) % pool->size];
+    return pool->values[noise(effects, place) % pool->size];
 }
 
 double world_combine(Place place, Whole mode) {
     place.mode = mode;
     double value = world_read(place);
-    unsigned long long draw = noise(place) >> 12;
+    unsigned long long draw = noise(effects, place) >> 12;
     if (draw % 4 == 0) return mode == AVERAGE ? NAN : mode == MAXIMUM ? -INFINITY : 0;
     double size = 1 + draw / 4 % 3;
     return mode == AVERAGE ? value / size : mode == SUM ? value * size : mode == COUNT ? size : value;
@@ -93,6 +113,8 @@ double world_write(Place place, double value) {
     if (cell) *cell = value;
     if (place.kind == CLEAR && place.owner == HOUSING_CODE) memset(memory, 0, sizeof memory);
     print("effect", place, value);
+    if (faults(place)) stop("fault");
+    pauses += place.kind == YIELD || place.kind == SLEEP;
     if (++effects == MOST_EFFECTS || place.kind == END || (place.kind == SLEEP && !(value < 1e6))) stop("done");
     return value;
 }
@@ -164,10 +186,10 @@ Whole chip_with_bits(Whole word, Whole field, Whole offset, Whole length) {
 int main(int count, char **arguments) {
     seed = strtoull(arguments[1], NULL, 10);
     for (current = 0; programs[current]; current++) {
-        effects = steps = calls = 0;
+        effects = pauses = steps = calls = 0;
         feclearexcept(FE_ALL_EXCEPT);
         for (int cell = 0; cell < RESERVED_CELLS; cell++)
-            memory[cell] = noise((Place){MEMORY, HOUSING_CODE, NO_NAME, cell}) % 64 / 4.0 - 5.25;
+            memory[cell] = noise(0, (Place){MEMORY, HOUSING_CODE, NO_NAME, cell}) % 64 / 4.0 - 5.25;
         if (setjmp(finished) == 0) {
             programs[current]();
             world_write((Place){END, 0, NO_NAME}, 0);

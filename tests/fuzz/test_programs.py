@@ -9,6 +9,7 @@ from fuzz import campaign, oracle
 from fuzz.comparison import build, check, compare
 from fuzz.configurations import Configuration, every_level_and_host
 from fuzz.generator import generate
+from fuzz.world import run_chip
 from ic11.ir.operations import Op
 from ic11.optimize.rules import simplify
 
@@ -89,6 +90,24 @@ def test_the_oracle_catches_broken_output(limiter_references, right, wrong, comp
 @pytest.fixture(scope="module")
 def limiter_references():
     return oracle.run_programs([LIMITER])[0]
+
+
+@pytest.mark.parametrize(
+    ("access", "guard"), [("d5 Pressure", "connected(d5)"), ("9001 Pressure", "can_load(by_id(9001), Pressure)")]
+)
+def test_a_read_outside_its_guard_faults(access, guard):
+    reading = "d5.Pressure" if "d5" in access else "by_id(9001).Pressure"
+    source = f"void main(void) {{ while (1) {{ if ({guard}) d0.Setting = {reading}; yield(); }} }}"
+    (references,) = oracle.run_programs([source])
+    check, read, write = f"bdnvl {access} 3" if "can" in guard else "bdns d5 3", f"l r0 {access}", "s d0 Setting r0"
+    assert compare(source, references, f"{check}\n{read}\n{write}\nyield\nj 0", "housing") is None
+    endings = [run_chip(f"{read}\n{check}\n{write}\nyield\nj 0", "housing", each, False).ending for each in references]
+    assert all("is missing in this tick" in ending for ending in endings)
+
+
+def test_the_source_stops_at_its_own_fault():
+    (references,) = oracle.run_programs(["void main(void) { d0.On = 1; d0.On = d0.slot[-1].Open; d0.On = 2; }"])
+    assert {(len(reference.effects), reference.ending) for reference in references} == {(1, "fault")}
 
 
 def test_a_broken_rule_is_found_and_reduced(monkeypatch):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from fuzz.census import FEATURES, features_of
 from fuzz.configurations import Configuration
 from fuzz.generator import generate
 from fuzz.generator.values import Risky, Value, binary, literal
@@ -10,6 +11,11 @@ from fuzz.reducer import reduce
 
 def test_a_seed_always_gives_the_same_program():
     assert generate(7) == generate(7) != generate(8)
+
+
+def test_the_generator_writes_every_feature():
+    assert {feature for seed in range(300) for feature in features_of(generate(seed))} == set(FEATURES)
+    assert features_of("void main(void) { d0.On = 1; }") == []
 
 
 @pytest.mark.parametrize(("symbol", "right"), [("*", literal(2**30)), ("/", literal(0)), ("<<", literal(-1))])

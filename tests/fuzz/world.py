@@ -2,7 +2,7 @@
 
 A reading depends only on the seed, the place and the number of effects so far. Two runs with the same effects meet the
 same readings however they order their reads, while a read that has moved past an effect gets another value.
-`runtime.c` is the same base for gcc's side.
+Whether a loose device is there depends on the number of pauses instead. `runtime.c` is the same base for gcc's side.
 """
 
 import contextlib
@@ -18,6 +18,7 @@ from ic11_emulator.chip.bus import HOUSING, DeviceReference
 from ic11_emulator.chip.chip import Chip
 from ic11_emulator.chip.operands import SP
 from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import ENUMS, member_names, prefab_with_hash
 
@@ -25,6 +26,7 @@ from . import readings
 
 RESERVED_CELLS = 256
 HOUSING_CODE, FIRST_ID_CODE, CONNECTION_STEP = 8, 2**32, 2**40
+LOOSE_ID_CODE = FIRST_ID_CODE + readings.LOOSE_ID
 NO_NAME = 2**32
 MODES = ENUMS["LogicBatchMethod"]
 _TICKS_OF_A_SLEEP = 10**7
@@ -34,6 +36,8 @@ Kind = enum.IntEnum(
     "PROPERTY SLOT BATCH BATCH_SLOT MEMORY CONNECTED CAN_LOAD CAN_STORE REAGENT REAGENT_ITEM RAND "
     "CLEAR YIELD SLEEP END",
 )
+_LOOSE = (readings.LOOSE_PIN, LOOSE_ID_CODE)
+_NEVER_FAULTING = (Kind.BATCH, Kind.BATCH_SLOT, Kind.CONNECTED, Kind.CAN_LOAD, Kind.CAN_STORE)
 
 
 class Place(NamedTuple):
@@ -184,12 +188,31 @@ def _pool_of(place: Place) -> tuple[float, ...]:
 
 class _World:
     def __init__(self, trace: Trace, expected: list[Effect]) -> None:
-        self.trace, self.expected = trace, expected
+        self.trace, self.expected, self.pauses = trace, expected, 0
 
     def noise(self, place: Place) -> int:
         return _noise(self.trace.seed, len(self.trace.effects), place)
 
+    def offers(self, owner: int, logic: int) -> bool:
+        """Whether a loose device is there in this tick, and has the property. Property 0 asks only the first."""
+        asked = (0, logic) if owner == LOOSE_ID_CODE else (0,)
+        return all(_noise(self.trace.seed, self.pauses, Place(Kind.CONNECTED, owner, logic=each)) % 3 for each in asked)
+
+    def test(self, place: Place) -> bool:
+        is_true = self.read(place, readings.FLAG) == 1
+        return self.offers(place.owner, place.logic) if place.owner in _LOOSE else is_true
+
+    def fault_of(self, place: Place) -> Fault | None:
+        if place.kind in _NEVER_FAULTING:
+            return None
+        if place.owner in _LOOSE and not self.offers(place.owner, place.logic if place.kind == Kind.PROPERTY else 0):
+            return Fault("DeviceNotFound", f"{place} is missing in this tick")
+        size = {Kind.SLOT: readings.SLOT_COUNT, Kind.MEMORY: readings.CELL_COUNT}.get(place.kind)
+        return Fault("IndexOutOfRange", f"{place} does not exist") if size and not 0 <= place.index < size else None
+
     def read(self, place: Place, pool: tuple[float, ...] | None = None) -> float:
+        if fault := self.fault_of(place):
+            raise fault
         self.trace.add_read(place)
         pool = pool or _pool_of(place)
         return pool[self.noise(place) % len(pool)]
@@ -202,18 +225,19 @@ class _World:
         return {MODES["Average"]: value / size, MODES["Sum"]: value * size, MODES["Count"]: size}.get(place.mode, value)
 
     def write(self, place: Place, value: float = 0.0) -> None:
+        """A write that faults in the source is its last effect, so one that faults here is compared like any other."""
         self.trace.add_effect(place, value)
         if len(self.trace.effects) >= len(self.expected):
             raise _Enough
 
     def connected(self, device):
-        return self.read(Place(Kind.CONNECTED, _code(device)), readings.FLAG) == 1
+        return self.test(Place(Kind.CONNECTED, _code(device)))
 
     def can_load(self, device, logic):
-        return self.read(Place(Kind.CAN_LOAD, _code(device), logic=logic), readings.FLAG) == 1
+        return self.test(Place(Kind.CAN_LOAD, _code(device), logic=logic))
 
     def can_store(self, device, logic):
-        return self.read(Place(Kind.CAN_STORE, _code(device), logic=logic), readings.FLAG) == 1
+        return self.test(Place(Kind.CAN_STORE, _code(device), logic=logic))
 
     def load(self, device, logic):
         return self.read(Place(Kind.PROPERTY, _code(device), logic=logic))
@@ -258,4 +282,5 @@ class _World:
         self.write(Place(Kind.CLEAR, _code(device)))
 
     def pause(self, kind, seconds):
+        self.pauses += 1
         self.write(Place(Kind.SLEEP if kind == "sleep" else Kind.YIELD), seconds)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from random import Random
 from typing import TypeVar
 
+from ..readings import LOOSE_PIN
 from .model import Function, Signature, Struct, Type, Variable
 from .values import Risky, Value
 
@@ -35,9 +36,9 @@ class Draft:
         """How many expressions are under way. A subscript or an argument starts one inside a leaf of another."""
         self.is_in_main = False
         self.has_pressure = False
-        self.pin_count = self.pick(2, 6)
+        self.pin_count = self.pick(2, LOOSE_PIN)
         self.uses_memory = self.chance(0.1)
-        self.uses_networks = self.pin_count == 6 and self.chance(0.2)
+        self.uses_networks = self.pin_count > 2 and self.chance(0.2)
         self._names: Counter[str] = Counter()
         self._tastes: dict[str, float] = {}
 

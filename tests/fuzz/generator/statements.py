@@ -2,7 +2,7 @@
 
 import contextlib
 
-from . import declarations, devices, idioms, loops, model, repetition
+from . import declarations, devices, hazards, idioms, loops, model, repetition
 from .draft import Draft
 from .expressions import Part, condition, constant, find_part, fit, invocation, number, read, spell, test, value_of
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
@@ -245,6 +245,10 @@ def _loop(draft: Draft) -> None:
     loops.loop(draft)
 
 
+def _hazard(draft: Draft) -> None:
+    hazards.hazard(draft)
+
+
 def _idiom(draft: Draft) -> None:
     idioms.idiom(draft)
 
@@ -262,5 +266,6 @@ _COMPOUND = {
     _loop: 4.5,
     _idiom: 4.5,
     _repeat: 3,
+    _hazard: 1.5,
     _assembly: 0.2,
 }
