@@ -8,9 +8,10 @@ import attrs
 
 import ic11.frontend as frontend
 from ic11.compilation import Compilation, DoesNotFit, Origin
-from ic11.diagnostics import CompileError, Diagnostic, InternalError, Log, Source, read_source
+from ic11.diagnostics import CompileError, Diagnostic, Log, Source, read_source
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
+from ic11.ir.passes import blaming
 from ic11.ir.printer import format_program
 from ic11.ir.verifier import verify
 from ic11.optimize.context import Context
@@ -67,7 +68,7 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
     functions |= {function.span: function.name for function in program.functions}
     with _stage("the optimiser", warnings):
         prepared = clone_program(program)
-        prepare(Context(prepared, options))
+        prepare(Context(prepared, options=options))
     with _stage("the back end", warnings):
         choices, output = find_shortest(prepared, options, progress)
     compilation = Compilation(
@@ -97,7 +98,7 @@ def dump_ir(sources: Sequence[Source], options: Options) -> str:
     """The IR that the back end is given."""
     program, warnings = _translate(sources, options)
     with _stage("the optimiser", warnings):
-        context = Context(program, options)
+        context = Context(program, options=options)
         prepare(context)
         optimize(context)
         verify(program)
@@ -114,15 +115,12 @@ def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, li
 
 @contextlib.contextmanager
 def _stage(name: str, warnings: Sequence[Diagnostic]) -> Iterator[None]:
-    """Let nothing out but a refusal, with the warnings so far, or an internal error that names its stage."""
+    """A refusal comes with the warnings so far."""
     try:
-        yield
+        with blaming(name):
+            yield
     except CompileError as error:
         raise CompileError([*warnings, *error.diagnostics]) from None
-    except InternalError:
-        raise
-    except Exception as error:
-        raise InternalError(name, f"{type(error).__name__}: {error}") from error
 
 
 def _check_size(compilation: Compilation, options: Options) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import attrs
 
@@ -16,7 +16,7 @@ Level = Literal["0", "2", "z"]
 class Options:
     """The settings of one compile. The defaults are those of `ic11 compile`."""
 
-    level: Level = "2"
+    level: Level = attrs.field(default="2", validator=attrs.validators.in_(get_args(Level)))
     fast_math: bool = False
 
     defines: Mapping[str, str] = attrs.field(factory=dict)

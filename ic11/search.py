@@ -8,6 +8,7 @@ seconds, so the result is the same on every machine.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ic11.backend import context as backend
 from ic11.backend.generate import Output, generate
 from ic11.diagnostics import CompileError
 from ic11.ir.choices import Choices, Question
@@ -49,9 +50,10 @@ def find_shortest(prepared: Program, options: Options, progress: Progress | None
 
 
 def attempt(prepared: Program, options: Options, overruled: frozenset[Question]) -> Attempt:
-    context = Context(clone_program(prepared), options, Choices(overruled))
-    optimize(context)
-    return Attempt(context.choices, generate(context.program, context.facts, options, context.choices))
+    choices = Choices(overruled)
+    context = Context(clone_program(prepared), options=options, choices=choices)
+    facts = optimize(context)
+    return Attempt(choices, generate(context.program, backend.Context(facts, options=options, choices=choices)))
 
 
 class _Search:

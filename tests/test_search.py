@@ -51,3 +51,9 @@ def test_each_run_gives_the_same_bytes():
         for seed in ("1", "2", "3")
     }
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize("level", [0, 2, "3", "O2", None])
+def test_a_level_that_does_not_exist_is_refused(level):
+    with pytest.raises(ValueError, match="'level' must be in"):
+        Options(level=level)

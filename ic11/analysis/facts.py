@@ -1,34 +1,48 @@
 """What passes may ask about the values of a program."""
 
+import attrs
+
 from ic11.analysis.implications import Known
 from ic11.analysis.lattice import ANYTHING, NOTHING, Fact
-from ic11.analysis.solver import Place, Solver
-from ic11.analysis.transfer import result_of
-from ic11.ir.nodes import Edge, Instruction, Program, Value
+from ic11.analysis.solver import Place, Solver, fact_of_literal
+from ic11.ir.cloning import Cloner
+from ic11.ir.nodes import Edge, Program, Value
 
 
+@attrs.frozen
 class Facts:
-    """A fact stays true while its instruction stays where it is. Values made later are unknown until `learn`."""
+    """What held when the program was examined. Nothing is known of a value that is made later."""
 
-    def __init__(self, program: Program) -> None:
-        self._solver = Solver(program)
-        self._solver.solve()
+    _everywhere: dict[Value, Fact]
+    _at: dict[Place, Known]
+    _along: dict[Edge, Known]
+
+    @classmethod
+    def of(cls, program: Program) -> "Facts":
+        solver = Solver(program)
+        solver.solve()
+        return cls(solver.facts, solver.known, solver.known_along)
 
     def __getitem__(self, value: Value) -> Fact:
         """What holds wherever the value is used."""
-        fact = self._solver.raw(value)
+        fact = self._everywhere.get(value) or fact_of_literal(value)
         return ANYTHING if fact == NOTHING else fact
 
     def at(self, value: Value, place: Place) -> Fact:
-        return self._given(value, self._solver.known.get(place))
+        return self._given(value, self._at.get(place))
 
     def along(self, value: Value, edge: Edge) -> Fact:
-        return self._given(value, self._solver.known_along.get(edge))
+        return self._given(value, self._along.get(edge))
 
-    def learn(self, instruction: Instruction, place: Place) -> None:
-        """Find the fact of a pure instruction that is new, or that has moved to this place."""
-        fact = result_of(instruction.op, tuple([self.at(arg, place) for arg in instruction.args]))
-        self._solver.facts[instruction] = self._solver.constrain(instruction, fact)
+    def for_copy(self, cloner: Cloner) -> "Facts":
+        """The facts of the values and blocks that the cloner has copied."""
+        copies = cloner.values
+
+        def translate(known: Known) -> Known:
+            return {copies[value]: fact for value, fact in known.items() if value in copies}
+
+        at: dict[Place, Known] = {copy: translate(self._at.get(block, {})) for block, copy in cloner.blocks.items()}
+        return Facts(translate(self._everywhere), at, {})
 
     def _given(self, value: Value, known: Known | None) -> Fact:
         fact = known.get(value) if known else None

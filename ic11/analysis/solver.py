@@ -73,15 +73,7 @@ class Solver:
         """NOTHING for a value that no run has reached so far."""
         fact = self.facts.get(value)
         if fact is None:
-            fact = self.facts[value] = _fact_of_literal(value)
-        return fact
-
-    def constrain(self, instruction: Instruction, fact: Fact) -> Fact:
-        """Add what the program promises. A promise that is sure to be broken adds nothing."""
-        if instruction.integer or self.program.fast_math:
-            kept = fact.meet(INTEGER if instruction.integer else FINITE)
-            if kept != NOTHING:
-                return kept
+            fact = self.facts[value] = fact_of_literal(value)
         return fact
 
     def solve(self) -> None:
@@ -168,7 +160,7 @@ class Solver:
                 elif op.effect is Effect.STORE or op is Op.CALL or op is Op.RETURN:
                     self.publish(instruction, [known.get(arg) or raw(arg) for arg in instruction.args], function)
                 continue
-            facts[instruction] = self.constrain(instruction, fact)
+            facts[instruction] = as_promised(instruction, fact, self.program.fast_math)
         return known
 
     def follow(self, terminator: Instruction, known: Known) -> list[Edge]:
@@ -233,6 +225,15 @@ class Solver:
         return True
 
 
+def as_promised(instruction: Instruction, fact: Fact, fast_math: bool) -> Fact:
+    """Add what the program promises. A promise that is sure to be broken adds nothing."""
+    if instruction.integer or fast_math:
+        kept = fact.meet(INTEGER if instruction.integer else FINITE)
+        if kept != NOTHING:
+            return kept
+    return fact
+
+
 def _loops_first(function: Function) -> ControlFlow:
     flow = ControlFlow(function)
     return ControlFlow(function, loop_depths(flow)) if flow.headers else flow
@@ -272,7 +273,7 @@ def _comparison_bounds(program: Program) -> dict[_Cell, list[float]]:
     return bounds
 
 
-def _fact_of_literal(value: Value) -> Fact:
+def fact_of_literal(value: Value) -> Fact:
     match value:
         case Constant(number):
             return exactly(number)

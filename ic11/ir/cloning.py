@@ -1,6 +1,6 @@
 """Copies of IR. `copy.deepcopy` is ten times slower, and would copy spans and interned literals too."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import attrs
 
@@ -10,8 +10,8 @@ from ic11.ir.nodes import Address, Block, Edge, Function, Instruction, Literal, 
 class Cloner:
     """Copies blocks, remembering what became of each value, block and storage. The rest is shared."""
 
-    def __init__(self, values: Mapping[Value, Value] | None = None) -> None:
-        self.values: dict[Value, Value] = dict(values or {})
+    def __init__(self) -> None:
+        self.values: dict[Value, Value] = {}
         self.blocks: dict[Block, Block] = {}
         self.storages: dict[Storage, Storage] = {}
 
@@ -51,9 +51,11 @@ class Cloner:
         return list(copies.values())
 
 
-def clone_program(program: Program) -> Program:
+def clone_program(program: Program, cloner: Cloner | None = None) -> Program:
+    """A `cloner` is given by a caller that wants to know what became of each node."""
     functions = {old: Function(old.name, old.result_count, old.span) for old in program.functions}
-    cloner = Cloner({old.address: new.address for old, new in functions.items()})
+    cloner = cloner or Cloner()
+    cloner.values.update((old.address, new.address) for old, new in functions.items())
     storages = cloner.clone_storages(program.globals)
     for old, new in functions.items():
         new.locals = cloner.clone_storages(old.locals)

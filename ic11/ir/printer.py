@@ -64,7 +64,7 @@ class _Printer:
         for pin, prefab in program.pin_prefabs.items():
             yield f"pin {pin} {json.dumps(prefab)}"
         for setting in program.settings:
-            yield f"setting{'.int' * setting.integer} {self.value(setting)} = {_number(setting.default)}"
+            yield f"setting{'.int' * setting.integer} {self.value(setting)} = {format_number(setting.default)}"
         for storage in program.globals:
             cells = ", ".join(map(self.value, storage.initial))
             yield f"global {self.name('@', storage)}[{storage.size}] = {cells}"
@@ -110,7 +110,7 @@ class _Printer:
     def value(self, value: Value, kind: str = "value") -> str:
         match value:
             case Constant(number):
-                return name_of(kind, number) or _number(number)
+                return name_of(kind, number) or format_number(number)
             case Address(storage, offset):
                 return self.name("@", storage) + (f"{offset:+}" if offset else "")
             case FunctionAddress(function):
@@ -128,5 +128,5 @@ class _Printer:
         return self.names[owner]
 
 
-def _number(value: float) -> str:
+def format_number(value: float) -> str:
     return repr(value).removesuffix(".0")

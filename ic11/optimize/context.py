@@ -1,43 +1,34 @@
-"""What every pass is given besides the program."""
+"""What the optimiser's passes are given besides the program."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+
+import attrs
 
 from ic11.analysis.facts import Facts
-from ic11.ir.choices import Choices
-from ic11.ir.nodes import Function, Program
-from ic11.options import Options
+from ic11.ir.nodes import Program
+from ic11.ir.passes import Pass, PassContext, run_passes
+
+Observer = Callable[[str, Program], None]
+"""Is shown the program after each pass that changed it."""
 
 
-class Context:
-    def __init__(self, program: Program, options: Options | None = None, choices: Choices | None = None) -> None:
-        self.program = program
-        self.options = options or Options()
-        self.choices = choices or Choices()
-        self._facts: Facts | None = None
+@attrs.define
+class Context(PassContext):
+    program: Program
+    observer: Observer | None = attrs.field(default=None, kw_only=True)
+    _facts: Facts | None = attrs.field(default=None, init=False)
 
     @property
     def facts(self) -> Facts:
-        """Facts that are true, but perhaps not the sharpest: passes keep them true by `Facts.learn`."""
-        return self.keep_facts()
-
-    def keep_facts(self) -> Facts:
-        """Find the facts now, if they are not known, while the program still shows why they hold."""
+        """Found when a pass first asks, and dropped after any pass that changes the program, so none can be stale."""
         if self._facts is None:
-            self._facts = Facts(self.program)
+            self._facts = Facts.of(self.program)
         return self._facts
 
-    def forget_facts(self) -> None:
+    def run(self, passes: Iterable[Pass[Program, "Context"]]) -> bool:
+        return run_passes(passes, self.program, self)
+
+    def note_change(self, name: str) -> None:
         self._facts = None
-
-
-Pass = Callable[[Program, Context], bool]
-"""Rewrites the program, and says whether it changed anything."""
-
-
-def for_each_function(rewrite: Callable[[Function, Context], bool]) -> Pass:
-    def run(program: Program, context: Context) -> bool:
-        changes = [rewrite(function, context) for function in program.functions]
-        return any(changes)
-
-    run.__name__, run.__doc__ = rewrite.__name__, rewrite.__doc__
-    return run
+        if self.observer:
+            self.observer(name, self.program)

@@ -1,9 +1,10 @@
 """The order of the passes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from ic11.diagnostics import InternalError
+from ic11.analysis.facts import Facts
 from ic11.ir.nodes import Program
+from ic11.ir.passes import Pass
 from ic11.optimize.branches.fall_through import fall_into_tests
 from ic11.optimize.branches.hoist import hoist_common_code
 from ic11.optimize.branches.merge_tests import merge_exclusive_tests
@@ -17,7 +18,7 @@ from ic11.optimize.cleanup.blocks import merge_blocks, unify_returns
 from ic11.optimize.cleanup.copies import propagate_arguments, propagate_copies
 from ic11.optimize.cleanup.dead_code import drop_assumptions, remove_dead_code
 from ic11.optimize.cleanup.value_numbering import number_values
-from ic11.optimize.context import Context, Pass
+from ic11.optimize.context import Context
 from ic11.optimize.loops.counters import index_pointers, rebase_counters
 from ic11.optimize.loops.reroll import reroll_repeats
 from ic11.optimize.loops.unroll import unroll_loops
@@ -28,7 +29,9 @@ from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.memory.promote import promote_locals
 from ic11.optimize.rules.simplify import simplify
 
-PREPARE: Sequence[Pass] = (
+Passes = Sequence[Pass[Program, Context]]
+
+PREPARE: Passes = (
     promote_locals,
     remove_dead_code,
     merge_blocks,
@@ -37,7 +40,7 @@ PREPARE: Sequence[Pass] = (
 )
 """These take no decisions, so a search runs them once for all of its attempts."""
 
-TIDY: Sequence[Pass] = (
+TIDY: Passes = (
     localize_globals,
     promote_locals,
     merge_blocks,
@@ -52,7 +55,7 @@ TIDY: Sequence[Pass] = (
 )
 """These only ever shorten the code. They repeat until it settles, and again after each stage that changes it."""
 
-STAGES: Sequence[Sequence[Pass]] = (
+STAGES: Sequence[Passes] = (
     (inline_single_calls, inline_small_functions),
     (loop_tail_recursion,),
     (promote_pointer_parameters,),
@@ -67,85 +70,66 @@ STAGES: Sequence[Sequence[Pass]] = (
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
 
-FINISH: Sequence[Sequence[Pass]] = (
+FINISH: Sequence[Passes] = (
     (rebase_counters,),
     (reroll_repeats,),
 )
 """These hide the shapes that the stages look for, so there is no way back from them."""
 
-LAST: Sequence[Pass] = (fall_into_tests, drop_assumptions)
-"""Tidying would undo the first, and forget what the back end can still learn from the second."""
+LAST: Passes = (fall_into_tests,)
+"""Tidying would undo these."""
 
-_ESSENTIAL = (localize_globals, promote_locals, remove_dead_code, drop_assumptions)
-_JUMP_PASSES = (
-    merge_blocks,
-    unify_returns,
-    thread_jumps,
-    thread_remaining_jumps,
-    hoist_common_code,
-    sink_common_code,
-    form_selects,
-    merge_exclusive_tests,
-    fall_into_tests,
+SWEEP: Passes = (remove_dead_code, merge_blocks)
+"""These clear away what the last passes leave. They move nothing, so what was known before them still holds."""
+
+ORDER = (
+    (localize_globals, promote_locals),  # The first only makes locals.
+    (index_pointers, split_columns),  # The passes for arrays understand indices, not pointers.
+    (lift_constant_locals, shrink_tables),  # Each of these three makes tables.
+    (split_columns, shrink_tables),
+    (tabulate_switches, shrink_tables),
+    (shrink_tables, unroll_loops),  # A loop is judged by the tables that it really needs.
+    (sink_common_code, form_selects),  # Sinking leaves arms that only choose values.
+    (form_selects, thread_remaining_jumps),  # Threading tears diamonds apart.
+    (shrink_tables, rebase_counters),  # A rebased counter is no longer an index.
+    (unroll_loops, reroll_repeats),  # From here on, each second pass undoes the first.
+    (thread_jumps, fall_into_tests),
+    (thread_remaining_jumps, fall_into_tests),
 )
-_VARIABLE_PASSES = (propagate_copies, propagate_arguments, number_values)
+"""Pairs whose first pass must not be listed after the second. A test checks the lists against them."""
+
 _MOST_ROUNDS = 100
 """Every round leaves a correct program, so stopping early costs only size."""
 _BUDGET = 15_000
 """Each round of stages spends as much of this as the program has instructions. It binds only far beyond 128 lines."""
 
-Observer = Callable[[str, Program], None]
-"""Is shown the program after each pass that changed it."""
+
+def prepare(context: Context) -> None:
+    context.run(PREPARE)
+    _settle(context)
 
 
-def prepare(context: Context, observer: Observer | None = None) -> None:
-    _run(PREPARE, context, observer)
-    _settle(context, observer)
-
-
-def optimize(context: Context, observer: Observer | None = None) -> None:
-    """Finish what `prepare` began."""
+def optimize(context: Context) -> Facts:
+    """Finish what `prepare` began, and give the facts that the back end may rely on."""
     rounds = min(_MOST_ROUNDS, 1 + _BUDGET // sum(1 for _ in context.program.instructions()))
     for stages in (STAGES, FINISH):
         for _ in range(rounds):
-            if not any(_run(stage, context, observer) for stage in stages):
+            if not any(map(context.run, stages)):
                 break
-            _settle(context, observer)
-    if _run(LAST, context, observer):
-        while _run((remove_dead_code, merge_blocks), context, observer):
-            pass
+            _settle(context)
+    _run_and_sweep(LAST, context)
+    facts = context.facts  # While the assumptions are still there to learn from.
+    _run_and_sweep((drop_assumptions,), context)
+    return facts
 
 
-def _settle(context: Context, observer: Observer | None) -> None:
+def _settle(context: Context) -> None:
     for _ in range(_MOST_ROUNDS):
-        context.forget_facts()
-        if not _run(TIDY, context, observer):
+        if not context.run(TIDY):
             return
 
 
-def _run(passes: Sequence[Pass], context: Context, observer: Observer | None) -> bool:
-    changed = False
-    for rewrite in passes:
-        if not _is_enabled(rewrite, context):
-            continue
-        try:
-            if rewrite(context.program, context):
-                changed = True
-                if observer:
-                    observer(rewrite.__name__, context.program)
-        except InternalError:
-            raise
-        except Exception as error:
-            raise InternalError(f"the pass {rewrite.__name__}", f"{type(error).__name__}: {error}") from error
-    return changed
-
-
-def _is_enabled(rewrite: Pass, context: Context) -> bool:
-    options = context.options
-    if options.level == "0":
-        return rewrite in _ESSENTIAL
-    return (
-        (options.fold_expressions or rewrite is not simplify)
-        and (options.optimize_jumps or rewrite not in _JUMP_PASSES)
-        and (options.propagate_variables or rewrite not in _VARIABLE_PASSES)
-    )
+def _run_and_sweep(passes: Passes, context: Context) -> None:
+    changed = context.run(passes)
+    while changed:
+        changed = context.run(SWEEP)

@@ -7,8 +7,8 @@ from ic11.ir.choices import Choices, Question
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Assembly, Program
 from ic11.ir.verifier import InvalidProgram, verify
-from ic11.optimize.context import Context
-from ic11.optimize.pipeline import Observer, optimize, prepare
+from ic11.optimize.context import Context, Observer
+from ic11.optimize.pipeline import optimize, prepare
 from ic11.options import Options
 from ic11.search import Progress
 from ic11.validation.runs import Reference, compare_program, compare_text, run_reference
@@ -51,9 +51,10 @@ class Subject(NamedTuple):
     overruled: frozenset[Question] = frozenset()
 
     def optimized(self, observer: Observer | None = None) -> Program:
-        context = Context(clone_program(self.program), self.options, Choices(self.overruled))
-        prepare(context, observer)
-        optimize(context, observer)
+        program, choices = clone_program(self.program), Choices(self.overruled)
+        context = Context(program, options=self.options, choices=choices, observer=observer)
+        prepare(context)
+        optimize(context)
         return context.program
 
 

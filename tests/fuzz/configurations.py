@@ -13,6 +13,7 @@ import attrs
 from ic11 import compiler, search
 from ic11.ir.choices import Question
 from ic11.optimize import pipeline
+from ic11.optimize.context import Context
 from ic11.options import Options
 
 _SWITCHES = {
@@ -24,7 +25,7 @@ _SWITCHES = {
 }
 PASSES = tuple(
     dict.fromkeys(
-        rewrite.__name__
+        rewrite.name
         for stage in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
         for rewrite in stage
     )
@@ -89,10 +90,8 @@ def _observed(fired: Counter[str]) -> Iterator[None]:
     def observe(name: str, program: object) -> None:
         fired[name] += 1
 
-    with (
-        mock.patch.object(compiler, "prepare", partial(pipeline.prepare, observer=observe)),
-        mock.patch.object(search, "optimize", partial(pipeline.optimize, observer=observe)),
-    ):
+    observed = partial(Context, observer=observe)
+    with mock.patch.object(compiler, "Context", observed), mock.patch.object(search, "Context", observed):
         yield
 
 

@@ -8,6 +8,7 @@ from ic11.backend import generate
 from ic11.backend.machine import selection
 from ic11.backend.registers import interference
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
+from ic11.ir.passes import Switch, define_pass
 from ic11.optimize import pipeline
 from ic11.optimize.branches import selects
 from ic11.optimize.cleanup import value_numbering
@@ -75,6 +76,7 @@ def test_a_read_that_could_fault(monkeypatch):
 
 
 def test_a_threshold_that_is_off_only_at_equality(monkeypatch):
+    @define_pass(Switch.LEVEL)
     def tighten(program, context):
         tests = [each for each in program.instructions() if each.op is Op.SGE]
         for test in tests:
@@ -88,7 +90,7 @@ def test_a_threshold_that_is_off_only_at_equality(monkeypatch):
 
 
 def test_a_stack_taken_to_be_zero(monkeypatch):
-    monkeypatch.setattr(generate, "initialize_globals", lambda program: None)
+    monkeypatch.setattr(generate, "PREPARE", [each for each in generate.PREPARE if each.name != "initialize_globals"])
     assert "should be d5.Color = 1" in failure().message
 
 
@@ -97,11 +99,13 @@ def test_two_values_in_one_register(monkeypatch):
     assert failure().stage == "the back end"
 
 
-def test_a_pass_that_crashes_is_named(monkeypatch):
+@pytest.mark.parametrize(("module", "passes"), [(pipeline, "TIDY"), (generate, "PREPARE"), (generate, "SHORTEN")])
+def test_a_pass_that_crashes_is_named(monkeypatch, module, passes):
+    @define_pass(Switch.LEVEL)
     def crash(program, context):
         raise KeyError("oops")
 
-    monkeypatch.setattr(pipeline, "TIDY", (crash,))
+    monkeypatch.setattr(module, passes, (crash,))
     with pytest.raises(InternalError, match="internal error in the pass crash: KeyError"):
         compile_source(PROGRAM)
 

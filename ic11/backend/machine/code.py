@@ -27,6 +27,7 @@ class Register:
 
 GENERAL = tuple(map(Register, range(16)))
 SP, RA = Register(16), Register(17)
+REGISTER_NAMED = {str(register): register for register in (*GENERAL, SP, RA)}
 
 
 @attrs.frozen
@@ -167,6 +168,8 @@ class Code:
     labels: list[Label]
     """In source order, without `stop`."""
     array_registers: int = 0
+    header_lines: int = 0
+    """The most that can come before the code: a line for each setting and alias, and a comment."""
 
     def unused_register(self) -> Register | None:
         used = self.array_registers

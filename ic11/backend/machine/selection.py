@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ic11.analysis.facts import Facts
+from ic11.backend.context import Context, Frames
 from ic11.backend.machine.code import (
     RA,
     SP,
@@ -18,7 +19,6 @@ from ic11.backend.machine.code import (
     mask_of,
 )
 from ic11.backend.machine.spills import LineWriter
-from ic11.backend.prepare.frames import Frames
 from ic11.backend.prepare.register_arrays import IN_REGISTERS
 from ic11.backend.registers.allocation import Allocation, Location
 from ic11.backend.registers.claims import registers_claimed_by_asm
@@ -40,9 +40,9 @@ from ic11.ir.nodes import (
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
 
 
-def select_lines(graph: Interference, allocation: Allocation, frames: Frames, facts: Facts) -> tuple[Code, int]:
+def select_lines(graph: Interference, allocation: Allocation, context: Context) -> tuple[Code, int]:
     """The code, and the first stack cell that it leaves free."""
-    selector = _Selector(graph, allocation, frames, facts)
+    selector = _Selector(graph, allocation, context.frames, context.facts)
     for function in graph.program.functions:
         selector.select_function(function)
     code, end = selector.code, selector.out.end
@@ -61,6 +61,7 @@ class _Selector:
             for function in graph.program.functions
         }
         self.code = Code(self.entries[graph.program.entry], Label("end"), [], frames.array_registers)
+        self.code.header_lines = len(graph.program.settings) + len(graph.program.pin_names) + 1
         self.function = graph.program.entry
         self.claimed = mask_of(*registers_claimed_by_asm(graph.program))
 

@@ -5,6 +5,7 @@ import math
 
 from ic11.analysis.facts import Facts
 from ic11.analysis.uses import find_users
+from ic11.backend.context import Context
 from ic11.backend.text.numerals import spell_number
 from ic11.ir.nodes import (
     HOUSING,
@@ -27,6 +28,7 @@ from ic11.ir.nodes import (
     constant,
 )
 from ic11.ir.operations import TESTS, Effect, Op
+from ic11.ir.passes import Switch, define_function_pass, define_pass
 from ic11_emulator.game.limits import PIN_COUNT
 
 _ABILITIES = (Op.CAN_LOAD, Op.CAN_STORE)
@@ -36,7 +38,8 @@ _ROOM_FOR_NUMBERS = 66
 """A line has 90 columns. The mnemonic, the registers and the spaces take the rest."""
 
 
-def initialize_globals(program: Program) -> None:
+@define_pass(Switch.NONE)
+def initialize_globals(program: Program, context: Context) -> None:
     """The stack may hold anything at first, so every cell is written, the zeros too."""
     clearing: list[Instruction] = []
     storing: list[Instruction] = []
@@ -54,7 +57,13 @@ def initialize_globals(program: Program) -> None:
     program.entry.entry.instructions[:0] = clearing + storing
 
 
-def expand_operations(function: Function, program: Program, facts: Facts) -> None:
+@define_pass(Switch.NONE)
+def expand_operations(program: Program, context: Context) -> None:
+    for function in program.functions:
+        _expand(function, program, context.facts)
+
+
+def _expand(function: Function, program: Program, facts: Facts) -> None:
     fused = find_fused_tests(function)
     for block in function.blocks:  # The list grows as blocks are split.
         index = 0
@@ -157,7 +166,8 @@ def _only_branches_on(test: Value, user: Instruction) -> bool:
     return user.op is Op.BRANCH and user.args[0] is test and user.uses().count(test) == 1
 
 
-def load_awkward_literals(function: Function) -> None:
+@define_function_pass(Switch.NONE)
+def load_awkward_literals(function: Function, context: Context) -> None:
     """Put a literal into a register where the chip would not take it as written."""
     for block in function.blocks:
         code: list[Instruction] = []

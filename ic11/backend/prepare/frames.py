@@ -7,31 +7,38 @@ Recursion pushes upwards into nothing, so going too deep faults the chip and ove
 
 from collections import Counter
 
-import attrs
-
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
-from ic11.ir.nodes import Address, Assembly, Function, Instruction, Parameter, Program, Storage, Value, constant
+from ic11.backend.context import Context, Frames
+from ic11.diagnostics import CompileError
+from ic11.ir.nodes import (
+    HOUSING,
+    Address,
+    Assembly,
+    Function,
+    Instruction,
+    Parameter,
+    Program,
+    Storage,
+    Value,
+    constant,
+)
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_pass
+from ic11_emulator.game.limits import STACK_SIZE
 
 _LARGEST_GAP = 2
 """An array that is indexed from 1 or 2 may start that far up."""
 
 
-@attrs.define
-class Frames:
-    addresses: dict[Storage, int]
-    end: int
-    """The first cell that is still free."""
-    array_registers: int = 0
-
-
-def place_storages(program: Program, calls: CallGraph) -> Frames:
+@define_pass(Switch.NONE)
+def place_storages(program: Program, context: Context) -> None:
+    calls, frames = CallGraph(program), context.frames
     for function in program.functions:
         if function.locals and calls.is_recursive(function):
             _give_dynamic_frame(function)
     permanent = [*program.globals, *program.entry.locals]
-    frames = Frames({}, program.reserved_cells)
+    frames.end = program.reserved_cells
     if not program.reserved_cells and (permanent or any(function.locals for function in program.functions)):
         if first := _choose_first(program, calls, permanent):
             permanent.sort(key=lambda storage: storage is not first.storage)
@@ -46,7 +53,34 @@ def place_storages(program: Program, calls: CallGraph) -> Frames:
                 end for caller, end in ends.items() if function in calls.below[caller] or caller is program.entry
             )
             ends[function] = _append(frames, function.locals, start)
-    return frames
+    _check_room(program, frames.end)
+
+
+def find_clearings(program: Program) -> list[Instruction]:
+    """The program's own `clear(db)`, which must be found before the back end adds one."""
+    return [each for each in program.instructions() if each.op is Op.CLR and each.detail == HOUSING]
+
+
+def check_stack(program: Program, end: int, has_recursion: bool, clearings: list[Instruction]) -> None:
+    """Refuse a program whose cells, which stop before `end`, do not fit or would be wiped."""
+    _check_room(program, end)
+    if clearings and (end > program.reserved_cells or has_recursion):
+        raise CompileError.at(
+            clearings[0].span,
+            "clear(db) would wipe the arrays or saved values that this program keeps on the stack",
+            "set the cells of db.memory to 0 in a loop instead",
+        )
+
+
+def _check_room(program: Program, end: int) -> None:
+    if end > STACK_SIZE:
+        storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
+        largest = max(storages, key=lambda storage: storage.size, default=None)
+        notes = [f"the largest variable, '{largest.name}', takes {largest.size}"] if largest else []
+        if program.reserved_cells:
+            notes.append(f"{program.reserved_cells} belong to db.memory; --reserve changes that")
+        message = f"the program needs {end} cells of the stack, but the chip has {STACK_SIZE}"
+        raise CompileError.at(largest.span if largest else None, message, *notes)
 
 
 def _append(frames: Frames, storages: list[Storage], start: int) -> int:
@@ -91,7 +125,7 @@ def drop_base_address(program: Program, first: Address) -> None:
 
 def _give_dynamic_frame(function: Function) -> None:
     """Each call claims cells above `sp`. Its return address lies below them, so they are never at 0."""
-    frames, base = Frames({}, 0), Parameter()
+    frames, base = Frames(), Parameter()
     size = _append(frames, function.locals, 0)
     function.locals = []
 

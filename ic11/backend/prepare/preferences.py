@@ -4,19 +4,42 @@ from collections.abc import Collection
 
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.facts import Facts
+from ic11.analysis.indexing import find_tables
 from ic11.analysis.natural_loops import loop_depths
 from ic11.analysis.uses import Users, find_users
-from ic11.ir.choices import Choices
-from ic11.ir.nodes import ONE, ZERO, Address, Block, Constant, Function, Instruction, Literal, Parameter, Storage, Value
+from ic11.backend.context import Context
+from ic11.ir.nodes import (
+    ONE,
+    ZERO,
+    Address,
+    Block,
+    Constant,
+    Function,
+    Instruction,
+    Literal,
+    Parameter,
+    Program,
+    Storage,
+    Value,
+)
 from ic11.ir.operations import TESTS, Op
+from ic11.ir.passes import Switch, define_function_pass, define_pass
 
 
-def delay_steps(function: Function, tables: Collection[Storage]) -> None:
+@define_pass(Switch.JUMPS)
+def delay_steps(program: Program, context: Context) -> None:
     """Move `i + 1` down to where it is first needed, so that it can overwrite `i` after the last use of that.
 
     A load from a table that never changes moves too, so that it may become an operand of its user. Each has one
     operand and one result, so it takes no more registers wherever it stands.
     """
+    if context.choices.pays("delay", None, 1):
+        tables = find_tables(program)
+        for function in program.functions:
+            _delay(function, tables)
+
+
+def _delay(function: Function, tables: Collection[Storage]) -> None:
     flow, users = ControlFlow(function), find_users(function)
     depths, homes = loop_depths(flow), dict(flow.home)
     for block in reversed(flow.order):
@@ -43,7 +66,8 @@ def _may_wait(instruction: Instruction, users: Users, tables: Collection[Storage
     return False
 
 
-def pass_tested_values(function: Function, facts: Facts, choices: Choices) -> None:
+@define_function_pass(Switch.JUMPS)
+def pass_tested_values(function: Function, context: Context) -> None:
     """Where a branch has just found a value to be 0, pass that value on instead of a 0 that needs a `move`."""
     users = find_users(function)
     for block in function.blocks:
@@ -51,9 +75,9 @@ def pass_tested_values(function: Function, facts: Facts, choices: Choices) -> No
         if branch.op is not Op.BRANCH:
             continue
         for edge, holds in zip(branch.edges, (True, False), strict=True):
-            value, literal = _equality_after(branch.args[0], holds, block, facts)
+            value, literal = _equality_after(branch.args[0], holds, block, context.facts)
             is_spare = len(users[value]) == 1 and not isinstance(value, Literal)
-            if literal in edge.args and is_spare and choices.pays("pass tested", branch.span, 0.5):
+            if literal in edge.args and is_spare and context.choices.pays("pass tested", branch.span, 0.5):
                 position = edge.args.index(literal)
                 edge.args = (*edge.args[:position], value, *edge.args[position + 1 :])
 

@@ -5,12 +5,13 @@ An index that strayed would hit another variable, so every index must be proven 
 
 from ic11.analysis.facts import Facts
 from ic11.analysis.indexing import Access, find_arrays
-from ic11.backend.machine.code import GENERAL
-from ic11.backend.prepare.frames import Frames, drop_base_address
+from ic11.backend.context import Context
+from ic11.backend.machine.code import GENERAL, mask_of
+from ic11.backend.prepare.frames import drop_base_address
 from ic11.backend.registers.claims import registers_claimed_by_asm
-from ic11.ir.choices import Choices
 from ic11.ir.nodes import UNDEFINED, ZERO, Instruction, Program, Storage
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_pass
 
 IN_REGISTERS = "registers"
 """The detail of a load or store whose address is the number of a register."""
@@ -18,31 +19,30 @@ IN_REGISTERS = "registers"
 _FOR_TEMPORARIES = 3
 
 
-def move_arrays_to_registers(program: Program, facts: Facts, choices: Choices) -> Frames:
-    """Takes the chosen storages out of the program, and gives their register numbers."""
-    placed = Frames({}, 0)
-    arrays = find_arrays(program)
+@define_pass(Switch.JUMPS)
+def move_arrays_to_registers(program: Program, context: Context) -> None:
+    """Takes the chosen storages out of the program. Their addresses are the numbers of their registers."""
+    arrays, placed, end = find_arrays(program), context.frames.addresses, 0
     if not arrays or registers_claimed_by_asm(program):
-        return placed
+        return
     variables = sum(max(len(block.parameters) for block in function.blocks) + 1 for function in program.functions)
     room = len(GENERAL) - _FOR_TEMPORARIES - variables
     gains = {
         storage: _estimate_gain(storage, accesses, program)
         for storage, accesses in arrays.items()
         if (storage.initial or storage in program.entry.locals)
-        and all(_is_inside(access, facts) for access in accesses)
+        and all(_is_inside(access, context.facts) for access in accesses)
     }
     for storage in sorted(gains, key=lambda each: -gains[each] / each.size):
-        pays_for_base = bool(placed.addresses) and len(gains) == len(arrays) == len(placed.addresses) + 1
-        if placed.end + storage.size <= room and choices.pays(
-            "registers", (storage.span, storage.name), gains[storage] - pays_for_base
-        ):
-            placed.addresses[storage] = placed.end
-            placed.end += storage.size
+        pays_for_base = bool(placed) and len(gains) == len(arrays) == len(placed) + 1
+        gain = gains[storage] - pays_for_base
+        if end + storage.size <= room and context.choices.pays("registers", (storage.span, storage.name), gain):
+            placed[storage] = end
+            end += storage.size
             _move(storage, arrays[storage], program)
-    if placed.addresses:
-        drop_base_address(program, next(iter(placed.addresses)).at())
-    return placed
+    if placed:
+        drop_base_address(program, next(iter(placed)).at())
+    context.frames.array_registers = mask_of(*GENERAL[:end])
 
 
 def _is_inside(access: Access, facts: Facts) -> bool:

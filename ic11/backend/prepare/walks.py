@@ -15,9 +15,9 @@ from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.indexing import Access, find_tables
 from ic11.analysis.natural_loops import Count, Loop, find_count, find_loops
 from ic11.analysis.uses import Users, find_users
+from ic11.backend.context import Context
 from ic11.backend.machine.code import SP
 from ic11.backend.registers.claims import registers_claimed_by_asm
-from ic11.ir.choices import Choices
 from ic11.ir.nodes import (
     STACK_POINTER,
     UNDEFINED,
@@ -32,6 +32,7 @@ from ic11.ir.nodes import (
     Value,
 )
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_pass
 
 
 class _Walk(NamedTuple):
@@ -53,7 +54,8 @@ class _Walk(NamedTuple):
         return cells + len(self.loads) - 0.5 + (1 if self.replaces_counter else -1)
 
 
-def walk_tables(program: Program, choices: Choices) -> None:
+@define_pass(Switch.JUMPS)
+def walk_tables(program: Program, context: Context) -> None:
     if not program.globals:
         return
     calls = CallGraph(program)
@@ -72,7 +74,7 @@ def walk_tables(program: Program, choices: Choices) -> None:
         for call in (each for block in walk.loop.blocks for each in block.instructions if each.op is Op.CALL):
             for target in calls.targets(call):
                 during.update(block for function in (target, *calls.below[target]) for block in function.blocks)
-        if busy.isdisjoint(during) and choices.pays("walk", walk.counted.test.span, walk.gain):
+        if busy.isdisjoint(during) and context.choices.pays("walk", walk.counted.test.span, walk.gain):
             _apply(walk, program)
             busy |= during
 

@@ -10,14 +10,14 @@ import heapq
 import attrs
 
 from ic11.analysis.bitsets import members
+from ic11.backend.context import Context
 from ic11.backend.machine.code import GENERAL, RA, SP, Cell, Register
-from ic11.backend.prepare.frames import Frames
 from ic11.backend.registers.claims import registers_claimed_by_asm
 from ic11.backend.registers.interference import Interference, Node
 from ic11.diagnostics import CompileError
-from ic11.ir.choices import Choices
 from ic11.ir.nodes import ZERO
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch
 
 Location = Register | Cell
 
@@ -47,9 +47,8 @@ class _Web:
     location: Location | None = None
 
 
-def allocate(graph: Interference, frames: Frames, choices: Choices | None) -> Allocation:
-    """Without `choices`, `sp` is used only as a last resort."""
-    program = graph.program
+def allocate(graph: Interference, context: Context) -> Allocation:
+    program, frames = graph.program, context.frames
     claimed = registers_claimed_by_asm(program)
     available = [
         register for register in GENERAL if register not in claimed and not register.bit & frames.array_registers
@@ -61,10 +60,10 @@ def allocate(graph: Interference, frames: Frames, choices: Choices | None) -> Al
     spares = [register for register in spares if register not in claimed]
     webs = _coalesce(graph)
     if (
-        choices
+        Switch.JUMPS.is_on(context.options)
         and SP in spares
         and (zeroed := _find_web_that_starts_at_zero(webs, graph))
-        and choices.pays("start in sp", None, 1)
+        and context.choices.pays("start in sp", None, 1)
     ):
         zeroed.fixed = SP
     reserved = 0

@@ -2,14 +2,14 @@
 
 import re
 
-from ic11.backend.machine.code import GENERAL, RA, SP, Register
+from ic11.backend.machine.code import RA, REGISTER_NAMED, SP, Register
 from ic11.ir.nodes import Assembly, Program
 from ic11_emulator.game.tables import INSTRUCTIONS
 
 
 def registers_claimed_by_asm(program: Program) -> set[Register]:
     """A register that an `asm` names is the author's throughout the program."""
-    by_name = {str(register): register for register in (*GENERAL, SP, RA)}
+    by_name = dict(REGISTER_NAMED)
     by_name |= {"r16": SP, "r17": RA} | {mnemonic: SP for mnemonic, each in INSTRUCTIONS.items() if each.reads_sp}
     claimed = set()
     for instruction in program.instructions():

@@ -4,9 +4,13 @@ import attrs
 
 from ic11.backend.machine.code import Code, Label, Line, Operand, Register, mask_of
 from ic11.backend.machine.liveness import Liveness
+from ic11.ir.passes import PassContext, Switch, define_pass
 
 
-def fuse_array_moves(code: Code) -> None:
+@define_pass(Switch.JUMPS)
+def fuse_array_moves(code: Code, context: PassContext) -> None:
+    if not code.array_registers:
+        return
     liveness = Liveness(code)
 
     def is_cell(operand: Operand) -> bool:

@@ -12,7 +12,7 @@ from ic11.analysis.lattice import Fact
 from ic11.backend.machine.code import Code, Label, Line, Operand, Packed, Register, Return
 from ic11.backend.machine.liveness import Liveness
 from ic11.backend.shorten.jumps import body_of
-from ic11.ir.choices import Choices
+from ic11.ir.passes import PassContext, Switch, define_pass
 from ic11_emulator.game.limits import WORD_BITS
 
 
@@ -56,11 +56,12 @@ def _find_chains(code: Code) -> Iterator[_Chain]:
             yield _Chain(tests, register, first.tested, cases, label)
 
 
-def jump_by_state(code: Code, choices: Choices) -> None:
+@define_pass(Switch.JUMPS)
+def jump_by_state(code: Code, context: PassContext) -> None:
     """A variable that is only ever set to numbers, for one chain to test, can hold the line to go to instead."""
     for chain in _find_chains(code):
         setters = _find_setters(code, chain)
-        if setters and choices.pays("state as line", chain.tests[0].span, len(chain.tests) - 1.5):
+        if setters and context.choices.pays("state as line", chain.tests[0].span, len(chain.tests) - 1.5):
             for label, index in setters:
                 line = label.lines[index]
                 kept = 2 if line.mnemonic == "select" else 1
@@ -128,9 +129,12 @@ def _only_chain_reads(setters: list[tuple[Label, int]], chain: _Chain) -> bool:
     return True
 
 
-def jump_by_table(code: Code, choices: Choices, header_lines: int) -> None:
+@define_pass(Switch.JUMPS)
+def jump_by_table(code: Code, context: PassContext) -> None:
     """Look the target up in a literal that holds one line number for each value: `mul`, `ext`, `j`."""
-    most_lines = header_lines + sum(len(label.lines) + bool(label.condition) + 1 for label in code.labels)
+    if context.options.emit_labels:  # Each label would take a line, and shift the numbers.
+        return
+    most_lines = code.header_lines + sum(len(label.lines) + bool(label.condition) + 1 for label in code.labels)
     for chain in list(_find_chains(code)):
         fact, spare = chain.fact, code.unused_register()
         if not (spare and fact.whole and not fact.nan and all(value % 1 == 0 for value in chain.cases)):
@@ -142,7 +146,7 @@ def jump_by_table(code: Code, choices: Choices, header_lines: int) -> None:
         if (
             most_lines < 1 << width
             and high > low
-            and choices.pays("jump table", chain.tests[0].span, len(chain.tests) - len(steps) - 2)
+            and context.choices.pays("jump table", chain.tests[0].span, len(chain.tests) - len(steps) - 2)
         ):
             head, source = chain.tests[0], chain.register
             for mnemonic, operands in steps:

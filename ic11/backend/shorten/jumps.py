@@ -1,9 +1,14 @@
-"""Removes jumps among lines: past empty blocks, between straight runs, and after calls in tail position."""
+"""Removes jumps: past empty blocks, between straight runs, round calls and after calls in tail position."""
+
+import attrs
 
 from ic11.backend.machine.code import RA, Code, Label, Line, Return, Target, mentions
+from ic11.ir.passes import PassContext, Switch, define_pass
+from ic11_emulator.game.tables import INSTRUCTIONS
 
 
-def thread_labels(code: Code) -> None:
+@define_pass(Switch.JUMPS)
+def thread_labels(code: Code, context: PassContext) -> None:
     """A jump to a block that only returns becomes a return, so a branch may return in one line."""
     for label in code.labels:
         label.next = label.next and _final_target(label.next)
@@ -33,7 +38,27 @@ def _final_target(target: Target) -> Target:
     return target
 
 
-def make_tail_calls(code: Code) -> None:
+@define_pass(Switch.JUMPS)
+def fuse_conditional_calls(code: Code, context: PassContext) -> None:
+    """`bne a b L; jal F; L:` becomes `beqal a b F`."""
+    predecessors = code.predecessors()
+    for label in code.labels:
+        for arm, other in ((label.taken, label.next), (label.next, label.taken)):
+            if not (label.condition and isinstance(arm, Label) and len(predecessors[arm]) == 1):
+                continue
+            if arm.condition or arm.next != other or [line.mnemonic for line in arm.lines] != ["jal"]:
+                continue
+            if arm is label.taken or label.condition.opposite:
+                condition, call = label.condition if arm is label.taken else label.condition.reversed(), arm.lines[0]
+                if (mnemonic := f"b{condition.name}al") in INSTRUCTIONS:
+                    operands = (*condition.operands, *call.operands)
+                    label.lines.append(attrs.evolve(call, mnemonic=mnemonic, operands=operands))
+                    label.condition, label.taken, label.next = None, None, other
+    code.drop_unreachable()
+
+
+@define_pass(Switch.JUMPS)
+def make_tail_calls(code: Code, context: PassContext) -> None:
     """A function whose calls all come last need not keep `ra`: each callee returns for it."""
     for entry in dict.fromkeys(mentioned for label in code.labels for mentioned in mentions(label)):
         match entry.lines[:1]:

@@ -9,9 +9,17 @@ from collections.abc import Hashable
 import attrs
 
 from ic11.backend.machine.code import Code, Label
+from ic11.backend.shorten.jumps import thread_labels
+from ic11.ir.passes import PassContext, Switch, define_pass
 
 
-def merge_tails(code: Code) -> bool:
+@define_pass(Switch.JUMPS)
+def merge_tails(code: Code, context: PassContext) -> None:
+    while _merge_alike(code):
+        thread_labels.rewrite(code, context)
+
+
+def _merge_alike(code: Code) -> bool:
     alike: dict[Hashable, list[Label]] = defaultdict(list)
     for label in code.labels:
         if label.lines:

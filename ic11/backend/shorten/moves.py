@@ -2,13 +2,15 @@
 
 from ic11.backend.machine.code import SP, Code, Indirect, Label, Line, Operand, Register, Target, mask_of, mentions
 from ic11.backend.machine.liveness import Liveness
+from ic11.ir.passes import PassContext, Switch, define_pass
 
 _MOST_MOVES = 4
 _Copies = frozenset[tuple[Register, Operand]]
 """Registers that are known to equal a literal or another register."""
 
 
-def drop_redundant_moves(code: Code) -> None:
+@define_pass(Switch.JUMPS)
+def drop_redundant_moves(code: Code, context: PassContext) -> None:
     """Nothing is known after a call, or where a call or a computed jump lands. At first, `sp` is 0."""
     predecessors = code.predecessors()
     known: dict[Label, _Copies] = {other: frozenset() for label in code.labels for other in mentions(label)}
@@ -60,8 +62,11 @@ def _implied(label: Label, is_taken: bool) -> _Copies:
     return frozenset()
 
 
-def hoist_moves(code: Code) -> None:
+@define_pass(Switch.JUMPS)
+def hoist_moves(code: Code, context: PassContext) -> None:
     """`beq a b L; ...; L: move r 5; j M` becomes `move r 5; beq a b M`, if the other way never reads that `r`."""
+    if not context.choices.pays("hoist moves", None, 0.5):
+        return
     predecessors = code.predecessors()
     liveness = Liveness(code)
     for label in reversed(code.labels):

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from ic11.backend.machine.code import RA, Code, Label, Line, Return
 from ic11.backend.machine.liveness import Liveness
-from ic11.ir.choices import Choices
+from ic11.ir.passes import PassContext, Switch, define_pass
 from ic11_emulator.game.tables import INSTRUCTIONS
 
 _LONGEST = 24
@@ -17,14 +17,15 @@ _BUDGET = 3000
 _Place = tuple[Label, int]
 
 
-def outline_repeats(code: Code, choices: Choices) -> None:
+@define_pass(Switch.JUMPS)
+def outline_repeats(code: Code, context: PassContext) -> None:
     declined: set[tuple[Line, ...]] = set()
     for _ in range(_BUDGET // sum(len(label.lines) + 1 for label in code.labels)):
         repeats = {run: places for run, places in _find_repeats(code).items() if run not in declined}
         run = max(repeats, key=lambda run: _gain(run, repeats[run]), default=None)
         if run is None or _gain(run, repeats[run]) < 0:
             return
-        if not choices.pays("outline", run[0].span, _gain(run, repeats[run]) - 0.25):
+        if not context.choices.pays("outline", run[0].span, _gain(run, repeats[run]) - 0.25):
             declined.add(run)
             continue
         routine = Label("shared", list(run), Return(RA), span=run[-1].span)

@@ -2,11 +2,8 @@
 
 from typing import NamedTuple
 
-import attrs
-
-from ic11.backend.machine.code import RA, Code, Condition, Label, Line, Operand, Return, Target
+from ic11.backend.machine.code import RA, Condition, Label, Line, Operand, Return, Target
 from ic11.backend.text.layout import callee_at_end
-from ic11_emulator.game.tables import INSTRUCTIONS
 
 
 class Listing(NamedTuple):
@@ -14,24 +11,6 @@ class Listing(NamedTuple):
     positions: dict[Label, int]
     pausing: set[int]
     """The lines whose jump is written with a negative target, which also ends the tick."""
-
-
-def fuse_conditional_calls(code: Code) -> None:
-    """`bne a b L; jal F; L:` becomes `beqal a b F`."""
-    predecessors = code.predecessors()
-    for label in code.labels:
-        for arm, other in ((label.taken, label.next), (label.next, label.taken)):
-            if not (label.condition and isinstance(arm, Label) and len(predecessors[arm]) == 1):
-                continue
-            if arm.condition or arm.next != other or [line.mnemonic for line in arm.lines] != ["jal"]:
-                continue
-            if arm is label.taken or label.condition.opposite:
-                condition, call = label.condition if arm is label.taken else label.condition.reversed(), arm.lines[0]
-                if (mnemonic := f"b{condition.name}al") in INSTRUCTIONS:
-                    operands = (*condition.operands, *call.operands)
-                    label.lines.append(attrs.evolve(call, mnemonic=mnemonic, operands=operands))
-                    label.condition, label.taken, label.next = None, None, other
-    code.drop_unreachable()
 
 
 def linearize(order: list[Label]) -> Listing:

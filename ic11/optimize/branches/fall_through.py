@@ -10,12 +10,13 @@ from ic11.analysis.facts import Facts
 from ic11.analysis.transfer import result_of
 from ic11.ir.nodes import Block, Edge, Function
 from ic11.ir.operations import MIRRORED, Op
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass
+from ic11.optimize.context import Context
 
 _MOST_TESTS = 8
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def fall_into_tests(function: Function, context: Context) -> bool:
     flow, facts = ControlFlow(function), context.facts
     redirected: dict[Edge, Block] = {}
@@ -38,8 +39,6 @@ def fall_into_tests(function: Function, context: Context) -> bool:
                 break
     for jump, test in redirected.items():
         jump.block, jump.args = test, ()
-    if redirected:
-        context.forget_facts()  # The tests can now be reached in a new way.
     return bool(redirected)
 
 

@@ -9,10 +9,11 @@ from collections.abc import Hashable
 from ic11.analysis.control_flow import ControlFlow
 from ic11.ir.nodes import Block, Function, Instruction, Value, resolve_all
 from ic11.ir.operations import Effect
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass
+from ic11.optimize.context import Context
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def hoist_common_code(function: Function, context: Context) -> bool:
     flow = ControlFlow(function)
     replacements: dict[Value, Value] = {}
@@ -34,8 +35,6 @@ def hoist_common_code(function: Function, context: Context) -> bool:
             replacements.update(zip(dropped.results(), kept.results(), strict=True))
             changed = True
     function.replace_uses(replacements)
-    if changed:
-        context.forget_facts()  # Those of a hoisted value rested on its arm's condition.
     return changed
 
 

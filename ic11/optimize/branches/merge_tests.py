@@ -10,11 +10,12 @@ from ic11.analysis.facts import Facts
 from ic11.analysis.transfer import result_of
 from ic11.ir.nodes import ONE, ZERO, Block, Edge, Function, Instruction, Value
 from ic11.ir.operations import MIRRORED, Op
+from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def merge_exclusive_tests(function: Function, context: Context) -> bool:
     flow = ControlFlow(function)
     for head in flow.order:

@@ -15,8 +15,9 @@ from ic11.analysis.transfer import may_fault, result_of
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Block, Edge, Function, Instruction, Literal, Program, Value
 from ic11.ir.operations import OPPOSITE_WITHOUT_NAN, TESTS, Effect, Op
+from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves, is_fused
 
 _LONGEST_ARM = 12
@@ -24,7 +25,7 @@ _COST_OF_A_STEP = 0.06
 """In lines. An arm that runs when it is not needed costs time."""
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def form_selects(function: Function, context: Context) -> bool:
     flow, users = ControlFlow(function), find_users(function)
     entrances = {block: len(ways) for block, ways in flow.incoming.items()}
@@ -43,7 +44,7 @@ def form_selects(function: Function, context: Context) -> bool:
             continue
         if context.choices.pays("select", branch.span, _estimate_gain(head, arms, users, context.facts)):
             entrances[first.block] -= 1
-            _flatten(head, code, first, second, context.facts)
+            _flatten(head, code, first, second)
             changed = True
     drop_unreachable_blocks(function)
     return changed
@@ -130,17 +131,15 @@ def _cost_of_select(condition: Value, chosen: Value, other: Value, facts: Facts)
     return int((chosen, other) != (ONE, ZERO) or not facts[condition].is_flag)
 
 
-def _flatten(head: Block, code: list[Instruction], first: Edge, second: Edge, facts: Facts) -> None:
+def _flatten(head: Block, code: list[Instruction], first: Edge, second: Edge) -> None:
     branch = head.terminator
     selects = {
         (chosen, other): Instruction(Op.SELECT, (branch.args[0], chosen, other), branch.span)
         for chosen, other in zip(first.args, second.args, strict=True)
         if chosen is not other
     }
-    for instruction in (*code, *selects.values()):
+    for instruction in code:
         instruction.integer = False  # The promise held only where the source ran the instruction.
-        if instruction.op.is_pure:
-            facts.learn(instruction, head)
     head.instructions[-1:-1] = [*code, *selects.values()]
     args = tuple(selects.get(pair, pair[0]) for pair in zip(first.args, second.args, strict=True))
     make_jump(branch, Edge(first.block, args))

@@ -14,7 +14,8 @@ from collections.abc import Hashable
 from ic11.analysis.control_flow import ControlFlow
 from ic11.ir.nodes import ONE, ZERO, Block, Edge, Function, Instruction, Parameter, Value
 from ic11.ir.operations import Effect, Op
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass
+from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves
 
 _UNSHAREABLE = (Effect.OPAQUE, Effect.PROBE, Effect.HINT)
@@ -55,7 +56,7 @@ class _Tail:
         self.passed += instruction.args
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def sink_common_code(function: Function, context: Context) -> bool:
     flow = ControlFlow(function)
     changed = False

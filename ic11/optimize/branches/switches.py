@@ -23,8 +23,9 @@ from ic11.ir.nodes import (
     constant,
 )
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 from ic11.optimize.memory.constant_tables import lines_to_calculate
 from ic11_emulator.game.limits import WORD_BITS
 
@@ -39,7 +40,7 @@ class _Switch(NamedTuple):
     tests: list[Block]
 
 
-@for_each_function
+@define_function_pass(Switch.LEVEL)
 def tabulate_switches(function: Function, context: Context) -> bool:
     flow = ControlFlow(function)
     seen: set[Block] = set()

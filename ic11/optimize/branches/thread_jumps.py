@@ -15,19 +15,20 @@ from ic11.analysis.uses import Users, find_users
 from ic11.ir.cloning import Cloner
 from ic11.ir.nodes import Address, Block, Edge, Function, FunctionAddress, Instruction, Storage, Value, constant
 from ic11.ir.operations import MIRRORED, Op
+from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import make_jump
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves
 from ic11.optimize.memory.promote import demote, promote
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def thread_jumps(function: Function, context: Context) -> bool:
     """Where that is sure to pay: it rotates a loop, or a literal that is passed only to be tested goes away."""
     return _thread(function, context, is_late=False)
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def thread_remaining_jumps(function: Function, context: Context) -> bool:
     """Where it may. This comes after `form_selects`, whose diamonds it would tear apart."""
     return _thread(function, context, is_late=True)

@@ -11,6 +11,7 @@ from ic11.analysis.uses import find_users
 from ic11.ir.cloning import Cloner
 from ic11.ir.nodes import Address, Block, Edge, Function, Instruction, Literal, Program
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.cleanup.blocks import make_jump
 from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves, estimate_lines
@@ -20,6 +21,7 @@ _MOST_GROWTH = 40
 """No search is offered a choice that is estimated to cost more lines than this."""
 
 
+@define_pass(Switch.LEVEL)
 def inline_single_calls(program: Program, context: Context) -> bool:
     """A function with one caller is never longer inside it."""
     changed = False
@@ -32,6 +34,7 @@ def inline_single_calls(program: Program, context: Context) -> bool:
     return changed
 
 
+@define_pass(Switch.LEVEL)
 def inline_small_functions(program: Program, context: Context) -> bool:
     """A function that grew in this round is judged in the next, when it has been simplified."""
     calls = CallGraph(program)

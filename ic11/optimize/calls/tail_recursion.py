@@ -5,10 +5,11 @@ The function must keep no variable in memory, since the callee might have been g
 
 from ic11.ir.nodes import Block, Edge, Function, Instruction, Parameter, Value, resolve_all
 from ic11.ir.operations import Op
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass
+from ic11.optimize.context import Context
 
 
-@for_each_function
+@define_function_pass(Switch.LEVEL)
 def loop_tail_recursion(function: Function, context: Context) -> bool:
     ends = [] if function.locals else [block for block in function.blocks if _ends_in_own_call(block, function)]
     if not ends:

@@ -6,10 +6,11 @@ from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.uses import find_users
 from ic11.ir.nodes import Block, Edge, Function, Instruction, Parameter, Value, resolve_all
 from ic11.ir.operations import Op
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass
+from ic11.optimize.context import Context
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def merge_blocks(function: Function, context: Context) -> bool:
     changed = drop_unreachable_blocks(function)
     changed |= _merge_straight_runs(function)
@@ -20,7 +21,7 @@ def merge_blocks(function: Function, context: Context) -> bool:
     return changed
 
 
-@for_each_function
+@define_function_pass(Switch.JUMPS)
 def unify_returns(function: Function, context: Context) -> bool:
     """Code before two returns can then be shared like any other code before a join."""
     returns = [block.terminator for block in function.blocks if block.terminator.op is Op.RETURN]

@@ -4,10 +4,11 @@ from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.ir.nodes import UNDEFINED, Address, Block, Function, Literal, Parameter, Program, Value, resolve, resolve_all
 from ic11.ir.operations import Op
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass, define_pass
+from ic11.optimize.context import Context
 
 
-@for_each_function
+@define_function_pass(Switch.VARIABLES)
 def propagate_copies(function: Function, context: Context) -> bool:
     if not any(block.parameters for block in function.blocks[1:]):
         return False
@@ -47,6 +48,7 @@ def _find_copies(block: Block, flow: ControlFlow, replacements: dict[Value, Valu
                     replacements[parameter] = twin
 
 
+@define_pass(Switch.VARIABLES)
 def propagate_arguments(program: Program, context: Context) -> bool:
     """Use a literal that every caller passes, and an argument that a function returns unchanged."""
     calls = CallGraph(program)

@@ -12,8 +12,9 @@ from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, Address, Function, FunctionAddress, Instruction, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
+from ic11.ir.passes import Switch, define_function_pass, define_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 
 _Need = Value | Storage | Function | tuple[Function | Storage, int]
 """A value, an object that must exist, a function's result by its index, or a storage's content."""
@@ -21,6 +22,7 @@ _CONTENT = -1
 _Item = TypeVar("_Item")
 
 
+@define_pass(Switch.NONE)
 def remove_dead_code(program: Program, context: Context) -> bool:
     changed = False
     for function in program.functions:
@@ -125,11 +127,9 @@ def _sweep_instructions(function: Function, live: set[_Need]) -> bool:
     return changed
 
 
-@for_each_function
+@define_function_pass(Switch.NONE)
 def drop_assumptions(function: Function, context: Context) -> bool:
     """Drop `assume`, once the optimiser has learnt what it can from it."""
     assumptions: dict[Value, Value] = {each: UNDEFINED for each in function.instructions() if each.op is Op.ASSUME}
-    if assumptions:
-        context.keep_facts()
     function.replace_instructions(assumptions)
     return bool(assumptions)

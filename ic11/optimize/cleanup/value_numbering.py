@@ -13,6 +13,7 @@ from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import Address, Block, Function, Instruction, Program, Value, resolve_all
 from ic11.ir.operations import COMMUTATIVE, MIRRORED, Effect, Op
+from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
 
 _MOST_CELLS = 32
@@ -20,6 +21,7 @@ _MOST_CELLS = 32
 _Key = TypeVar("_Key")
 
 
+@define_pass(Switch.VARIABLES)
 def number_values(program: Program, context: Context) -> bool:
     pointers = Pointers(program, CallGraph(program))
     changes = [_Numbering(function, pointers).run() for function in program.functions]

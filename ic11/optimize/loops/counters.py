@@ -11,12 +11,13 @@ from ic11.analysis.natural_loops import Count, Loop, Stepper, find_count, find_l
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import ONE, ZERO, Address, Constant, Edge, Function, Instruction, Parameter, Value, constant
 from ic11.ir.operations import Op
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass
+from ic11.optimize.context import Context
 from ic11.optimize.rules.algebra import shifted
 from ic11_emulator.game.limits import WORD_BITS
 
 
-@for_each_function
+@define_function_pass(Switch.LEVEL)
 def index_pointers(function: Function, context: Context) -> bool:
     """`p = start + step * i`, where `i` counts the rounds."""
     for loop in find_loops(ControlFlow(function)):
@@ -33,7 +34,7 @@ def index_pointers(function: Function, context: Context) -> bool:
     return False
 
 
-@for_each_function
+@define_function_pass(Switch.LEVEL)
 def rebase_counters(function: Function, context: Context) -> bool:
     flow = ControlFlow(function)
     if not flow.headers:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import Block, Constant, Edge, Function, Instruction, Parameter, Value, constant
 from ic11.ir.operations import Effect, Op
-from ic11.optimize.context import Context, for_each_function
+from ic11.ir.passes import Switch, define_function_pass
+from ic11.optimize.context import Context
 
 _LONGEST_BODY = 12
 _LINES_OF_A_LOOP = 3
@@ -30,7 +31,7 @@ class _Repeat(NamedTuple):
     gain: float
 
 
-@for_each_function
+@define_function_pass(Switch.LEVEL)
 def reroll_repeats(function: Function, context: Context) -> bool:
     users = find_users(function)
     for block in function.blocks:

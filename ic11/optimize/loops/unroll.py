@@ -7,8 +7,9 @@ from ic11.analysis.uses import Users, find_users
 from ic11.ir.cloning import Cloner
 from ic11.ir.nodes import Edge, Function, Instruction, Literal, Program, Value
 from ic11.ir.operations import Effect
+from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import make_jump
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 from ic11.optimize.costs import estimate_lines
 from ic11.optimize.memory.promote import demote, promote
 
@@ -16,7 +17,7 @@ _MOST_GROWTH = 24
 _MOST_INSTRUCTIONS = 1000
 
 
-@for_each_function
+@define_function_pass(Switch.LEVEL)
 def unroll_loops(function: Function, context: Context) -> bool:
     flow = ControlFlow(function)
     if not flow.headers:

@@ -9,9 +9,11 @@ column in its own way.
 from ic11.analysis.indexing import Access, find_arrays
 from ic11.ir.nodes import Program, Storage
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
 
 
+@define_pass(Switch.LEVEL)
 def split_columns(program: Program, context: Context) -> bool:
     changed = False
     for storage, accesses in find_arrays(program).items():

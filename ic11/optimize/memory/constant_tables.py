@@ -17,6 +17,7 @@ from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Literal, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
+from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
 from ic11.optimize.memory.promote import cells_of
 from ic11_emulator.game.limits import WORD_BITS
@@ -33,6 +34,7 @@ class _Formula(NamedTuple):
     build: Callable[[_Emit, Value], Value]
 
 
+@define_pass(Switch.LEVEL)
 def fold_constant_cells(program: Program, context: Context) -> bool:
     """A known cell of a global that nothing stores to is its initial value."""
     if not program.globals:
@@ -56,6 +58,7 @@ def fold_constant_cells(program: Program, context: Context) -> bool:
     return changed
 
 
+@define_pass(Switch.LEVEL)
 def lift_constant_locals(program: Program, context: Context) -> bool:
     """A local array whose cells only ever get one literal each becomes a global that starts with them.
 
@@ -86,6 +89,7 @@ def _only_content(storage: Storage, stores: list[Access]) -> list[Literal] | Non
     return literals if len(literals) == len(values) and not points_at_local else None
 
 
+@define_pass(Switch.LEVEL)
 def shrink_tables(program: Program, context: Context) -> bool:
     for storage, loads in find_tables(program).items():
         if not all(load.subscript for load in loads):

@@ -8,6 +8,7 @@ allocator later joins all the copies of a cell again, so passing them costs no l
 from ic11.analysis.call_graph import CallGraph
 from ic11.ir.nodes import Address, Function, Instruction, Parameter, Program, Storage, Value
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
 from ic11.optimize.memory.promote import cells_of, find_exposed
 
@@ -15,6 +16,7 @@ _WRITES = (Op.STORE, Op.ZERO)
 _Cells = dict[Function, list[Address]]
 
 
+@define_pass(Switch.NONE)
 def localize_globals(program: Program, context: Context) -> bool:
     if not program.globals:
         return False

@@ -11,12 +11,14 @@ from ic11.analysis.pointers import Pointers
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import Address, Constant, Function, Instruction, Parameter, Program, Storage, Value, constant
 from ic11.ir.operations import Effect, Op
+from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
 
 _Accesses = dict[Instruction, int]
 """Loads and stores, with their offsets from the pointer."""
 
 
+@define_pass(Switch.LEVEL)
 def promote_pointer_parameters(program: Program, context: Context) -> bool:
     if len(program.functions) == 1:
         return False

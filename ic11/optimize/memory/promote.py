@@ -12,11 +12,12 @@ from ic11.analysis.bitsets import members
 from ic11.analysis.control_flow import ControlFlow
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Block, Function, Instruction, Parameter, Storage, Value
 from ic11.ir.operations import Op
+from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 
 
-@for_each_function
+@define_function_pass(Switch.NONE)
 def promote_locals(function: Function, context: Context) -> bool:
     if not function.locals:
         return False

@@ -9,8 +9,9 @@ from ic11.analysis.solver import Place
 from ic11.analysis.uses import find_users
 from ic11.ir.nodes import Constant, Function, Instruction, Literal, Value, constant, resolve_all
 from ic11.ir.operations import COMMUTATIVE, MIRRORED, Op
+from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
-from ic11.optimize.context import Context, for_each_function
+from ic11.optimize.context import Context
 from ic11.optimize.rules.algebra import ARITHMETIC_RULES
 from ic11.optimize.rules.logic import LOGIC_RULES, as_condition, as_function_of_flag
 from ic11.optimize.rules.rewriting import Site
@@ -19,27 +20,28 @@ from ic11.optimize.rules.select import SELECT_RULES
 _RULES = ARITHMETIC_RULES | LOGIC_RULES | SELECT_RULES
 
 
-@for_each_function
+@define_function_pass(Switch.EXPRESSIONS)
 def simplify(function: Function, context: Context) -> bool:
     return _Simplifier(function, context).run()
 
 
 class _Simplifier:
     def __init__(self, function: Function, context: Context) -> None:
-        self.function, self.facts, self.fast_math = function, context.facts, context.program.fast_math
-        self.users = find_users(function)
+        self.function, self.users = function, find_users(function)
+        self.site = Site(context.facts, self.users, function.entry, context.program.fast_math)
         self.replacements: dict[Value, Value] = {}
         self.code: list[Instruction] = []
         self.changed = False
 
     def run(self) -> bool:
+        site = self.site
         for block in ControlFlow(self.function).order:
             places: list[Place] = [block, *(each for each in reversed(block.instructions) if each.op is Op.ASSUME)]
-            site = Site(self.facts, self.users, places.pop(), self.fast_math)
+            site.place = places.pop()
             for parameter in block.parameters:
                 self.fold(parameter)
             for instruction in block.instructions:
-                self.visit(instruction, site)
+                self.visit(instruction)
                 if instruction is site.place:
                     site.place = places.pop()
             block.instructions, self.code = self.code, []
@@ -48,7 +50,7 @@ class _Simplifier:
         return self.changed
 
     def fold(self, value: Value) -> bool:
-        number = self.facts[value].constant
+        number = self.site[value].constant
         if number is not None and self.users[value]:
             self.replace(value, constant(number))
         return number is not None
@@ -60,17 +62,17 @@ class _Simplifier:
         self.users[new] += self.users[old]
         self.changed = True
 
-    def visit(self, instruction: Instruction, site: Site) -> None:
+    def visit(self, instruction: Instruction) -> None:
         if self.replacements:
             instruction.args = resolve_all(instruction.args, self.replacements)
         op = instruction.op
         if op.is_removable and self.fold(instruction):
             return
-        if op.is_pure and op is not Op.MOVE and (better := self.improve(instruction, site)):
+        if op.is_pure and op is not Op.MOVE and (better := self.improve(instruction)):
             self.replace(instruction, better)
             return
         if op is Op.BRANCH:
-            self.simplify_branch(instruction, site)
+            self.simplify_branch(instruction)
         elif op is Op.ASSUME and isinstance(instruction.args[0], Constant):
             self.changed = True
             return
@@ -78,8 +80,8 @@ class _Simplifier:
         for output in instruction.outputs:
             self.fold(output)
 
-    def improve(self, instruction: Instruction, site: Site) -> Value | None:
-        op, args = instruction.op, instruction.args
+    def improve(self, instruction: Instruction) -> Value | None:
+        op, args, site = instruction.op, instruction.args, self.site
         if isinstance(args[0], Literal) and (op in COMMUTATIVE or op in MIRRORED) and not isinstance(args[1], Literal):
             instruction.become(MIRRORED.get(op, op), args[1], args[0])
         rule = _RULES.get(instruction.op)
@@ -88,27 +90,24 @@ class _Simplifier:
             site.created.clear()
             better = as_function_of_flag(instruction, site)
         if isinstance(better, Instruction) and better in site.created:
-            better.integer = instruction.integer
-            self.facts.learn(better, site.place)
-            self.users[better] += self.users[instruction]
-            self.users[instruction] = []
-        return self.adopt(better, instruction, site)
+            site.succeed(instruction, better)
+        return self.adopt(better, instruction)
 
-    def adopt(self, value: Value | None, origin: Instruction, site: Site) -> Value | None:
+    def adopt(self, value: Value | None, origin: Instruction) -> Value | None:
         """Place what a rule has made, simplifying it in turn."""
-        created, site.created = site.created, []
+        created, self.site.created = self.site.created, []
         if value is None:
             return None
         for instruction in created:
             instruction.span = origin.span
             if not self.users[instruction]:
                 self.users[instruction].append(origin)
-            self.visit(instruction, site)
+            self.visit(instruction)
         return resolve_all((value,), self.replacements)[0]
 
-    def simplify_branch(self, branch: Instruction, site: Site) -> None:
+    def simplify_branch(self, branch: Instruction) -> None:
         while True:
-            condition = self.adopt(as_condition(branch.args[0], site), branch, site)
+            condition = self.adopt(as_condition(branch.args[0], self.site), branch)
             match condition:
                 case Instruction(Op.SEQ, (x, Constant(0))):
                     branch.args, branch.edges = (x,), branch.edges[::-1]
@@ -117,7 +116,7 @@ class _Simplifier:
                 case _:
                     break
             self.changed = True
-        truth = site[branch.args[0]].truth
+        truth = self.site[branch.args[0]].truth
         if truth is not None:
             make_jump(branch, branch.edges[not truth])
             self.changed = True

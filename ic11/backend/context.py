@@ -1,0 +1,24 @@
+"""What the back end's passes over SSA are given besides the program."""
+
+import attrs
+
+from ic11.analysis.facts import Facts
+from ic11.ir.nodes import Storage
+from ic11.ir.passes import PassContext
+
+
+@attrs.define
+class Frames:
+    """Where the storages that are still in memory live: in cells of the stack, or in registers."""
+
+    addresses: dict[Storage, int] = attrs.Factory(dict)
+    end: int = 0
+    """The first cell that is still free."""
+    array_registers: int = 0
+
+
+@attrs.define
+class Context(PassContext):
+    facts: Facts
+    """Those that the optimiser ended with. They stay true, since the back end changes no value and adds no path."""
+    frames: Frames = attrs.Factory(Frames)
