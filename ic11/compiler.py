@@ -7,6 +7,7 @@ from os import PathLike
 import attrs
 
 import ic11.frontend as frontend
+from ic11.backend.machine.printer import format_code
 from ic11.compilation import Compilation, DoesNotFit, Origin
 from ic11.diagnostics import CompileError, Diagnostic, Log, Source, read_source
 from ic11.ir.cloning import clone_program
@@ -103,6 +104,14 @@ def dump_ir(sources: Sequence[Source], options: Options) -> str:
         optimize(context)
         verify(program)
     return format_program(program)
+
+
+def dump_machine_code(sources: Sequence[Source], options: Options) -> str:
+    """The blocks of lines that the output is laid out from."""
+    program, warnings = _translate(sources, options)
+    with _stage("the optimiser", warnings):
+        prepare(Context(program, options=options))
+        return format_code(find_shortest(program, options).output.code)
 
 
 def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:

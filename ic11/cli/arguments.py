@@ -159,7 +159,7 @@ def _add_compile(parser: argparse.ArgumentParser) -> None:
     add("--listing", action="store_true", help="show the C beside the IC10")
     add("--report-file", type=Path, metavar="FILE", help="write those two here instead of standard error")
     add("--annotate", action="store_true", help="add the C as comments, as far as the limits allow")
-    add("--emit", choices=("ic10", "ast", "ir"), default="ic10", help="print an earlier stage instead of IC10")
+    add("--emit", choices=("ic10", "ast", "ir", "machine"), default="ic10", help="print an earlier stage instead")
     _add_diagnostics(parser)
 
 

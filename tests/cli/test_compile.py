@@ -77,7 +77,7 @@ def test_a_switch_sets_its_option_and_no_other(ic11, monkeypatch, switch, field,
     assert seen == [package.Options(**{field: value})]
 
 
-@pytest.mark.parametrize("stage", ["ast", "ir"])
+@pytest.mark.parametrize("stage", ["ast", "ir", "machine"])
 def test_emit(ic11, stage):
     status, out, _ = ic11(f"compile a.c --emit {stage}", SOURCE)
     assert status == 0

@@ -14,7 +14,7 @@ from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.sources import STANDARD_INPUT, is_assembly, read_sources
 from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics, write_file
 from ic11.compilation import Compilation, DoesNotFit
-from ic11.compiler import compile_sources, dump_ast, dump_ir
+from ic11.compiler import compile_sources, dump_ast, dump_ir, dump_machine_code
 from ic11.diagnostics import Diagnostic, Source
 from ic11.options import Options
 from ic11_emulator.game.editor import measure
@@ -33,7 +33,8 @@ def main(arguments: argparse.Namespace) -> Status:
 def _build(arguments: argparse.Namespace) -> Status:
     options, sources = compiler_options(arguments), read_sources(arguments.files)
     if arguments.emit != "ic10":
-        _deliver((dump_ast if arguments.emit == "ast" else dump_ir)(sources, options), arguments)
+        dumps = {"ast": dump_ast, "ir": dump_ir, "machine": dump_machine_code}
+        _deliver(dumps[arguments.emit](sources, options), arguments)
         show_diagnostics([], arguments.diagnostics)
         return Status.SUCCESS
     try:

@@ -1,7 +1,7 @@
-"""Each step of the back end, on the C files in `cases/`.
+"""What the back end makes of the C files in `cases/`.
 
-The folder names the step. A file's comments give its options, and patterns that its output `shows` or `lacks`.
-`x.ic10` is the whole output; `--update` rewrites it. Every case is also run beside its source.
+The folder names the module that is on show. A file's comments give its options, and patterns that its output `shows`
+or `lacks`. `x.ic10` is the whole output; `--update` rewrites it. Every case is also run beside its source.
 """
 
 import json
@@ -19,7 +19,7 @@ CASES = sorted((Path(__file__).parent / "cases").glob("*/*.c"))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
-def test_step(case, golden):
+def test_output(case, golden):
     source = read_source(case)
     remarks = re.findall(r"^// (options|shows|lacks): (.*)$", source.text, re.MULTILINE)
     options = Options(**next((json.loads(text) for kind, text in remarks if kind == "options"), {}))
