@@ -14,6 +14,7 @@ from ic11_emulator.chip.chip import Chip
 from ic11_emulator.decoding import decode
 from ic11_emulator.game.arithmetic import OPERATIONS
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.game.tables import INSTRUCTIONS
 from ic11_emulator.program.probes import format_values
 from ic11_emulator.world.base import Base
@@ -37,8 +38,8 @@ EDGES = [
 ]
 
 
-def run(text, ticks=1, **keywords):
-    chip = Chip(text, Mock(), **keywords)
+def run(text, ticks=1, bus=None, **keywords):
+    chip = Chip(text, bus or Mock(), **keywords)
     for _ in range(ticks):
         chip.tick()
     return chip
@@ -112,8 +113,9 @@ def test_random_programs_only_ever_fault():
 
 
 def test_the_bus_hears_of_device_access_and_pauses_in_order():
-    chip = run("s d1 On 1\nyield\nsbn 5 6 Setting 2\nsleep 0.5\nput db 0 9\ns d0:1 Channel0 3\nj -7", ticks=3)
-    assert chip.bus.method_calls == [
+    bus = Mock()
+    chip = run("s d1 On 1\nyield\nsbn 5 6 Setting 2\nsleep 0.5\nput db 0 9\ns d0:1 Channel0 3\nj -7", ticks=3, bus=bus)
+    assert bus.method_calls == [
         call.store(DeviceReference("pin", 1), 28, 1.0),
         call.pause("yield", 0.0),
         call.store_batch(5, 6, 12, 2.0),
@@ -215,6 +217,40 @@ def test_decoding(encoding):
 )
 def test_text_that_could_mislead_a_detector(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+def moment(chip):
+    return chip.ticks, chip.line, chip.cycles, chip.exhausted_ticks, chip.state, list(chip.registers)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "add r0 r0 1\nadd r1 r1 r0\nj 0",
+        "add r0 r0 1\nyield\nadd r1 r1 1\nj 0",
+        "add r0 r0 1\nsleep 1\nj 0",
+        "sleep 1\nadd r0 r0 1",
+        "add r0 r0 1\nblt r0 64 0",
+        "add r0 r0 1\nblt r0 70 0\npop r1",
+        "add r0 r0 1\nj -2\nj 0",
+        "nonsense",
+    ],
+)
+@pytest.mark.parametrize("most_steps", [1, 5, LINES_PER_TICK])
+def test_a_tick_in_steps_is_the_same_tick(text, most_steps):
+    whole, stepped = Chip(text, Mock()), Chip(text, Mock())
+    for _ in range(5):
+        whole.tick()
+        if not any(stepped.step() for _ in range(most_steps)):
+            assert stepped.lines_used == most_steps < LINES_PER_TICK
+            stepped.tick()
+        assert moment(stepped) == moment(whole)
+
+
+def test_a_step_runs_one_line():
+    chip = Chip("move r0 1\nmove r0 2\nyield", Mock())
+    seen = [(chip.step(), chip.line, chip.registers[0], chip.lines_used, chip.ticks) for _ in range(3)]
+    assert seen == [(False, 1, 1, 1, 1), (False, 2, 2, 2, 1), (True, 3, 2, 0, 1)]
 
 
 def test_what_the_compiler_imports_stays_light():

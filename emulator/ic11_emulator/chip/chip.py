@@ -12,12 +12,13 @@ from typing import Literal
 from ic11_emulator.chip.bus import Bus
 from ic11_emulator.chip.instructions import Decoder, Step
 from ic11_emulator.chip.operands import PREDEFINED_ALIASES, REGISTER_NAMES, SP, Binding, Resolver
+from ic11_emulator.chip.state import State
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import LINES_PER_TICK, PIN_COUNT, STACK_SIZE, TICK_SECONDS
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.loader import load
 
-State = Literal["running", "ended", "faulted", "load_error"]
+Status = Literal["running", "ended", "faulted", "load_error"]
 
 
 class Chip:
@@ -33,43 +34,50 @@ class Chip:
         stack: list[float] | None = None,
     ) -> None:
         """A given `stack` is used, not copied, so a subclass of `list` can watch the writes to it."""
-        self.bus = bus
-        self.host = host
+        cells = [0.0] * STACK_SIZE if stack is None else stack
+        self._state = State([0.0] * len(REGISTER_NAMES), cells, bus, host, self._bind, self._sleep)
         self.pin_count = (2 if host == "device" else PIN_COUNT) if pin_count is None else pin_count
-        self.line = 0
-        """The next line to run, counted from 0. After an error, the line that has it."""
         self.fault: Fault | None = None
         self.ticks = 0
+        self.lines_used = 0
+        """How many lines have run in a tick that `step` has begun. It is 0 between ticks."""
         self.cycles = 0
         """How many lines have run in all."""
         self.exhausted_ticks = 0
         """How many ticks ended because all their lines were used."""
         self.observers: list[Callable[[int], None]] = []
         """Each is called with the number of every line, just after it has run or faulted."""
-        self._registers = [0.0] * len(REGISTER_NAMES)
-        self._stack = [0.0] * STACK_SIZE if stack is None else stack
         self.flash(text)
+
+    @property
+    def line(self) -> int:
+        """The next line to run, counted from 0. After an error, the line that has it."""
+        return self._state.line
+
+    @line.setter
+    def line(self, line: int) -> None:
+        self._state.line = line
 
     @property
     def registers(self) -> list[float]:
         """`r0` to `r15`, `sp` and `ra`."""
-        return self._registers
+        return self._state.registers
 
     @registers.setter
     def registers(self, values: Iterable[float]) -> None:
-        _overwrite(self._registers, values)
+        _overwrite(self._state.registers, values)
 
     @property
     def stack(self) -> list[float]:
         """The 512 cells."""
-        return self._stack
+        return self._state.stack
 
     @stack.setter
     def stack(self, values: Iterable[float]) -> None:
-        _overwrite(self._stack, values)
+        _overwrite(self._state.stack, values)
 
     @property
-    def state(self) -> State:
+    def state(self) -> Status:
         """A sleeping chip is `running`. A `faulted` one retries its line on every tick."""
         if self.program.error:
             return "load_error"
@@ -81,7 +89,7 @@ class Chip:
         """Write a program to the chip. As in the game, the stack and all registers but `sp` keep their values."""
         self.program = load(text)
         self.aliases: dict[str, Binding] = dict(PREDEFINED_ALIASES)
-        self._resolver = Resolver(self.program, self._registers, self.aliases, self.host, self.pin_count)
+        self._resolver = Resolver(self.program, self._state.registers, self.aliases, self._state.host, self.pin_count)
         self._steps: list[Step] = [partial(self._decode, line) for line in range(len(self.program.statements))]
         self._decoded: dict[tuple[int, tuple[Binding | None, ...]], Step] = {}
         self._mentions: dict[str, list[int]] = {}
@@ -94,24 +102,36 @@ class Chip:
         """Take the chip out of its host and put it back: it starts again, and keeps its aliases too."""
         self.fault = self.program.error
         self.line = len(self._steps) if self.fault else 0
-        self._registers[SP] = 0.0
+        self._state.registers[SP] = 0.0
+        self.lines_used = 0
         self._wake_ticks: dict[int, float] = {}
 
     def tick(self, *, powered: bool = True) -> None:
-        """Run one tick's turn. Without power the time passes and no line runs."""
-        self.ticks += 1
-        if not powered or self.program.error or not 0 <= self.line < len(self._steps):
+        """Run one tick's turn, or the rest of it. Without power the time passes and no line runs."""
+        self._run(LINES_PER_TICK - self.lines_used, powered)
+
+    def step(self, *, powered: bool = True) -> bool:
+        """Run one line, in a new tick if the last is over. Tells whether the tick is now over."""
+        self._run(1, powered)
+        return not self.lines_used
+
+    def _run(self, most: int, powered: bool) -> None:
+        before, self.lines_used = self.lines_used, 0
+        self.ticks += not before
+        line, used = self._state.line, 0
+        if not powered or self.program.error or not 0 <= line < len(self._steps):
             return
         steps = _Observed(self, self._steps) if self.observers else self._steps
-        line, used = self.line, 0
         try:
-            for used in range(1, LINES_PER_TICK + 1):  # noqa: B007
+            for used in range(1, most + 1):  # noqa: B007
                 line = steps[line]()
                 if line < 0:
                     line = -line
                     break
             else:
-                self.exhausted_ticks += line < len(self._steps)
+                if line < len(self._steps):
+                    self.lines_used = (before + used) % LINES_PER_TICK
+                    self.exhausted_ticks += not self.lines_used
             self.fault = None
         except Fault as fault:
             self.fault = fault.with_traceback(None)
@@ -120,7 +140,7 @@ class Chip:
                 raise
             self.fault = None
             used -= 1
-        self.line = line
+        self._state.line = line
         self.cycles += used
 
     def read(self, operand: str) -> float:
@@ -136,19 +156,19 @@ class Chip:
 
         self._steps[line] = step
 
-    def bind(self, name: str, binding: Binding) -> None:
+    def _bind(self, name: str, binding: Binding) -> None:
         """Run `alias`."""
         if self.aliases.get(name) != binding:
             self.aliases[name] = binding
             for line in self._mentions.get(name, ()):
                 self._steps[line] = partial(self._decode, line)
 
-    def sleep(self, line: int, read_seconds: Callable[[], float]) -> int:
+    def _sleep(self, line: int, read_seconds: Callable[[], float]) -> int:
         """Run the `sleep` on `line`. It stays there by returning `-line`, which on line 0 fails to end the tick."""
         if line not in self._wake_ticks:
             seconds = read_seconds()
             self._wake_ticks[line] = self.ticks + (0 if line == 0 and seconds < 0 else sleep_ticks(seconds))
-            self.bus.pause("sleep", seconds)
+            self._state.bus.pause("sleep", seconds)
         elif self.ticks >= self._wake_ticks[line]:
             del self._wake_ticks[line]
             return line + 1
@@ -166,7 +186,7 @@ class Chip:
             statement = self.program.statements[line]
             pairs = zip(statement.signature.operands, statement.operands, strict=True)
             operands = [self._resolver.resolve(kind, token, line) for kind, token in pairs]
-            self._decoded[key] = Decoder(self, line).decode(statement.mnemonic, operands)
+            self._decoded[key] = Decoder(self._state, line).decode(statement.mnemonic, operands)
         step = self._steps[line] = self._decoded[key]
         return step()
 
@@ -196,7 +216,6 @@ def sleep_ticks(seconds: float) -> float:
 
 
 def _overwrite(cells: list[float], values: Iterable[float]) -> None:
-    """Decoded lines hold on to the list, so it must change in place."""
     replacement = [float(value) for value in values]
     if len(replacement) != len(cells):
         raise ValueError(f"expected {len(cells)} values, not {len(replacement)}")

@@ -5,37 +5,21 @@ plain registers and constants, which is most of any program, get closures that m
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
 from ic11_emulator.chip.bus import HOUSING, DeviceReference
 from ic11_emulator.chip.operands import RA, SP, Operand, fixed
+from ic11_emulator.chip.state import State, cell_address, read_cell
 from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS, rounded_integer, truncated_integer
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.tables import INSTRUCTIONS
-
-if TYPE_CHECKING:
-    from ic11_emulator.chip.chip import Chip
 
 Step = Callable[[], int]
 Operands = Sequence[Operand[Any]]
 
 _ANY_NAME = fixed(None)
-
-
-def cell_address(address: int, size: int) -> int:
-    """`address`, if a memory of this size has it."""
-    if not 0 <= address < size:
-        raise Fault("StackUnderFlow" if address < 0 else "StackOverFlow", f"there is no address {address}")
-    return address
-
-
-def read_cell(memory: Sequence[float], address: int) -> float:
-    """What `get` reads. Unlike the other memory instructions, it has no fault of its own for a bad address."""
-    if not 0 <= address < len(memory):
-        raise Fault("Unknown", f"there is no address {address}")
-    return memory[address]
 
 
 def _call(function: Callable[..., Any], operands: Operands) -> Callable[[], Any]:
@@ -67,7 +51,7 @@ def _not_none(logic: int) -> int:
 class Decoder:
     """Makes the step for one line of one chip."""
 
-    chip: "Chip"
+    state: State
     line: int
 
     def decode(self, mnemonic: str, operands: Operands) -> Step:
@@ -77,7 +61,7 @@ class Decoder:
             return lambda: following
         if mnemonic == "ins":
             old = operands[0].read
-            operands = [operands[0], Operand(lambda: self.chip.registers[old()]), *operands[1:]]
+            operands = [operands[0], Operand(lambda: self.state.registers[old()]), *operands[1:]]
         if mnemonic in OPERATIONS:
             return self._compute(mnemonic, operands[0], operands[1:])
         if INSTRUCTIONS[mnemonic].is_jump:
@@ -85,7 +69,7 @@ class Decoder:
         return self._internal(mnemonic, operands) or self._external(mnemonic, operands)
 
     def _compute(self, mnemonic: str, destination: Operand[int], sources: Operands) -> Step:
-        operation, registers, following = OPERATIONS[mnemonic], self.chip.registers, self.line + 1
+        operation, registers, following = OPERATIONS[mnemonic], self.state.registers, self.line + 1
         cells = [(source.cells, source.index) for source in sources if source.cells is not None]
         if not destination.is_constant or len(cells) != len(sources) or len(cells) > 2:
             return self._assign(destination, operation, *sources)
@@ -103,13 +87,13 @@ class Decoder:
         return unary if len(cells) == 1 else binary
 
     def _branch(self, mnemonic: str, sources: Operands, target: Operand[int]) -> Step:
-        chip, line, following = self.chip, self.line, self.line + 1
+        state, line, following = self.state, self.line, self.line + 1
         signature = INSTRUCTIONS[mnemonic]
         if signature.is_relative:
             target = target.map(lambda offset: line + offset)
         jump = self._jump(target, link=signature.link)
         if signature.condition is None:
-            registers = chip.registers
+            registers = state.registers
 
             def call() -> int:
                 registers[RA] = float(following)  # Before the target is read, unlike the conditional forms.
@@ -130,7 +114,7 @@ class Decoder:
     def _jump(self, target: Operand[int], *, link: bool) -> Step:
         if target.is_constant and target.read() >= 0 and not link:
             return target.read
-        read, registers, bus, following = target.read, self.chip.registers, self.chip.bus, float(self.line + 1)
+        read, registers, bus, following = target.read, self.state.registers, self.state.bus, float(self.line + 1)
 
         def jump() -> int:
             destination = read()
@@ -143,7 +127,7 @@ class Decoder:
         return jump
 
     def _device_test(self, mnemonic: str) -> Callable[..., bool]:
-        bus = self.chip.bus
+        bus = self.state.bus
         tests: dict[str | None, Callable[..., bool]] = {
             "dse": lambda device: bus.connected(device),
             "dns": lambda device: not bus.connected(device),
@@ -154,8 +138,8 @@ class Decoder:
 
     def _internal(self, mnemonic: str, operands: Operands) -> Step | None:
         """The instructions that act on the chip's stack, its aliases and its time."""
-        chip, line = self.chip, self.line
-        registers, stack, size = chip.registers, chip.stack, len(chip.stack)
+        state, line = self.state, self.line
+        registers, stack, size = state.registers, state.stack, len(state.stack)
 
         def push(value: float) -> None:
             stack[cell_address(rounded_integer(registers[SP]), size)] = value
@@ -172,7 +156,7 @@ class Decoder:
             stack[cell_address(address, size)] = value
 
         def pause() -> int:
-            chip.bus.pause("yield", 0.0)
+            state.bus.pause("yield", 0.0)
             return -(line + 1)
 
         def burn() -> int:
@@ -188,18 +172,18 @@ class Decoder:
             case "peek", [destination]:
                 return self._assign(destination, peek)
             case ("alias", [name, target]) | ("label", [target, name]):
-                return self._perform(chip.bind, name, target)
+                return self._perform(state.bind, name, target)
             case "yield", _:
                 return pause
             case "sleep", [seconds]:
-                return lambda: chip.sleep(line, seconds.read)
+                return lambda: state.sleep(line, seconds.read)
             case "hcf", _:
                 return burn
         return None
 
     def _external(self, mnemonic: str, operands: Operands) -> Step:
         """The instructions that go to the bus."""
-        bus, assign, perform = self.chip.bus, self._assign, self._perform
+        bus, assign, perform = self.state.bus, self._assign, self._perform
         match mnemonic, operands:
             case "l", [destination, device, logic]:
                 return assign(destination, bus.load, device, logic.map(_not_none))
@@ -252,30 +236,30 @@ class Decoder:
 
     def _load_by_id(self, device: DeviceReference, logic: int) -> float:
         try:
-            return self.chip.bus.load(device, logic)
+            return self.state.bus.load(device, logic)
         except Fault as fault:
             raise Fault("Unknown" if fault.name == "DeviceNotFound" else fault.name, fault.cause) from None
 
     def _own_stack(self, fault: str) -> list[float]:
-        if self.chip.host in ("device", "portable"):
+        if self.state.host in ("device", "portable"):
             raise Fault(fault, "a chip in this host cannot reach its stack through db")
-        return self.chip.stack
+        return self.state.stack
 
     def _get(self, device: DeviceReference, address: int) -> float:
         if device != HOUSING:
-            return self.chip.bus.load_memory(device, address)
+            return self.state.bus.load_memory(device, address)
         return read_cell(self._own_stack("MemoryNotReadable"), address)
 
     def _put(self, device: DeviceReference, address: int, value: float) -> None:
         if device != HOUSING:
-            self.chip.bus.store_memory(device, address, value)
+            self.state.bus.store_memory(device, address, value)
         else:
             stack = self._own_stack("MemoryNotWriteable")
             stack[cell_address(address, len(stack))] = value
 
     def _clear(self, device: DeviceReference) -> None:
         if device != HOUSING:
-            self.chip.bus.clear(device)
+            self.state.bus.clear(device)
         else:
             stack = self._own_stack("MemoryNotReadable")
             stack[:] = [0.0] * len(stack)
@@ -283,11 +267,11 @@ class Decoder:
     # The chip's loop keeps its line counter in a local. These two publish it, since the bus may ask for it.
 
     def _assign(self, destination: Operand[int], function: Callable[..., float], *sources: Operand[Any]) -> Step:
-        chip, line, registers = self.chip, self.line, self.chip.registers
+        state, line, registers = self.state, self.line, self.state.registers
         locate, evaluate = destination.read, _call(function, sources)
 
         def step() -> int:
-            chip.line = line
+            state.line = line
             number = locate()
             registers[number] = evaluate()
             return line + 1
@@ -295,10 +279,10 @@ class Decoder:
         return step
 
     def _perform(self, function: Callable[..., None], *sources: Operand[Any]) -> Step:
-        chip, line, act = self.chip, self.line, _call(function, sources)
+        state, line, act = self.state, self.line, _call(function, sources)
 
         def step() -> int:
-            chip.line = line
+            state.line = line
             act()
             return line + 1
 

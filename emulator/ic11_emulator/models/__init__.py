@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from ic11_emulator.models.battery import Battery
 from ic11_emulator.models.button import Button
-from ic11_emulator.models.model import Model
 from ic11_emulator.models.rooms import Door, Room
 from ic11_emulator.models.sun import Sun
+from ic11_emulator.world.model import Model
 
 MODELS: Mapping[str, type[Model]] = {"battery": Battery, "button": Button, "door": Door, "room": Room, "sun": Sun}
 """The models that a scenario can name as a `kind`."""

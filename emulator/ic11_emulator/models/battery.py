@@ -2,8 +2,8 @@
 
 import attrs
 
-from ic11_emulator.models.model import Model, having, quantity
 from ic11_emulator.world.equipment import Device
+from ic11_emulator.world.model import Model, having, quantity
 
 
 @attrs.define(kw_only=True, eq=False)

@@ -9,10 +9,10 @@ from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.conditions import FaultCondition, ValueCondition
 from ic11_emulator.scenarios.document import DocumentError
 from ic11_emulator.scenarios.scenario import Expectation, Scenario
-from ic11_emulator.values import format_value, same_value
 from ic11_emulator.world.base import Base, Write
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import Place
+from ic11_emulator.world.values import format_value, same_value
 
 
 @attrs.frozen

@@ -7,9 +7,9 @@ import attrs
 
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.document import as_number
-from ic11_emulator.values import format_value, parse_value, same_value
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import Place
+from ic11_emulator.world.values import format_value, parse_value, same_value
 
 _COMPARISON = re.compile(r"\s*(?P<sign><=|>=|!=|==|<|>)(?P<bound>.+)")
 _RANGE = re.compile(r"""(?P<least>[^"']+?)\.\.(?P<most>[^"']+)""")

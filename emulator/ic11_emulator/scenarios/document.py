@@ -12,7 +12,7 @@ import attrs
 from ic11_emulator.decoding import decode
 from ic11_emulator.errors import SetupError
 from ic11_emulator.suggestions import hint
-from ic11_emulator.values import parse_value
+from ic11_emulator.world.values import parse_value
 
 T = TypeVar("T")
 

@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeVar
 
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.limits import HOUSING_PREFAB
-from ic11_emulator.models.model import Model
 from ic11_emulator.program.script import Script
 from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.hosts import Host
+from ic11_emulator.world.model import Model
 from ic11_emulator.world.places import find_place, is_reserved
 
 M = TypeVar("M", bound=Model)

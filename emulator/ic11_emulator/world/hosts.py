@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ic11_emulator.chip.chip import Chip
 from ic11_emulator.errors import SetupError
@@ -12,13 +12,20 @@ from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.probes import Probe, format_values
 from ic11_emulator.program.script import Script
 from ic11_emulator.world.equipment import Device, Network
-from ic11_emulator.world.wiring import Wiring
-
-if TYPE_CHECKING:
-    from ic11_emulator.world.base import Base
+from ic11_emulator.world.wiring import Wiring, World
 
 ASSERTION_FAILED = "AssertionFailed"
 """The name of the fault of a false `assert`. The game has no such fault."""
+
+
+class Surroundings(World, Protocol):
+    """What a host needs of the base."""
+
+    def new_id(self) -> int: ...
+
+    def announce_write(self, host: "Host", owner: str, member: str, value: float) -> None: ...
+
+    def announce_print(self, host: "Host", text: str) -> None: ...
 
 
 class Host(Device):
@@ -26,7 +33,7 @@ class Host(Device):
 
     def __init__(
         self,
-        base: "Base",
+        base: Surroundings,
         script: Script,
         key: str,
         prefab: str | None,
@@ -42,11 +49,12 @@ class Host(Device):
         self.supply_id: Callable[[int], Device | None] = lambda number: None
         """Asked for a reference id that the network lacks."""
         self.defaults["On"] = 1.0
+        self.announce_write: Callable[[str, str, float], None] = partial(base.announce_write, self)
         self._print: Callable[[str], None] = partial(base.announce_print, self)
 
         self._slot_pins = prefab == "ItemSurvivalBelt"
         pin_count = len(self.prefab.slots) if self.prefab and self._slot_pins else None
-        self.chip = Chip("", Wiring(base, self), self.kind, pin_count=pin_count)
+        self.chip = Chip("", Wiring(base, host=self, seat=self), self.kind, pin_count=pin_count)
         if self.kind in ("housing", "suit"):
             self.memory = self.chip.stack
         for index, slot in self.prefab.slots.items() if self.prefab else ():

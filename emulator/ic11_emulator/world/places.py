@@ -9,7 +9,7 @@
 import re
 from collections.abc import Callable, MutableMapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import attrs
 
@@ -18,17 +18,25 @@ from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.properties import CHANNELS
 from ic11_emulator.game.tables import REAGENTS
-from ic11_emulator.models.model import Model
 from ic11_emulator.suggestions import hint
 from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.hosts import Host
-
-if TYPE_CHECKING:
-    from ic11_emulator.world.base import Base
+from ic11_emulator.world.model import Model
 
 _PIN = re.compile(r"d(?:b|(?P<number>[0-9]{1,2}))")
 _INDEX = re.compile(r"\[\s*(-?[0-9]+)\s*\]")
 _NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+class Directory(Protocol):
+    """What finding a place needs of the base."""
+
+    devices: dict[str, Device]
+    hosts: list[Host]
+    models: dict[str, Model]
+    networks: dict[str, Network]
+
+    def add_item(self, holder: Device, slot: int) -> Device: ...
 
 
 @attrs.frozen
@@ -51,7 +59,7 @@ def is_reserved(key: str) -> bool:
     return key in REGISTER_NAMES or _PIN.fullmatch(key) is not None
 
 
-def find_place(base: "Base", text: str, *, to_set: bool = False) -> Place:
+def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
     """The place that `text` names. If it is `to_set`, one that a model would overwrite is refused."""
     words = _INDEX.sub(r".\1", text.strip()).split(".")
     if is_reserved(words[0].partition(":")[0]):
@@ -77,7 +85,7 @@ def find_place(base: "Base", text: str, *, to_set: bool = False) -> Place:
     return _cell(f"{owner.key}.{member}", owner.channels, member)
 
 
-def _owner(base: "Base", key: str) -> Device | Model | Network:
+def _owner(base: Directory, key: str) -> Device | Model | Network:
     """A key; or else the name or the prefab of exactly one device."""
     owners: dict[str, Device | Model | Network] = {**base.devices, **base.models, **base.networks}
     if key in owners:
@@ -130,7 +138,7 @@ def _in_model(key: str, model: Model, member: str) -> Place:
     )
 
 
-def _in_device(base: "Base", device: Device, words: list[str], to_set: bool) -> Place:
+def _in_device(base: Directory, device: Device, words: list[str], to_set: bool) -> Place:
     match words:
         case ["connected"]:
             return Place(
@@ -165,7 +173,7 @@ def _in_device(base: "Base", device: Device, words: list[str], to_set: bool) -> 
     )
 
 
-def _in_slot(base: "Base", device: Device, index: int, name: str) -> Place:
+def _in_slot(base: Directory, device: Device, index: int, name: str) -> Place:
     properties = device.slot_properties(index)
     if name not in properties:
         raise SetupError(f"slot {index} of {device.key} has no property '{name}'{hint(name, properties)}")

@@ -1,21 +1,18 @@
 """The bus of a chip in a base: which devices its host reaches, and what they do when it reads and writes them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from random import Random
+from typing import Protocol
 
 from ic11_emulator.chip.bus import DeviceReference, PauseKind
-from ic11_emulator.chip.instructions import cell_address, read_cell
+from ic11_emulator.chip.state import cell_address, read_cell
 from ic11_emulator.game.arithmetic import OPERATIONS, game_hash
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.properties import CHANNELS, SWITCHES
-from ic11_emulator.game.tables import member_names, prefab_named, prefab_names
+from ic11_emulator.game.tables import HostKind, member_names, prefab_named, prefab_names
 from ic11_emulator.world.equipment import Device, Network
-
-if TYPE_CHECKING:
-    from ic11_emulator.world.base import Base
-    from ic11_emulator.world.hosts import Host
 
 _PROPERTIES = member_names("LogicType")
 _SLOT_PROPERTIES = member_names("LogicSlotType")
@@ -62,12 +59,31 @@ def _ingots() -> Mapping[int, int]:
     return {game_hash(name): ingot.hash for ingot in prefabs if ingot and ingot.item for name in ingot.item.reagents}
 
 
+class World(Protocol):
+    """What a bus needs of the base."""
+
+    random: Random
+
+    def defer(self, device: Device, name: str, value: float) -> None: ...
+
+
+class Seat(Protocol):
+    """What a host has that other devices lack."""
+
+    kind: HostKind
+    supply_id: Callable[[int], Device | None]
+    announce_write: Callable[[str, str, float], None]
+
+    def on_pin(self, pin: int) -> Device | None: ...
+
+
 class Wiring:
     """Implements `Bus`, whose methods are documented there."""
 
-    def __init__(self, base: "Base", host: "Host") -> None:
-        self._base = base
+    def __init__(self, world: World, host: Device, seat: Seat) -> None:
+        self._world = world
         self._host = host
+        self._seat = seat
 
     def connected(self, reference: DeviceReference, /) -> bool:
         return self._find(reference) is not None
@@ -101,7 +117,7 @@ class Wiring:
         if isinstance(target, Device):
             self._write(target, name, value)
         elif name in CHANNELS:
-            self._base.announce_write(self._host, target.key, name, value)
+            self._seat.announce_write(target.key, name, value)
             if target.channels[name] != value:
                 target.channels[name] = value
         else:
@@ -141,13 +157,13 @@ class Wiring:
     def store_memory(self, reference: DeviceReference, address: int, value: float, /) -> None:
         device = self._with_writable_memory(reference, "MemoryNotWriteable")
         device.memory[cell_address(address, len(device.memory))] = value
-        self._base.announce_write(self._host, device.key, f"memory[{address}]", value)
+        self._seat.announce_write(device.key, f"memory[{address}]", value)
 
     def clear(self, reference: DeviceReference, /) -> None:
         fault = "MemoryNotWriteable" if reference.kind == "id" else "MemoryNotReadable"
         device = self._with_writable_memory(reference, fault)
         device.memory[:] = [0.0] * len(device.memory)
-        self._base.announce_write(self._host, device.key, "memory", 0.0)
+        self._seat.announce_write(device.key, "memory", 0.0)
 
     def load_reagent(self, reference: DeviceReference, mode: int, reagent: int, /) -> float:
         device = self._device(reference, "IncorrectReagentDevice")
@@ -167,7 +183,7 @@ class Wiring:
         return float(_ingots().get(reagent, 0))
 
     def rand(self) -> float:
-        return self._base.random.random()
+        return self._world.random.random()
 
     def pause(self, kind: PauseKind, seconds: float, /) -> None:
         """The chip keeps its own time, so the base has nothing to do."""
@@ -179,7 +195,7 @@ class Wiring:
             device = host
         elif kind == "id":
             device = self._with_id(number)
-        elif (device := host.on_pin(number)) is not None and not self._reaches(device):
+        elif (device := self._seat.on_pin(number)) is not None and not self._reaches(device):
             return None
         if device is None or connection is None:
             return device
@@ -187,27 +203,27 @@ class Wiring:
 
     def _reaches(self, device: Device) -> bool:
         host = self._host
-        if host.kind in ("suit", "portable"):
+        if self._seat.kind in ("suit", "portable"):
             return device.connected
         return host.connected and host.network is not None and host.network.with_id(device.id) is device
 
     def _with_id(self, number: int) -> Device | None:
         host = self._host
-        if host.kind in ("suit", "portable"):
+        if self._seat.kind in ("suit", "portable"):
             return next((item for item in host.occupants.values() if item.id == number), None)
-        if host.network is None or not host.connected or (host.kind == "device" and number == host.id):
+        if host.network is None or not host.connected or (self._seat.kind == "device" and number == host.id):
             return None
-        return host.network.with_id(number) or host.supply_id(number)
+        return host.network.with_id(number) or self._seat.supply_id(number)
 
     def _batch(self, prefab: int, name: int | None) -> list[Device]:
         host = self._host
-        if host.kind in ("suit", "portable"):
+        if self._seat.kind in ("suit", "portable"):
             devices = [item for _, item in sorted(host.occupants.items())[::-1] if item.prefab_hash == prefab]
         elif host.network is None or not host.connected:
             raise Fault("DeviceListNull")
         else:
             devices = host.network.batch(prefab)
-            if host.kind == "device":
+            if self._seat.kind == "device":
                 devices = [device for device in devices if device is not host]
         return devices if name is None else [device for device in devices if device.name_hash == name]
 
@@ -244,14 +260,14 @@ class Wiring:
         device = device.presenter(name)
         if not _offers(device, device.writable, name):
             raise Fault("IncorrectLogicType", f"{name} cannot be written to {device.key} ({device.prefab_name})")
-        self._base.announce_write(self._host, device.key, name, value)
+        self._seat.announce_write(device.key, name, value)
         if (name in device.readable and device.read(name) == value) or device.ignores(name):
             return
         settled = device.settle(name, value)
         if settled is None:
             device.assign(name, value)
         else:
-            self._base.defer(device, name, settled)
+            self._world.defer(device, name, settled)
 
     def _read_slot(self, device: Device, index: int, logic: int, fault: str) -> float:
         slot, name = device.slot(index), _SLOT_PROPERTIES.get(logic, str(logic))
@@ -265,11 +281,11 @@ class Wiring:
         slot, name = device.slot(index), _SLOT_PROPERTIES.get(logic, str(logic))
         if slot is None or name not in slot.writable:
             raise Fault("IncorrectLogicSlotType", f"{name} cannot be written to slot {index} of {device.key}")
-        self._base.announce_write(self._host, device.key, f"slot[{index}].{name}", value)
+        self._seat.announce_write(device.key, f"slot[{index}].{name}", value)
         item = device.occupants.get(index)
         if item is None or item.read(name) == value:
             return
         if name in SWITCHES:
-            self._base.defer(item, name, OPERATIONS["trunc"](value))
+            self._world.defer(item, name, OPERATIONS["trunc"](value))
         else:
             item.assign(name, value)

@@ -18,15 +18,15 @@ from ic11.cli.results.plot import Plot
 from ic11.cli.results.record import Record
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
-from ic11_emulator.chip.profile import Profile
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.construction import host_prefab
 from ic11_emulator.scenarios.scenario import Scenario, read_scenario
-from ic11_emulator.values import parse_value
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import ASSERTION_FAILED, Host
 from ic11_emulator.world.inference import infer_devices
 from ic11_emulator.world.places import find_place
+from ic11_emulator.world.profile import Profile
+from ic11_emulator.world.values import parse_value
 
 _SETTING = re.compile(r"(?P<place>[^=]+)=(?P<value>.+?)(?:@(?P<tick>[0-9]{1,18}))?")
 

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ic11_emulator.chip.operands import REGISTER_NAMES
-from ic11_emulator.chip.profile import Profile
 from ic11_emulator.game.limits import INTEGER_LIMIT
 from ic11_emulator.program.script import Origin
 from ic11_emulator.world.base import Base, Write
 from ic11_emulator.world.hosts import Host
+from ic11_emulator.world.profile import Profile
 
 _SPOOL_BYTES = 1_000_000
 

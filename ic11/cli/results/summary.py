@@ -9,12 +9,12 @@ from rich.text import Text
 
 from ic11.cli.terminal.streams import printable
 from ic11.reports.alignment import plural
-from ic11_emulator.chip.profile import Profile
 from ic11_emulator.game.limits import LINES_PER_TICK
-from ic11_emulator.values import format_value
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
+from ic11_emulator.world.profile import Profile
+from ic11_emulator.world.values import format_value
 
 _FILE_WIDTH = 120
 _LISTED_CELLS = 8
