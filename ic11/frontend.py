@@ -4,59 +4,100 @@ import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Diagnostic, Log, Source, Span
+from ic11.diagnostics import DISK, CompileError, Diagnostic, Files, Log, Source, Span
 from ic11.ir.nodes import Program
-from ic11.lower import lower_program
+from ic11.lower import find_entry, lower_program
 from ic11.options import Options
 from ic11.preprocess import preprocess
 from ic11.preprocess.headers import BUNDLED_HEADERS
+from ic11.semantics import typed
 from ic11.semantics.checker import TYPE_NAMES, Unit, check_program
+from ic11.semantics.context import Index
 from ic11.semantics.devices.instances import merge_instances
 from ic11.semantics.devices.kinds import Inference
 from ic11.semantics.devices.survey import declared_prefabs, survey
 from ic11.syntax import dump, parse
 from ic11.syntax.mistakes import recognise_ic10
 
-__all__ = ["BUNDLED_HEADERS", "dump_ast", "translate"]
+__all__ = ["BUNDLED_HEADERS", "Analysis", "analyse", "dump_ast", "lower", "translate"]
 
 _RECURSION_LIMIT = 40_000
 """Enough frames for any input within `diagnostics.quotas`."""
 
 
-def translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:
+class Analysis(NamedTuple):
+    """All that is known of some files before an entry is chosen. After an error it is what could be checked."""
+
+    options: Options
+    units: list[Unit]
+    program: typed.Program
+    names: Index
+    diagnostics: list[Diagnostic]
+
+
+def translate(sources: Sequence[Source], options: Options, files: Files = DISK) -> tuple[Program, list[Diagnostic]]:
     """The IR of the program that these files make, and its warnings. Raises `CompileError`."""
+    return lower(analyse(sources, options, files))
+
+
+def analyse(sources: Sequence[Source], options: Options, files: Files = DISK) -> Analysis:
+    """Parse and check the files, which need not have a `main`. Errors are among the diagnostics, never raised."""
+    log, program, index = Log(options.disabled_warnings), typed.Program(), Index()
+    units: list[Unit] = []
+    try:
+        with _room_for_trees():
+            units = _parse_all(sources, options, files, log)
+            if not log.error_count:
+                program = check_program(units, index, log)
+    except CompileError as error:
+        return Analysis(options, units, program, index, error.diagnostics)
+    return Analysis(options, units, program, index, log.diagnostics)
+
+
+def lower(analysis: Analysis, entry: str = "main") -> tuple[Program, list[Diagnostic]]:
+    """The IR of all that one function reaches, and the warnings. Raises `CompileError`."""
+    options, units, checked, _, diagnostics = analysis
+    if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+        raise CompileError(diagnostics)
     log = Log(options.disabled_warnings, options.warnings_are_errors)
+    for warning in diagnostics:
+        log.add(warning)
+    try:
+        main = find_entry(checked, entry, Span(units[0].file.source, 0, 0) if units else None)
+    except CompileError as error:
+        log.absorb(error)
+        raise CompileError(log.diagnostics) from None
     with _room_for_trees():
-        units = _parse_all(sources, options, log)
-        checked = check_program(units, Span(sources[0], 0, 0) if sources else None, log)
-        log.check()
-        inference = Inference(checked, declared_prefabs(checked), log)
+        inference = Inference(checked, main, declared_prefabs(checked), log)
         wiring = survey(checked, inference, options.host, log)
         log.check()
         program = lower_program(checked, merge_instances(inference), wiring, options, log)
     return program, log.finish()
 
 
-def dump_ast(sources: Sequence[Source], options: Options) -> str:
+def dump_ast(sources: Sequence[Source], options: Options, files: Files = DISK) -> str:
     """The syntax tree of each file, before any checks of its meaning. Raises `CompileError`."""
+    log = Log(options.disabled_warnings)
     with _room_for_trees():
-        return "".join(dump(unit.declarations) for unit in _parse_all(sources, options, Log(options.disabled_warnings)))
+        units = _parse_all(sources, options, files, log)
+        log.check()
+        return "".join(dump(unit.declarations) for unit in units)
 
 
-def _parse_all(sources: Sequence[Source], options: Options, log: Log) -> list[Unit]:
+def _parse_all(sources: Sequence[Source], options: Options, files: Files, log: Log) -> list[Unit]:
     units = []
     for source in sources:
         errors = log.error_count
         try:
-            file = preprocess(source, options.defines, options.include_paths, log)
+            file = preprocess(source, options.defines, options.include_paths, log, files)
             if log.error_count == errors:
                 units.append(Unit(file, parse(file.tokens, TYPE_NAMES, log)))
         except CompileError as error:
             log.absorb(error)
         if log.error_count > errors and (mistake := recognise_ic10(source)):
             raise mistake
-    log.check()
     return units
 
 

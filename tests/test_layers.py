@@ -11,7 +11,7 @@ MAY_IMPORT = {
     "diagnostics": set(),
     "preprocess": BASE,
     "syntax": BASE | {"preprocess"},
-    "semantics": BASE | {"preprocess", "syntax"},
+    "semantics": BASE | {"preprocess", "syntax", "ir"},
     "ir": BASE,
     "analysis": BASE | {"ir"},
     "lower": BASE | {"preprocess", "syntax", "semantics", "ir", "analysis"},

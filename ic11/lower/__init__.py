@@ -4,6 +4,6 @@ The translation is deliberately plain. Every object is a `Storage` that is loade
 of cells, and nothing is folded: making that short is the optimiser's job.
 """
 
-from ic11.lower.entry import lower_program
+from ic11.lower.entry import find_entry, lower_program
 
-__all__ = ["lower_program"]
+__all__ = ["find_entry", "lower_program"]

@@ -1,6 +1,6 @@
-"""Lowers everything that `main` can reach."""
+"""Finds the function in which the chip starts, and lowers everything that it can reach."""
 
-from ic11.diagnostics import Log
+from ic11.diagnostics import CompileError, Log, Note, Span, suggest
 from ic11.ir import nodes as ir
 from ic11.ir.builder import Builder
 from ic11.ir.operations import Op
@@ -11,6 +11,19 @@ from ic11.options import Options
 from ic11.semantics import typed
 from ic11.semantics.devices.instances import Copies
 from ic11.semantics.devices.survey import Wiring
+
+
+def find_entry(source: typed.Program, name: str, start: Span | None) -> typed.Function:
+    """`start` is the place for an error about the program as a whole."""
+    entry = source.externals.get(name)
+    if not isinstance(entry, typed.Function) or entry.defined_in is None:
+        alike = [function for function in source.functions if suggest(name, [function.name])]
+        notes = [Note(f"is '{function.name}' meant to be it?", function.span) for function in alike[:1]]
+        advice = f"the chip starts in 'void {name}(void) {{...}}'"
+        raise CompileError.at(start, f"the program has no function '{name}'", *notes, advice)
+    if entry.parameters and name != "main":  # Those of `main` are `argc` and `argv`, or the checker has refused them.
+        raise CompileError.at(entry.span, f"the chip cannot start in '{name}', which has parameters")
+    return entry
 
 
 def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options: Options, log: Log) -> ir.Program:
@@ -24,11 +37,11 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
         fast_math=options.fast_math,
     )
     symbols = Symbols(source, copies, program)
-    main = symbols.function(copies.entry)
-    if source.main.first_use is None and not source.main.parameters:
+    entry, main = copies.entry.function, symbols.function(copies.entry)
+    if entry.first_use is None and not entry.parameters:
         main.result_count = 0
     else:
-        program.functions.insert(0, _starter(main, bool(source.main.parameters)))
+        program.functions.insert(0, _starter(main, bool(entry.parameters)))
     for copy, function in symbols.unlowered:  # The list grows as functions refer to others.
         end = lower_function(copy, function, symbols, options.probes)
         warn_of_flow(function, copy.function, end, log)

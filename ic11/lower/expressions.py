@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 from ic11.ir.builder import Builder
-from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Address, Block, Edge, Storage, Value, constant
+from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Address, Block, Edge, Storage, Value, as_values, constant
 from ic11.ir.operations import Op
 from ic11.lower.handles import Handles
 from ic11.lower.symbols import Symbols
+from ic11.preprocess.punctuators import Infix
 from ic11.semantics import typed
-from ic11.semantics.constants import number_of
 from ic11.semantics.devices.instances import Copy
-from ic11.semantics.typed import Expression, Shape
+from ic11.semantics.typed import Constructor, Expression, Shape
 from ic11.semantics.types import Type
+from ic11.semantics.values.constants import number_of
 
 Cells = list[Value]
 _LARGEST_UNSET = 64
@@ -108,13 +109,13 @@ class ExpressionLowerer:
     def read(self, target: Target) -> Cells:
         expression, cells = target
         if isinstance(expression, typed.Access):
-            return self._handles.access(expression.name, self._copy.shapes[expression], cells)
+            return self._handles.access(expression.op, self._copy.shapes[expression], cells)
         return self._load(cells[0], expression.type)
 
     def write(self, target: Target, value: Cells) -> None:
         expression, cells = target
         if isinstance(expression, typed.Access):
-            self._handles.access(expression.name, self._copy.shapes[expression], cells, value[0])
+            self._handles.access(expression.op, self._copy.shapes[expression], cells, value[0])
         else:
             self.store(cells[0], value)
 
@@ -180,13 +181,14 @@ class ExpressionLowerer:
         return [ZERO] * expression.type.size
 
     def _operate(self, operation: typed.Operation) -> Cells:
-        emit, operands = self._builder.emit, self._all(operation.operands)
-        if operation.name in ("fmin", "fmax"):  # C's pass over a NaN, where the chip's pass it on.
-            a, b = operands
-            either = emit(Op.SELECT, emit(Op.SNAN, b), a, emit(Op[operation.name[1:].upper()], a, b))
-            return [emit(Op.SELECT, emit(Op.SNAN, a), b, either)]
-        result = emit(Op[operation.name.upper()], *operands, integer=_is_whole(operation.type))
-        return [result] if result.op.has_result else []
+        op, operands = operation.op, self._all(operation.operands)
+        if not isinstance(op, Op):
+            return [op(self._perform, *operands)]
+        result = self._builder.emit(op, *operands, integer=_is_whole(operation.type))
+        return [result] if op.has_result else []
+
+    def _perform(self, op: Op, *operands: Value | float, integer: bool = False) -> Value:
+        return self._builder.emit(op, *as_values(operands), integer=integer)
 
     def _update(self, update: typed.Update) -> Cells:
         """The target is read after the operand, since C lets no call come between its read and its write."""
@@ -198,15 +200,15 @@ class ExpressionLowerer:
         return old if update.yields_old else new
 
     def _construct(self, construction: typed.Construction) -> Cells:
-        name, cells = construction.name, self._all(construction.operands)
-        if name in ("device", "named"):
+        constructor, cells = construction.constructor, self._all(construction.operands)
+        if constructor in (Constructor.DECLARED, Constructor.NAMED):
             return cells
-        if name == "all":
+        if constructor is Constructor.ALL:
             return [cells[0], ZERO]
-        if name == "network":
+        if constructor is Constructor.NETWORK:
             known = number_of(construction.operands[1])
             return [self._handles.network(cells[0], self._copy.shapes[construction], cells[1], known)]
-        return [self._handles.make(Shape(name), cells[0])]
+        return [self._handles.make(Shape(constructor.value), cells[0])]
 
     def _call(self, call: typed.Call) -> Cells:
         """Through a pointer, a function that needs another copy for these arguments is called directly."""
@@ -243,13 +245,13 @@ class ExpressionLowerer:
         match condition:
             case typed.Logical():
                 rest = builder.new_block()
-                if condition.operator == "&&":
+                if condition.operator is Infix.AND:
                     self.branch(condition.left, rest, if_false)
                 else:
                     self.branch(condition.left, if_true, rest)
                 builder.enter(rest)
                 self.branch(condition.right, if_true, if_false)
-            case typed.Operation(name="seq", operands=[typed.Logical() as inner, typed.Constant(value=0)]):
+            case typed.Operation(op=Op.SEQ, operands=[typed.Logical() as inner, typed.Constant(value=0)]):
                 self.branch(inner, if_false, if_true)
             case typed.Constant():
                 way = _edge(if_true if condition.value else if_false)
@@ -263,17 +265,17 @@ class ExpressionLowerer:
     def _probe(self, probe: typed.Probe) -> None:
         """Without probes, an argument is still evaluated if it has an effect, so that both builds act alike."""
         if self._probes:
-            op = Op.PRINT if probe.name == "printf" else Op.ASSERT
+            op = Op.ASSERT if probe.op is Op.ASSUME else probe.op
             self._builder.emit(op, *self._all(probe.operands), detail=probe.text)
             return
         for operand in probe.operands:
             if typed.has_effect(operand):
                 self.cells(operand)
-            elif probe.name == "assume":
+            elif probe.op is Op.ASSUME:
                 self._assume(operand)
 
     def _assume(self, promise: Expression) -> None:
-        if isinstance(promise, typed.Logical) and promise.operator == "&&":
+        if isinstance(promise, typed.Logical) and promise.operator is Infix.AND:
             self._assume(promise.left)
             self._assume(promise.right)
         else:

@@ -15,7 +15,7 @@ from ic11.semantics.typed import CONNECTIONS, Shape
 
 _PORTS = {"pin": Port("pin"), "housing": Port("housing"), "id": Port("id")}
 _TAG_STEP = 1 / 32
-_WRITES = {"l": Op.S, "ls": Op.SS, "get": Op.PUT, "lb": Op.SB, "lbs": Op.SBS}
+_WRITES = {Op.L: Op.S, Op.LS: Op.SS, Op.GET: Op.PUT, Op.LB: Op.SB, Op.LBS: Op.SBS}
 _NAMED = {Op.LB: Op.LBN, Op.LBS: Op.LBNS, Op.SB: Op.SBN}
 
 
@@ -46,12 +46,10 @@ class Handles:
 
         return self._dispatch(device, shapes, 1, connect)[0]
 
-    def access(
-        self, name: str, shapes: Sequence[Shape], cells: list[Value], stored: Value | None = None
-    ) -> list[Value]:
+    def access(self, op: Op, shapes: Sequence[Shape], cells: list[Value], stored: Value | None = None) -> list[Value]:
         """Emit a device instruction, or the write that matches it. `cells` are the handle's and then its operands."""
-        op = Op[name.upper()] if stored is None else _WRITES[name]
-        cells = cells if stored is None else [*cells, stored]
+        if stored is not None:
+            op, cells = _WRITES[op], [*cells, stored]
 
         def perform(shape: Shape, number: Value) -> list[Value]:
             if shape.base == "named":

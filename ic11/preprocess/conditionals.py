@@ -7,35 +7,36 @@ from typing import NamedTuple
 from ic11.diagnostics import CompileError, Span, quotas
 from ic11.preprocess.lexer import Token
 from ic11.preprocess.literals import character_value, is_unsigned, number_value
+from ic11.preprocess.punctuators import DIVISIONS, PRECEDENCE, SHIFTS, Infix, Prefix
 
-_LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
-PRECEDENCE = {symbol: level for level, symbols in enumerate(_LEVELS, 1) for symbol in symbols.split()}
-"""Of C's left-associative binary operators, other than the comma. A higher one binds tighter."""
+_PREFIXES = {each.value: each for each in (Prefix.PLUS, Prefix.MINUS, Prefix.COMPLEMENT, Prefix.NOT)}
+_LOOSEST = PRECEDENCE[Infix.OR]
+_INFIXES = {each.value: each for each in Infix if PRECEDENCE[each] >= _LOOSEST}
 
 
 def _quotient(a: int, b: int) -> int:
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
 
 
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "|": operator.or_,
-    "^": operator.xor,
-    "&": operator.and_,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _quotient,
-    "%": lambda a, b: a - b * _quotient(a, b),
+_ARITHMETIC: dict[Infix, Callable[[int, int], int]] = {
+    Infix.BIT_OR: operator.or_,
+    Infix.BIT_XOR: operator.xor,
+    Infix.BIT_AND: operator.and_,
+    Infix.ADD: operator.add,
+    Infix.SUBTRACT: operator.sub,
+    Infix.MULTIPLY: operator.mul,
+    Infix.DIVIDE: _quotient,
+    Infix.REMAINDER: lambda a, b: a - b * _quotient(a, b),
 }
-_TESTS: dict[str, Callable[[int, int], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "&&": lambda a, b: bool(a and b),
-    "||": lambda a, b: bool(a or b),
+_TESTS: dict[Infix, Callable[[int, int], bool]] = {
+    Infix.EQUAL: operator.eq,
+    Infix.UNEQUAL: operator.ne,
+    Infix.LESS: operator.lt,
+    Infix.GREATER: operator.gt,
+    Infix.AT_MOST: operator.le,
+    Infix.AT_LEAST: operator.ge,
+    Infix.AND: lambda a, b: bool(a and b),
+    Infix.OR: lambda a, b: bool(a or b),
 }
 
 
@@ -68,7 +69,7 @@ class _Reader:
             raise CompileError.at(token.span, f"expected {description} in this condition")
 
     def conditional(self, live: bool, depth: int) -> _Integer:
-        condition = self._binary(1, live, depth)
+        condition = self._binary(_LOOSEST, live, depth)
         if self._tokens[-1].type != "?":
             return condition
         self._tokens.pop()
@@ -79,32 +80,28 @@ class _Reader:
 
     def _binary(self, lowest: int, live: bool, depth: int) -> _Integer:
         left = self._operand(live, depth)
-        while PRECEDENCE.get(self._tokens[-1].type, 0) >= lowest:
+        while (infix := _INFIXES.get(self._tokens[-1].type)) and PRECEDENCE[infix] >= lowest:
             token = self._tokens.pop()
-            symbol = token.type
-            decided = symbol == ("||" if left.value else "&&")
-            right = self._binary(PRECEDENCE[symbol] + 1, live and not decided, depth)
-            if symbol in ("/", "%") and right.value == 0:
+            decided = infix is (Infix.OR if left.value else Infix.AND)
+            right = self._binary(PRECEDENCE[infix] + 1, live and not decided, depth)
+            if infix in DIVISIONS and right.value == 0:
                 if live:
                     raise CompileError.at(token.span, "division by zero in this condition")
                 right = _Integer(1, right.unsigned)
-            left = _apply(symbol, left, right)
+            left = _apply(infix, left, right)
         return left
 
     def _operand(self, live: bool, depth: int) -> _Integer:
         token = self._tokens.pop()
         if depth > quotas.NESTING:
             raise CompileError.at(token.span, f"this nests deeper than the limit of {quotas.NESTING}")
+        if token.type in _PREFIXES:
+            return _apply_prefix(_PREFIXES[token.type], self._operand(live, depth + 1))
         match token.type:
             case "(":
                 inner = self.conditional(live, depth + 1)
                 self.expect(")", "')'")
                 return inner
-            case "+" | "-" | "~" | "!":
-                value, unsigned = self._operand(live, depth + 1)
-                if token.type == "!":
-                    return _Integer(int(not value))
-                return _wrap({"+": value, "-": -value, "~": ~value}[token.type], unsigned)
             case "identifier":
                 return _Integer(int(token.text == "true"))
             case "character":
@@ -117,10 +114,17 @@ class _Reader:
         raise CompileError.at(token.span, "expected a value in this condition")
 
 
-def _apply(symbol: str, left: _Integer, right: _Integer) -> _Integer:
-    if symbol in ("<<", ">>"):
-        count = max(-64, min(64, right.value if symbol == "<<" else -right.value))
+def _apply_prefix(prefix: Prefix, operand: _Integer) -> _Integer:
+    value, unsigned = operand
+    if prefix is Prefix.NOT:
+        return _Integer(int(not value))
+    return _wrap({Prefix.PLUS: value, Prefix.MINUS: -value, Prefix.COMPLEMENT: ~value}[prefix], unsigned)
+
+
+def _apply(infix: Infix, left: _Integer, right: _Integer) -> _Integer:
+    if infix in SHIFTS:
+        count = max(-64, min(64, right.value if infix is Infix.SHIFT_LEFT else -right.value))
         return _wrap(left.value << count if count >= 0 else left.value >> -count, left.unsigned)
     unsigned = left.unsigned or right.unsigned
     a, b = _wrap(left.value, unsigned).value, _wrap(right.value, unsigned).value
-    return _Integer(int(_TESTS[symbol](a, b))) if symbol in _TESTS else _wrap(_ARITHMETIC[symbol](a, b), unsigned)
+    return _Integer(int(_TESTS[infix](a, b))) if infix in _TESTS else _wrap(_ARITHMETIC[infix](a, b), unsigned)

@@ -29,6 +29,7 @@ _OTHERS = ("define", "undef", "include", "error", "warning", "pragma", "line")
 
 
 class Preprocessed(NamedTuple):
+    source: Source
     tokens: list[Token]
     """The last has the type "end"."""
     headers: frozenset[str]
@@ -96,7 +97,7 @@ class _Preprocessor:
             self._define(next(lex_lines(source), []), Span(source, 0, 0))
         tokens = self._without_pragmas(list(self._macros.expand(self._read())))
         tokens.append(Token("end", "", tokens[-1].span.after() if tokens else Span(self._root.source, 0, 0)))
-        return Preprocessed(tokens, frozenset(self._headers), self._macros.defined)
+        return Preprocessed(self._root.source, tokens, frozenset(self._headers), self._macros.defined)
 
     def _read(self) -> Iterator[Token]:
         while self._files:

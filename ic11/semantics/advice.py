@@ -1,4 +1,8 @@
-"""What to write in place of the parts of C that are left out, and of names from other languages."""
+"""Decides what to say about the parts of C that are left out, and about names from other languages.
+
+To call such a name undeclared, or to offer the nearest spelling, would send the reader the wrong way. So each has
+the reason that it is missing, and what to write in its place.
+"""
 
 from ic11.diagnostics import CompileError, Span
 

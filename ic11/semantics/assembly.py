@@ -3,10 +3,11 @@
 import re
 
 from ic11.diagnostics import CompileError
-from ic11.semantics import expressions, operators, typed
-from ic11.semantics.constants import NotConstant, evaluate
+from ic11.semantics import typed
 from ic11.semantics.context import Context
-from ic11.semantics.conversions import decay
+from ic11.semantics.values import operators
+from ic11.semantics.values.constants import NotConstant, evaluate
+from ic11.semantics.values.conversions import decay
 from ic11.syntax import nodes
 
 _REFERENCE = re.compile(r"%(?:(%)|([0-9]{1,9})|\[(\w+)\]|)")
@@ -57,7 +58,7 @@ def _number_operands(template: nodes.String, operands: list[nodes.AsmOperand]) -
 def _operand(context: Context, operand: nodes.AsmOperand) -> typed.Expression:
     if operand.value is None:
         raise CompileError.at(operand.span.after(), "expected the operand in parentheses after its constraint")
-    value = expressions.check(context, operand.value)
+    value = context.check(operand.value)
     if not value.type.is_scalar and value.type.kind != "array":
         notes = ["write the pin in the text, as in 'd0'"] if value.type.kind == "Device" else []
         raise CompileError.at(value.span, f"an operand of 'asm' must be a number, not '{value.type}'", *notes)

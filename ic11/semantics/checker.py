@@ -1,19 +1,26 @@
-"""Checks the files of a program, one top-level declaration after another, and links them."""
+"""Decides the order in which a program is checked: file by file, and declaration by declaration.
+
+C reads from top to bottom, and so does this, with one exception. A function may be used above its definition, so
+the first use of its name checks its head ahead of its turn. If that head mentions a type or a constant that is
+still to come, the declarations in between are checked first. Bodies always wait for their turn.
+
+An error abandons one declaration or statement, and the check goes on, so that a compile reports all that it can.
+"""
 
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Log, Span
+from ic11.diagnostics import CompileError, Log
 from ic11.preprocess import Preprocessed
-from ic11.semantics import builtins, declarations, declarators, statements, typed
+from ic11.semantics import declarations, declarators, expressions, statements, typed
 from ic11.semantics.advice import LEFT_OUT_TYPES
-from ic11.semantics.context import Binding, Context
+from ic11.semantics.context import Binding, Context, Index
 from ic11.semantics.linking import Linker
-from ic11.semantics.types import Signature
+from ic11.semantics.types import TYPES, Signature
 from ic11.syntax import nodes
 
-TYPE_NAMES = (*builtins.TYPES, *LEFT_OUT_TYPES)
+TYPE_NAMES = (*TYPES, *LEFT_OUT_TYPES)
 """What the parser must take for types. Those that are left out are included, so that the error can say so."""
 
 
@@ -22,8 +29,8 @@ class Unit(NamedTuple):
     declarations: list[nodes.Statement]
 
 
-def check_program(units: Sequence[Unit], start: Span | None, log: Log) -> typed.Program:
-    """The result is complete only if no error was logged. `start` is where the program's text begins."""
+def check_program(units: Sequence[Unit], index: Index, log: Log) -> typed.Program:
+    """The result is complete only if no error was logged. The index is filled in either way."""
     exported = {
         name
         for unit in units
@@ -32,9 +39,9 @@ def check_program(units: Sequence[Unit], start: Span | None, log: Log) -> typed.
     }
     linker = Linker(exported)
     for number, unit in enumerate(units):
-        _UnitChecker(number, unit, linker, log).run()
+        _UnitChecker(number, unit, linker, index, log).run()
         linker.finish_unit(number, log)
-    linker.finish(start, log)
+    linker.finish(log)
     return linker.program
 
 
@@ -47,10 +54,12 @@ def _definitions(unit: Unit) -> dict[str, nodes.FunctionDefinition]:
 
 
 class _UnitChecker:
-    def __init__(self, number: int, unit: Unit, linker: Linker, log: Log) -> None:
+    def __init__(self, number: int, unit: Unit, linker: Linker, index: Index, log: Log) -> None:
         self._declarations = unit.declarations
         self._definitions = _definitions(unit)
-        self._context = Context(number, unit.file, linker, log, self._definitions.keys(), self._declare_ahead)
+        self._context = Context(
+            number, unit.file, linker, index, log, self._definitions.keys(), self._declare_ahead, expressions.check
+        )
         self._positions = {node: position for position, node in enumerate(unit.declarations)}
         self._waiting = deque(
             (position, node) for node, position in self._positions.items() if isinstance(node, nodes.Declaration)
@@ -106,7 +115,7 @@ class _UnitChecker:
                     if tag is not None and not (tag.text in scope.tags and scope.tags[tag.text].is_defined):
                         return True
                 case nodes.Name():
-                    if node.text not in scope.names and node.text not in builtins.TYPES:
+                    if node.text not in scope.names and node.text not in TYPES:
                         return True
                     kind = scope.names[node.text].type if node.text in scope.names else None
                     if kind is not None and kind.kind == "struct" and not kind.is_complete:
@@ -157,6 +166,7 @@ class _UnitChecker:
     ) -> None:
         context = self._context
         context.function = function
+        parameters.scope.span = parameters.scope.span.to(node.span)
         with context.entering(parameters.scope):
             function.body = statements.check_body(context, function, node.body)
         function.end = node.span._replace(start=node.span.end - 1)

@@ -1,9 +1,14 @@
-"""What the checker knows at one point of a file."""
+"""Decides what a name means at one point of a file.
+
+Scopes nest as in C, and the builtins lie outside them all, so that whatever a program declares hides them. A name
+whose declaration was refused stays bound as faulty: its uses then fail in silence, and one mistake gets one error.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, Log, Note, Span, quotas
@@ -11,17 +16,23 @@ from ic11.preprocess import Preprocessed
 from ic11.semantics import typed
 from ic11.semantics.linking import Linker
 from ic11.semantics.types import Tag, Type
+from ic11.semantics.values.conversions import decay
 from ic11.syntax import nodes
 
 
+class Meaning(Enum):
+    SYMBOL = auto()
+    TYPEDEF = auto()
+    ENUMERATOR = auto()
+    BUILTIN = auto()
+    FAULTY = auto()
+    """The name's declaration was refused."""
+
+
 class Binding(NamedTuple):
-    """What a name means in one scope.
+    """What a name means in one scope. `type` is the type as this scope's declarations gave it."""
 
-    `meaning` is "symbol", "typedef", "enumerator", "builtin", or "faulty" for a name whose declaration was
-    refused. `type` is the type as this scope's declarations gave it.
-    """
-
-    meaning: str
+    meaning: Meaning
     span: Span
     type: Type
     symbol: typed.Variable | typed.Function | None = None
@@ -29,7 +40,10 @@ class Binding(NamedTuple):
 
 
 class Scope:
-    def __init__(self, parent: Scope | None = None) -> None:
+    """`span` is the text that it covers. That of a file also covers its headers."""
+
+    def __init__(self, span: Span, parent: Scope | None = None) -> None:
+        self.span = span
         self.parent = parent
         self.names: dict[str, Binding] = {}
         self.tags: dict[str, Tag] = {}
@@ -56,9 +70,21 @@ class Scope:
 
     def check_free(self, name: str, span: Span) -> None:
         earlier = self.names.get(name)
-        if earlier is not None and earlier.meaning != "faulty":
+        if earlier is not None and earlier.meaning is not Meaning.FAULTY:
             note = Note("the earlier declaration is here", earlier.span)
             raise CompileError.at(span, f"'{name}' is already declared in this scope", note)
+
+
+class Index:
+    """Where each name was used and what it meant there, for tools that answer questions about the text."""
+
+    def __init__(self) -> None:
+        self.uses: dict[nodes.Name, Binding] = {}
+        self.scopes: list[Scope] = []  # Each comes after those that enclose it.
+
+    def open_scope(self, span: Span, parent: Scope | None = None) -> Scope:
+        self.scopes.append(Scope(span, parent))
+        return self.scopes[-1]
 
 
 def already_reported() -> CompileError:
@@ -67,16 +93,22 @@ def already_reported() -> CompileError:
 
 
 class Context:
-    """`unit` is the file's number. `declare_ahead` declares one of its `defined_functions` before its turn."""
+    """`unit` is the file's number. `declare_ahead` declares one of its `defined_functions` before its turn.
+
+    Expressions occur inside types, initialisers and calls of builtins, and those inside expressions. So that their
+    modules need not import each other, all of them reach `check_expression` through here.
+    """
 
     def __init__(
         self,
         unit: int,
         file: Preprocessed,
         linker: Linker,
+        index: Index,
         log: Log,
         defined_functions: Collection[str],
         declare_ahead: Callable[[str], Binding | None],
+        check_expression: Callable[[Context, nodes.Expression], typed.Expression],
     ) -> None:
         self.unit = unit
         self.file = file
@@ -85,16 +117,30 @@ class Context:
         self.log = log
         self.defined_functions = defined_functions
         self.declare_ahead = declare_ahead
-        self.scope = self.file_scope = Scope()
+        self._check_expression = check_expression
+        self._index = index
+        self.scope = self.file_scope = index.open_scope(Span(file.source, 0, len(file.source.text)))
         self.function: typed.Function | None = None
         self.is_evaluated = True
         self.depth = 0
         self.failures = 0
 
+    def check(self, node: nodes.Expression) -> typed.Expression:
+        """An expression as it stands: it may be an array, a function, or something to assign to."""
+        return self._check_expression(self, node)
+
+    def value(self, node: nodes.Expression) -> typed.Expression:
+        """An expression that is used for its value."""
+        result = decay(self.check(node))
+        if result.type.kind == "struct":
+            self.spend_copy(result.type.size, node.span)
+        return result
+
     @contextmanager
-    def entering(self, scope: Scope | None = None) -> Iterator[Scope]:
-        """Work in the given scope, or in a new one inside the current."""
-        outer, self.scope = self.scope, scope or Scope(self.scope)
+    def entering(self, place: Scope | Span) -> Iterator[Scope]:
+        """Work in the given scope, or in a new one for this text inside the current."""
+        outer = self.scope
+        self.scope = place if isinstance(place, Scope) else self._index.open_scope(place, outer)
         try:
             yield self.scope
         finally:
@@ -121,12 +167,21 @@ class Context:
 
     def find(self, name: nodes.Name) -> Binding | None:
         """The program's own meaning for a name. None leaves it to the builtins."""
-        binding = self.scope.find(name.text) or self.declare_ahead(name.text)
-        if binding is None or binding.meaning == "builtin":
+        binding = self._record(name, self.scope.find(name.text) or self.declare_ahead(name.text))
+        if binding is None or binding.meaning is Meaning.BUILTIN:
             return None
-        if binding.meaning == "faulty":
-            raise already_reported()
         return None if isinstance(binding.symbol, typed.Function) and binding.symbol.is_builtin else binding
+
+    def find_declared(self, name: nodes.Name) -> Binding | None:
+        """The meaning that the text above has given to a name."""
+        return self._record(name, self.scope.find(name.text))
+
+    def _record(self, name: nodes.Name, binding: Binding | None) -> Binding | None:
+        if binding is not None:
+            if binding.meaning is Meaning.FAULTY:
+                raise already_reported()
+            self._index.uses[name] = binding
+        return binding
 
     def spend_cells(self, count: int, span: Span) -> None:
         """Count the cells of a variable, each of which costs the later stages time."""

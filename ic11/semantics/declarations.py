@@ -1,11 +1,17 @@
-"""Checks declarations, at file scope and in blocks, and enters their names in the scope."""
+"""Decides what a declaration brings into being: a variable, a function or a typedef, with what linkage and lifetime.
+
+It also decides which variables are more than storage. A `const` with a constant value may be used in constant
+expressions, because players expect `const int n = 4; int a[n];` to work. A global `volatile const` number is a
+setting, which is never constant because a player may edit it in the game.
+"""
 
 from ic11.diagnostics import CompileError, Note, Span
-from ic11.semantics import builtins, declarators, initializers, typed
-from ic11.semantics.constants import cells_of
-from ic11.semantics.context import Binding, Context
+from ic11.semantics import declarators, initializers, typed
+from ic11.semantics.context import Binding, Context, Meaning
 from ic11.semantics.declarators import Specified
+from ic11.semantics.library import builtins
 from ic11.semantics.types import CONST, INT, VOID, Enum, Pointer, Signature, Struct, Type, compatible, composite
+from ic11.semantics.values.constants import cells_of
 from ic11.syntax import nodes
 
 
@@ -34,7 +40,7 @@ def declare(context: Context, node: nodes.Declaration, in_for: bool = False) -> 
 def mark_faulty(context: Context, declarator: nodes.Declarator) -> None:
     """If a declaration failed before it bound its name, silence the errors that uses of the name would cause."""
     if declarator.name is not None:
-        context.scope.names.setdefault(declarator.name.text, Binding("faulty", declarator.span, VOID))
+        context.scope.names.setdefault(declarator.name.text, Binding(Meaning.FAULTY, declarator.span, VOID))
 
 
 def _declares_tag(named: nodes.Node | None) -> bool:
@@ -54,14 +60,14 @@ def _restates_printf(context: Context, node: nodes.Declaration, declarator: node
     name = declarator.name
     if name is None or name.text != "printf" or declarator.initializer is not None:
         return False
-    if not declarator.derivations or not isinstance(declarator.derivations[0], nodes.FunctionOf):
+    if not isinstance(declarator.outermost, nodes.FunctionOf):
         return False
     if any(keyword.text == "typedef" for keyword in node.specifiers.keywords):
         return False
     if name.text in context.linker.definitions or name.text in context.defined_functions:
         return False
-    binding = Binding("builtin", name.span, VOID)
-    return context.scope.names.setdefault(name.text, binding).meaning == "builtin"
+    binding = Binding(Meaning.BUILTIN, name.span, VOID)
+    return context.scope.names.setdefault(name.text, binding).meaning is Meaning.BUILTIN
 
 
 def _declarator(context: Context, specified: Specified, node: nodes.Declarator, in_for: bool) -> list[typed.Statement]:
@@ -82,11 +88,16 @@ def _declarator(context: Context, specified: Specified, node: nodes.Declarator, 
 
 def _typedef(context: Context, name: nodes.Name, kind: Type) -> None:
     earlier = context.scope.names.get(name.text)
-    if earlier and earlier.meaning == "typedef" and compatible(earlier.type, kind) and str(earlier.type) == str(kind):
+    if (
+        earlier
+        and earlier.meaning is Meaning.TYPEDEF
+        and compatible(earlier.type, kind)
+        and str(earlier.type) == str(kind)
+    ):
         return
     if isinstance(kind, Struct | Enum) and kind.tag.alias is None and not kind.qualifiers:
         kind.tag.alias = name.text
-    context.scope.bind(name.text, Binding("typedef", name.span, kind))
+    context.scope.bind(name.text, Binding(Meaning.TYPEDEF, name.span, kind))
 
 
 def _linkage(context: Context, name: nodes.Name) -> str:
@@ -101,7 +112,7 @@ def _bind_linked(context: Context, name: nodes.Name, kind: Type, symbol: typed.V
         kind = composite(visible.type, kind)
     else:
         context.scope.check_free(name.text, name.span)
-    context.scope.names[name.text] = Binding("symbol", name.span, kind, symbol)
+    context.scope.names[name.text] = Binding(Meaning.SYMBOL, name.span, kind, symbol)
     return kind
 
 
@@ -144,7 +155,7 @@ def _variable(
         raise CompileError.at(name.span, f"'{name.text}' is 'extern' inside a function, so it cannot have a value here")
     may_complete_later = is_global and specified.storage != "static" and initializer is None
     if not kind.is_complete and not may_complete_later and not (kind.kind == "array" and initializer):
-        context.scope.names[name.text] = Binding("faulty", name.span, VOID)
+        context.scope.names[name.text] = Binding(Meaning.FAULTY, name.span, VOID)
         notes = ["give it a length, or a list of values"] if kind.kind == "array" else []
         raise CompileError.at(name.span, f"'{name.text}' has the incomplete type '{kind}'", *notes)
     _define(context, variable, name.span, has_value=initializer is not None)
@@ -168,7 +179,7 @@ def _enter_variable(
     else:
         variable = typed.Variable(name.text, kind, name.span, is_static=specified.storage == "static")
         variable.is_register = specified.storage == "register"
-        context.scope.bind(name.text, Binding("symbol", name.span, kind, variable))
+        context.scope.bind(name.text, Binding(Meaning.SYMBOL, name.span, kind, variable))
         context.program.variables.append(variable)
         return variable, kind
     variable = context.linker.link(typed.Variable(name.text, kind, name.span, True, linkage), context.unit)
@@ -208,7 +219,7 @@ def _initialize(
             variable.cells = initializers.constant_cells(values, variable.type, f"the value of '{name}'", *notes)
     except CompileError:
         if is_named_constant or not kind.is_complete:  # Its uses would fail for want of a value or a length.
-            names[name] = Binding("faulty", variable.span, VOID)
+            names[name] = Binding(Meaning.FAULTY, variable.span, VOID)
         variable.cells = []
         raise
     names[name] = names[name]._replace(type=variable.type)

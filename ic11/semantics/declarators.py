@@ -1,17 +1,37 @@
-"""Works out the type that specifiers and a declarator describe, and defines the structs and enums in them."""
+"""Decides the type that specifiers and a declarator describe, and defines the structs and enums in them.
+
+The specifiers give a base type. The parser has listed the declarator's pointers, arrays and parameter lists from the
+name outward, so the type is built by applying them in reverse. Each step is held to C's constraints, and to the
+quotas, since a few typedefs can describe a type that is too large to compare or print.
+"""
 
 from typing import NamedTuple
 
-from ic11.diagnostics import CompileError, Note, Span, nearest, propose, quotas
+from ic11.diagnostics import CompileError, Note, Span, nearest, propose
 from ic11.preprocess.headers import advise_include
-from ic11.semantics import builtins, expressions, typed
+from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_KEYWORDS, LEFT_OUT_NAMES, LEFT_OUT_TYPES, not_available
-from ic11.semantics.constants import require_integer
-from ic11.semantics.context import Binding, Context, Scope, already_reported
-from ic11.semantics.types import BOOL, INT, NUM, VOID, Array, Enum, Field, Layout, Pointer, Signature, Struct, Tag, Type
+from ic11.semantics.context import Binding, Context, Meaning, Scope, already_reported
+from ic11.semantics.members import Members, is_flexible, within_limits
+from ic11.semantics.types import (
+    BOOL,
+    INT,
+    NUM,
+    TYPES,
+    VOID,
+    Array,
+    Enum,
+    Layout,
+    Pointer,
+    Signature,
+    Struct,
+    Tag,
+    Type,
+)
+from ic11.semantics.values.constants import require_integer
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
-from ic11_emulator.game.limits import INTEGER_LIMIT, STACK_SIZE
+from ic11_emulator.game.limits import INTEGER_LIMIT
 
 _QUALIFIERS = ("const", "volatile", "restrict")
 _STORAGE = ("typedef", "extern", "static", "auto", "register")
@@ -77,7 +97,7 @@ def specifiers(context: Context, node: nodes.Specifiers, stands_alone: bool = Fa
         modifiers["_Alignas"] = alignment.span
         if isinstance(alignment, nodes.TypeName):
             type_name(context, alignment)
-        elif (cells := require_integer(expressions.value(context, alignment), "an alignment")) & (cells - 1):
+        elif (cells := require_integer(context.value(alignment), "an alignment")) & (cells - 1):
             raise CompileError.at(alignment.span, f"an alignment must be a power of two, not {cells}")
     match node.named:
         case nodes.Name():
@@ -103,18 +123,18 @@ def _qualify(base: Type, keywords: list[nodes.Name]) -> Type:
 
 
 def _typedef(context: Context, name: nodes.Name) -> Type:
-    binding = context.scope.find(name.text)
-    if binding is not None and binding.meaning == "faulty":
-        raise already_reported()
-    if binding is not None and binding.meaning == "typedef":
+    binding = context.find_declared(name)
+    if binding is not None and binding.meaning is Meaning.TYPEDEF:
         return binding.type
-    if name.text in builtins.TYPES:
-        return builtins.TYPES[name.text]
+    if name.text in TYPES:
+        return TYPES[name.text]
     if name.text in LEFT_OUT_NAMES:
         raise not_available(name.text, name.span)
-    known = [text for scope in context.scope.chain() for text, each in scope.names.items() if each.meaning == "typedef"]
+    known = [
+        text for scope in context.scope.chain() for text, each in scope.names.items() if each.meaning is Meaning.TYPEDEF
+    ]
     tag = context.scope.find_tag(name.text)
-    meant = tag or FOREIGN_NAMES.get(name.text) or nearest(name.text, [*known, *builtins.TYPES, *KEYWORDS])
+    meant = tag or FOREIGN_NAMES.get(name.text) or nearest(name.text, [*known, *TYPES, *KEYWORDS])
     raise CompileError.at(name.span, f"unknown type name '{name.text}'{propose(meant)}", *advise_include(name.text))
 
 
@@ -150,11 +170,11 @@ def _enum(context: Context, node: nodes.Enum) -> Type:
         value += 1
         with context.recovering():
             if expression is not None:
-                value = require_integer(expressions.value(context, expression), f"the value of '{name.text}'")
+                value = require_integer(context.value(expression), f"the value of '{name.text}'")
             if value >= INTEGER_LIMIT:
                 raise CompileError.at(name.span, f"'{name.text}' is too large for 'int', which ends below 2^53")
         with context.recovering():
-            context.scope.bind(name.text, Binding("enumerator", name.span, INT, value=value))
+            context.scope.bind(name.text, Binding(Meaning.ENUMERATOR, name.span, INT, value=value))
     return Enum(tag)
 
 
@@ -166,7 +186,7 @@ def _struct(context: Context, node: nodes.Struct, stands_alone: bool) -> Type:
         return Struct(tag)
     _define(tag, (node.tag or node).span)
     failures = context.failures
-    members = _Members()
+    members = Members()
     for member in node.members:
         with context.recovering():
             if isinstance(member, nodes.StaticAssert):
@@ -182,32 +202,7 @@ def _struct(context: Context, node: nodes.Struct, stands_alone: bool) -> Type:
     return within_limits(Struct(tag), node.span)
 
 
-class _Members:
-    def __init__(self) -> None:
-        self.fields: list[Field] = []
-        self.paths: dict[str, tuple[int, ...]] = {}
-
-    def add(self, name: str | None, kind: Type, span: Span) -> None:
-        last = self.fields[-1] if self.fields else None
-        if last is not None and not last.type.is_complete:
-            raise CompileError.at(span, f"no member can follow '{last.name}', an array without a length")
-        if _is_flexible(kind):
-            raise CompileError.at(span, f"'{kind}' ends in an array without a length, so it cannot be a member")
-        offset = last.offset + last.type.size if last else 0
-        check_size(offset + kind.size, span)
-        paths = kind.layout.paths if name is None and isinstance(kind, Struct) else {name or "": ()}
-        for each, path in paths.items():
-            if each in self.paths:
-                raise CompileError.at(span, f"the struct already has a member '{each}'")
-            self.paths[each] = (len(self.fields), *path)
-        self.fields.append(Field(name, kind, offset))
-
-
-def _is_flexible(kind: Type) -> bool:
-    return isinstance(kind, Struct) and any(not field.type.is_complete for field in kind.layout.fields[-1:])
-
-
-def _declare_members(context: Context, node: nodes.Declaration, members: _Members) -> None:
+def _declare_members(context: Context, node: nodes.Declaration, members: Members) -> None:
     if any(declarator.bit_width for declarator in node.declarators):
         note = "use a whole 'int' or 'bool', or pack fields with 'bits' and 'with_bits'"
         raise CompileError.at(node.span, "bit-fields are not supported", note)
@@ -228,7 +223,7 @@ def _declare_members(context: Context, node: nodes.Declaration, members: _Member
 
 
 def static_assert(context: Context, node: nodes.StaticAssert) -> None:
-    if not require_integer(expressions.value(context, node.condition), "the condition of a static assertion"):
+    if not require_integer(context.value(node.condition), "the condition of a static assertion"):
         reason = node.condition.span.text if node.message is None else node.message
         raise CompileError.at(node.condition.span, f"static assertion failed: {reason}")
 
@@ -243,7 +238,7 @@ def derive(
         if isinstance(step, nodes.PointerTo):
             base = _qualify(Pointer(base), step.qualifiers)
         elif isinstance(step, nodes.ArrayOf):
-            base = _array(context, base, step, is_parameter and step is node.derivations[0])
+            base = _array(context, base, step, is_parameter and step is node.outermost)
         else:
             if base.kind in ("array", "function"):
                 note = "return a struct that holds it" if base.kind == "array" else "return a pointer to it"
@@ -255,23 +250,10 @@ def derive(
     return base, parameters
 
 
-def within_limits(kind: Type, span: Span) -> Type:
-    if kind.weight > quotas.TYPE_PARTS:
-        raise CompileError.at(span, f"this type is built from more than the limit of {quotas.TYPE_PARTS:,} others")
-    check_size(kind.size, span)
-    return kind
-
-
-def check_size(cells: int, span: Span) -> None:
-    if cells > quotas.OBJECT_CELLS:
-        message = f"this takes {cells:,} cells, more than the limit of {quotas.OBJECT_CELLS:,}"
-        raise CompileError.at(span, message, f"the chip's stack has {STACK_SIZE} cells")
-
-
 def _array(context: Context, element: Type, node: nodes.ArrayOf, is_parameter: bool) -> Type:
     if isinstance(element, Struct) and element.tag.is_faulty:
         raise already_reported()
-    if not element.is_complete or _is_flexible(element):
+    if not element.is_complete or is_flexible(element):
         raise CompileError.at(node.span, f"an array cannot hold '{element}', which has no fixed size")
     variable_length = "variable-length arrays are not supported; give the array its largest length"
     for keyword in node.keywords:
@@ -281,7 +263,7 @@ def _array(context: Context, element: Type, node: nodes.ArrayOf, is_parameter: b
             raise CompileError.at(keyword.span, f"'{keyword.text}' is not allowed in these brackets")
     if node.length is None:
         return Array(element, None)
-    length = require_integer(expressions.value(context, node.length), "the length of an array", variable_length)
+    length = require_integer(context.value(node.length), "the length of an array", variable_length)
     if length <= 0:
         raise CompileError.at(node.length.span, f"the length of an array must be at least 1, not {length}")
     return Array(element, length)
@@ -291,7 +273,7 @@ def _parameters(context: Context, node: nodes.FunctionOf) -> Parameters:
     if node.ellipsis is not None:
         raise CompileError.at(node.ellipsis, *LEFT_OUT_TYPES["va_list"])
     variables = []
-    with context.entering() as scope:
+    with context.entering(node.span) as scope:
         for parameter in node.parameters or ():
             specified = specifiers(context, parameter.specifiers)
             specified.allow(("register",), "on a parameter")
@@ -309,7 +291,7 @@ def _parameters(context: Context, node: nodes.FunctionOf) -> Parameters:
             variable.is_register = specified.storage == "register"
             variables.append(variable)
             if name is not None:
-                scope.bind(name.text, Binding("symbol", name.span, variable.type, variable))
+                scope.bind(name.text, Binding(Meaning.SYMBOL, name.span, variable.type, variable))
     return Parameters(scope, variables)
 
 
@@ -317,10 +299,6 @@ def _adjust(kind: Type, parameter: nodes.TypeName) -> Type:
     """A parameter that is written as an array or a function is a pointer."""
     if not isinstance(kind, Array):
         return Pointer(kind) if kind.kind == "function" else kind
-    keywords = [
-        word
-        for step in parameter.declarator.derivations[:1]
-        if isinstance(step, nodes.ArrayOf)
-        for word in step.keywords
-    ]
+    brackets = parameter.declarator.outermost
+    keywords = brackets.keywords if isinstance(brackets, nodes.ArrayOf) else []
     return _qualify(Pointer(kind.element), [word for word in keywords if word.text != "static"])

@@ -1,37 +1,34 @@
-"""Checks expressions."""
+"""Decides what each expression refers to, and which rule gives it its type.
+
+Operands are checked first. The result is left as it stands, since only its user knows whether it will be read,
+assigned or measured. The rules of the operators are in `values/`; a name that the program does not declare goes to
+`library/`, and whatever follows a `Device` or a `Group` to `devices/`.
+"""
 
 import math
 
-from ic11.diagnostics import CompileError, Note, quotas, suggest
-from ic11.semantics import builtins, declarators, initializers, operators, slips, typed
+from ic11.diagnostics import CompileError, Note, quotas
+from ic11.preprocess.punctuators import UPDATES, Infix, Prefix, Selector
+from ic11.semantics import declarators, initializers, slips, typed
 from ic11.semantics.advice import NO_STRINGS
-from ic11.semantics.constants import number_of
-from ic11.semantics.context import Context, already_reported
-from ic11.semantics.conversions import as_condition, cast, change_type, convert, decay, integer, reject_part
+from ic11.semantics.context import Context, Meaning
 from ic11.semantics.devices import access
+from ic11.semantics.library import builtins
+from ic11.semantics.library.arguments import check_argument_count
+from ic11.semantics.members import member_path
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
+from ic11.semantics.values import operators
+from ic11.semantics.values.constants import number_of
+from ic11.semantics.values.conversions import as_condition, cast, change_type, convert, decay, integer, reject_part
 from ic11.syntax import nodes
-from ic11.syntax.mistakes import decimal_comma_after
 from ic11_emulator.game.limits import INTEGER_LIMIT
 
-
-def value(context: Context, node: nodes.Expression) -> Expression:
-    """An expression that is used for its value."""
-    result = decay(check(context, node))
-    if result.type.kind == "struct":
-        context.spend_copy(result.type.size, node.span)
-    return result
-
-
-def condition(context: Context, node: nodes.Expression) -> Expression:
-    """The test of an `if` or a loop."""
-    slips.check_condition(node, context.log)
-    return as_condition(value(context, node))
+_STEPS = {Prefix.INCREMENT: Infix.ADD, Prefix.DECREMENT: Infix.SUBTRACT}
 
 
 def check(context: Context, node: nodes.Expression) -> Expression:
-    """An expression as it stands: it may be an array, a function, or something to assign to."""
+    """What `Context.check` calls."""
     context.depth += 1
     if context.depth > quotas.OPERATOR_CHAIN:
         message = f"this expression chains more than the limit of {quotas.OPERATOR_CHAIN:,} operators"
@@ -60,15 +57,15 @@ def _check(context: Context, node: nodes.Expression) -> Expression:
         case nodes.Index():
             return _index(context, node)
         case nodes.Conditional():
-            test = as_condition(value(context, node.condition))
-            if_true, if_false = value(context, node.if_true), value(context, node.if_false)
+            test = as_condition(context.value(node.condition))
+            if_true, if_false = context.value(node.if_true), context.value(node.if_false)
             return operators.conditional(test, if_true, if_false, node.span, context.log)
         case nodes.Cast():
             target = declarators.type_name(context, node.type)
-            return cast(value(context, node.operand), target, node.span)
+            return cast(context.value(node.operand), target, node.span)
         case nodes.TypeQuery():
             size = _size_of(declarators.type_name(context, node.type), node)
-            return size if node.operator == "sizeof" else integer(node.span, 1)
+            return size if node.operator is Prefix.SIZEOF else integer(node.span, 1)
         case nodes.CompoundLiteral():
             return initializers.compound_literal(context, node)
         case nodes.Generic():
@@ -92,7 +89,7 @@ def _name(context: Context, node: nodes.Name) -> Expression:
     binding = context.find(node)
     if binding is None:
         return builtins.name(context, node)
-    if binding.meaning == "enumerator":
+    if binding.meaning is Meaning.ENUMERATOR:
         return integer(node.span, binding.value)
     symbol = binding.symbol
     if symbol is None:
@@ -107,19 +104,20 @@ def _name(context: Context, node: nodes.Name) -> Expression:
 
 def _unary(context: Context, node: nodes.Unary) -> Expression:
     span = node.span
-    if node.operator == "sizeof":
+    if node.operator is Prefix.SIZEOF:
         with context.unevaluated():
             operand = check(context, node.operand)
         reject_part(operand)
         return _size_of(operand.type, node)
-    if node.operator == "&":
+    if node.operator is Prefix.ADDRESS:
         inner = nodes.unwrap(node.operand)
         target = _index(context, inner, is_addressed=True) if isinstance(inner, nodes.Index) else check(context, inner)
         return operators.take_address(target, span)
-    if node.operator in ("++", "--"):
+    if node.operator in _STEPS:
         target = check(context, node.operand)
-        return operators.update(node.operator[0], target, integer(span, 1), span, span, context.log, node.is_postfix)
-    return operators.unary(node.operator, value(context, node.operand), span)
+        one = integer(span, 1)
+        return operators.update(_STEPS[node.operator], target, one, span, span, context.log, node.is_postfix)
+    return operators.unary(node.operator, context.value(node.operand), span)
 
 
 def _size_of(kind: Type, node: nodes.Expression) -> Expression:
@@ -130,16 +128,16 @@ def _size_of(kind: Type, node: nodes.Expression) -> Expression:
 
 def _binary(context: Context, node: nodes.Binary) -> Expression:
     operator, span, at, log = node.operator, node.span, node.operator_span, context.log
-    if operator.endswith("=") and operator not in ("==", "!=", "<=", ">="):
-        target, operand = check(context, node.left), value(context, node.right)
-        if operator == "=":
+    if operator is Infix.ASSIGN or operator in UPDATES:
+        target, operand = check(context, node.left), context.value(node.right)
+        if operator is Infix.ASSIGN:
             return operators.assign(target, operand, span, log)
-        return operators.update(operator[:-1], target, operand, span, at, log)
-    left, right = value(context, node.left), value(context, node.right)
+        return operators.update(UPDATES[operator], target, operand, span, at, log)
+    left, right = context.value(node.left), context.value(node.right)
     slips.check_binary(node, log)
-    if operator in ("&&", "||"):
+    if operator in (Infix.AND, Infix.OR):
         return typed.Logical(span, INT, operator, as_condition(left), as_condition(right))
-    if operator == ",":
+    if operator is Infix.COMMA:
         return typed.Comma(span, right.type.unqualified(), left, right)
     return operators.binary(operator, left, right, span, at, log)
 
@@ -148,8 +146,8 @@ def _index(context: Context, node: nodes.Index, is_addressed: bool = False) -> E
     """With `is_addressed`, only the element's address is taken, so it may be the one just past the end."""
     base = check(context, node.base)
     if access.is_indexable(base):
-        return access.index(context, base, value(context, node.index), node.span)
-    pointer, index = decay(base), value(context, node.index)
+        return access.index(context, base, context.value(node.index), node.span)
+    pointer, index = decay(base), context.value(node.index)
     if (pointer.type.kind == "pointer") == (index.type.kind == "pointer"):
         if pointer.type.kind == "pointer":
             raise CompileError.at(index.span, f"an index must be an integer, not '{index.type}'")
@@ -160,14 +158,15 @@ def _index(context: Context, node: nodes.Index, is_addressed: bool = False) -> E
         if position is not None and context.is_evaluated and not 0 <= position < base.type.length + is_addressed:
             message = f"index {position:.0f} is outside the array, whose elements are 0 to {base.type.length - 1}"
             context.log.warn("index-range", index.span, message)
-    return operators.unary("*", operators.binary("+", pointer, index, node.span, node.span, context.log), node.span)
+    address = operators.binary(Infix.ADD, pointer, index, node.span, node.span, context.log)
+    return operators.unary(Prefix.DEREFERENCE, address, node.span)
 
 
 def _member(context: Context, node: nodes.Member) -> Expression:
-    if node.operator == "." and (member := builtins.enum_member(context, node)):
+    if node.operator is Selector.MEMBER and (member := builtins.enum_member(context, node)):
         return member
     base, name = check(context, node.base), node.name
-    if node.operator == "->":
+    if node.operator is Selector.POINTED_MEMBER:
         base = decay(base)
         if not isinstance(base.type, Pointer):
             raise CompileError.at(name.span, f"'->' needs a pointer, but this is '{base.type}'; use '.'")
@@ -177,7 +176,7 @@ def _member(context: Context, node: nodes.Member) -> Expression:
     kind = base.type
     if not isinstance(kind, Struct):
         reject_part(base)
-        advice = "; use '->'" if isinstance(kind, Pointer) and node.operator == "." else ""
+        advice = "; use '->'" if isinstance(kind, Pointer) and node.operator is Selector.MEMBER else ""
         raise CompileError.at(name.span, f"'{kind}' is not a struct or a device, so it has no '{name.text}'{advice}")
     offset, found = 0, base.type
     for position in member_path(kind, name):
@@ -187,23 +186,11 @@ def _member(context: Context, node: nodes.Member) -> Expression:
     return typed.Member(node.span, found, base, offset)
 
 
-def member_path(struct: Struct, name: nodes.Name) -> tuple[int, ...]:
-    """The positions of the anonymous structs that lead to a member, and then its own."""
-    if name.text in struct.layout.paths:
-        return struct.layout.paths[name.text]
-    if struct.tag.is_faulty:
-        raise already_reported()
-    if not struct.is_complete:
-        raise CompileError.at(name.span, f"'{struct.tag}' is declared but not yet defined, so it has no members")
-    suggestion = suggest(name.text, struct.layout.paths)
-    raise CompileError.at(name.span, f"'{struct.tag}' has no member '{name.text}'{suggestion}")
-
-
 def _call(context: Context, node: nodes.Call) -> Expression:
     name = nodes.unwrap(node.callee)
     if isinstance(name, nodes.Name) and builtins.is_function(name.text) and context.find(name) is None:
         return builtins.call(context, name, node)
-    callee = value(context, node.callee)
+    callee = context.value(node.callee)
     title = f"'{name.text}'" if isinstance(name, nodes.Name) else "this function"
     signature = callee.type.target if isinstance(callee.type, Pointer) else None
     if not isinstance(signature, Signature):
@@ -215,7 +202,7 @@ def _call(context: Context, node: nodes.Call) -> Expression:
         raise CompileError.at(callee.span, f"cannot call '{callee.type}', which is not a function", *notes)
     if signature.result.kind != "void" and not signature.result.is_complete:
         raise CompileError.at(node.span, f"{title} returns the incomplete type '{signature.result}'")
-    call = typed.Call(node.span, signature.result, callee, [value(context, each) for each in node.arguments])
+    call = typed.Call(node.span, signature.result, callee, [context.value(each) for each in node.arguments])
     if signature.parameters is None:
         call.arguments = [_promote(argument) for argument in call.arguments]
         context.linker.unchecked_calls.append(call)
@@ -235,20 +222,9 @@ def _promote(argument: Expression) -> Expression:
     return change_type(argument, INT) if argument.type.is_integer else argument
 
 
-def check_argument_count(node: nodes.Call, title: str, wanted: int, notes: list[Note]) -> None:
-    given = len(node.arguments)
-    if given > wanted:
-        commas = [decimal_comma_after(argument.span) for argument in node.arguments]
-        notes = [*(Note(advice) for advice in commas if advice), *notes][-2:]
-    if given != wanted:
-        span = node.arguments[wanted].span if given > wanted else node.span
-        message = f"{title} takes {wanted or 'no'} argument{'s' * (wanted != 1)}, but is given {given}"
-        raise CompileError.at(span, message, *notes)
-
-
 def _generic(context: Context, node: nodes.Generic) -> Expression:
     with context.unevaluated():
-        control = value(context, node.control).type.unqualified()
+        control = context.value(node.control).type.unqualified()
     listed: list[Type] = []
     defaults = [result for name, result in node.associations if name is None]
     chosen = defaults[0] if defaults else None

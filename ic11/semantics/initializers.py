@@ -1,11 +1,17 @@
-"""Checks initialisers, and flattens their braces and designators into values at offsets (C17 6.7.9)."""
+"""Decides which part of an object each value of an initialiser sets (C17 6.7.9).
+
+Braces may be left out and designators may jump about, so the shape of the text says little about the object. It is
+flattened into values at offsets, in the order of the text. No later stage then needs to know about braces.
+"""
 
 from ic11.diagnostics import CompileError, Span
-from ic11.semantics import declarators, expressions, typed
-from ic11.semantics.constants import NotConstant, fill, require_integer
+from ic11.preprocess.punctuators import Selector
+from ic11.semantics import declarators, typed
 from ic11.semantics.context import Context, already_reported
-from ic11.semantics.conversions import convert, is_null
+from ic11.semantics.members import check_size, member_path, within_limits
 from ic11.semantics.types import Array, Struct, Type, compatible
+from ic11.semantics.values.constants import NotConstant, fill, require_integer
+from ic11.semantics.values.conversions import convert, is_null
 from ic11.syntax import nodes
 from ic11.syntax.mistakes import decimal_comma_after
 
@@ -37,7 +43,7 @@ def check(
 ) -> tuple[Type, typed.Initializer]:
     """The values, and the type with its length filled in if it is an array that had none."""
     if isinstance(node, nodes.Expression):
-        value = expressions.value(context, node)
+        value = context.value(node)
         if kind.kind == "array":
             raise CompileError.at(node.span, "an array is initialised with a list in braces")
         return kind, [(0, convert(value, kind, "in this initialiser", context.log))]
@@ -45,7 +51,7 @@ def check(
     flattener.braces(kind, 0, node)
     if isinstance(kind, Array) and kind.length is None:
         length = max(flattener.given) // kind.element.size + 1
-        kind = declarators.within_limits(Array(kind.element, length), node.span)
+        kind = within_limits(Array(kind.element, length), node.span)
     return kind, flattener.values
 
 
@@ -103,15 +109,15 @@ class _Flattener:
             raise _excess(kind, node.items[1], first)
         if first.designators or isinstance(first.value, nodes.InitializerList):
             raise CompileError.at(first.span, f"'{kind}' has no parts, so it takes a single value")
-        self._place(kind, offset, expressions.value(self._context, first.value))
+        self._place(kind, offset, self._context.value(first.value))
 
     def _item(self, stack: list[_Cursor], node: nodes.Expression | nodes.InitializerList) -> None:
         kind, offset = stack[-1].current()
-        declarators.check_size(offset + kind.size, node.span)
+        check_size(offset + kind.size, node.span)
         if isinstance(node, nodes.InitializerList):
             self.braces(kind, offset, node)
             return
-        value = expressions.value(self._context, node)
+        value = self._context.value(node)
         while isinstance(kind, Array | Struct) and not compatible(kind.unqualified(), value.type.unqualified()):
             stack.append(_cursor(kind, offset))
             kind, offset = stack[-1].current()
@@ -125,16 +131,16 @@ class _Flattener:
 
     def _designate(self, stack: list[_Cursor], item: nodes.Designated) -> None:
         del stack[1:]
-        for number, (mark, key) in enumerate(item.designators):
+        for number, (selector, key) in enumerate(item.designators):
             if number:
                 self._descend(stack, key.span)
             whole = stack[-1].whole
-            if mark == "[" and isinstance(whole, Array):
-                stack[-1].index = require_integer(expressions.value(self._context, key), "the index of a designator")
+            if selector is Selector.ELEMENT and isinstance(whole, Array):
+                stack[-1].index = require_integer(self._context.value(key), "the index of a designator")
                 if stack[-1].index < 0 or stack[-1].is_past_end:
                     raise CompileError.at(key.span, f"index {stack[-1].index} is outside '{whole}'")
-            elif mark == "." and isinstance(whole, Struct) and isinstance(key, nodes.Name):
-                *anonymous, last = expressions.member_path(whole, key)
+            elif selector is Selector.MEMBER and isinstance(whole, Struct) and isinstance(key, nodes.Name):
+                *anonymous, last = member_path(whole, key)
                 for position in anonymous:
                     stack[-1].index = position
                     self._descend(stack, key.span)
@@ -142,7 +148,8 @@ class _Flattener:
                 if stack[-1].is_past_end:
                     raise CompileError.at(key.span, f"'{key.text}' has no length, so it cannot be initialised")
             else:
-                raise CompileError.at(key.span, f"'{whole}' has no {'elements' if mark == '[' else 'members'}")
+                parts = "elements" if selector is Selector.ELEMENT else "members"
+                raise CompileError.at(key.span, f"'{whole}' has no {parts}")
 
     @staticmethod
     def _descend(stack: list[_Cursor], span: Span) -> None:

@@ -1,8 +1,12 @@
-"""Joins the declarations of one object or function, within a file and across files."""
+"""Decides which declarations name one object or function, within a file and across files.
+
+The whole program is compiled at once, so there is no linker after the checker. That allows more than C promises:
+types that disagree between files are an error, and so is a call through `()` that does not fit the definition.
+"""
 
 from typing import TypeVar
 
-from ic11.diagnostics import CompileError, Log, Note, Span, suggest
+from ic11.diagnostics import CompileError, Log, Note
 from ic11.semantics import typed
 from ic11.semantics.advice import LEFT_OUT_NAMES, not_available
 from ic11.semantics.types import Array, Type, compatible, composite
@@ -19,7 +23,6 @@ class Linker:
         self.cells = self.copied_cells = 0
         self.unchecked_calls: list[typed.Call] = []  # Made through a `()`, which lists no parameters.
         self.wrappers: dict[str, typed.Function] = {}  # For builtins whose address is taken.
-        self._external: dict[str, typed.Variable | typed.Function] = {}
         self._by_unit: dict[tuple[int, str], typed.Variable | typed.Function] = {}
 
     def link(self, declared: _Symbol, unit: int) -> _Symbol:
@@ -27,7 +30,7 @@ class Linker:
         name, span = declared.name, declared.span
         symbol = self._by_unit.get((unit, name))
         if symbol is None and declared.linkage == "external":
-            symbol = self._external.get(name)
+            symbol = self.program.externals.get(name)
         if symbol is None:
             self._record(declared)
             symbol = declared
@@ -44,7 +47,7 @@ class Linker:
 
     def _record(self, symbol: typed.Variable | typed.Function) -> None:
         if symbol.linkage == "external":
-            self._external[symbol.name] = symbol
+            self.program.externals[symbol.name] = symbol
         if isinstance(symbol, typed.Variable):
             self.program.variables.append(symbol)
         else:
@@ -60,8 +63,8 @@ class Linker:
                     log.error(variable.span, f"'{variable.name}' has the incomplete type '{variable.type}'")
                 variable.cells = [0.0] * variable.type.size
 
-    def finish(self, start: Span | None, log: Log) -> None:
-        """Check what needs every file. `start` is the place for an error about the program as a whole."""
+    def finish(self, log: Log) -> None:
+        """Check what needs every file."""
         is_whole = not log.error_count  # Otherwise a definition may be among what was refused.
         for symbol in (*self.program.variables, *self.program.functions):
             if not symbol.linkage or symbol.defined_in is not None or symbol.first_use is None:
@@ -73,13 +76,6 @@ class Linker:
                 log.error(symbol.first_use, f"'{symbol.name}' is declared but never defined", declared)
         for call in self.unchecked_calls:
             _check_late(call, log)
-        main = self._external.get("main")
-        if isinstance(main, typed.Function) and main.defined_in is not None:
-            self.program.main = main
-        elif not log.error_count:
-            alike = [function for function in self.program.functions if suggest("main", [function.name])]
-            notes = [Note(f"is '{function.name}' meant to be it?", function.span) for function in alike[:1]]
-            log.error(start, "the program has no function 'main'", *notes, "the chip starts in 'void main(void) {...}'")
 
 
 def _check_late(call: typed.Call, log: Log) -> None:

@@ -1,11 +1,16 @@
-"""Checks the body of a function."""
+"""Decides where each jump in a function's body leads, and whether each statement may stand where it does.
+
+Blocks dissolve into lists once their names are resolved, and `break`, `continue` and `case` become gotos and labels.
+That leaves lowering with one kind of jump, and lets a `case` stand anywhere inside its `switch`, as C does.
+"""
 
 from ic11.diagnostics import CompileError, Note, suggest
-from ic11.semantics import assembly, declarations, declarators, expressions, slips, typed
-from ic11.semantics.constants import require_integer
+from ic11.semantics import assembly, declarations, declarators, slips, typed
 from ic11.semantics.context import Context
-from ic11.semantics.conversions import as_integer, convert, integer
+from ic11.semantics.values.constants import require_integer
+from ic11.semantics.values.conversions import as_condition, as_integer, convert, integer
 from ic11.syntax import nodes
+from ic11.syntax.nodes import Keyword
 
 
 def check_body(context: Context, function: typed.Function, body: nodes.Block) -> list[typed.Statement]:
@@ -47,8 +52,10 @@ class _BodyChecker:
         return statements
 
     def _nested(self, node: nodes.Statement | None) -> list[typed.Statement]:
-        with self._context.entering():
-            return self.items(node.items if isinstance(node, nodes.Block) else [node] if node else [])
+        if node is None:
+            return []
+        with self._context.entering(node.span):
+            return self.items(node.items if isinstance(node, nodes.Block) else [node])
 
     def _statement(self, node: nodes.Statement) -> list[typed.Statement]:
         context = self._context
@@ -59,18 +66,18 @@ class _BodyChecker:
                 return declarations.declare(context, node)
             case nodes.If():
                 slips.check_if(node, context.log)
-                with context.entering():
+                with context.entering(node.span):
                     branches = [(self._condition(test), self._nested(body)) for test, body in node.branches]
                     return [typed.If(node.span, branches, self._nested(node.otherwise))]
             case nodes.Block():
                 return self._nested(node)
             case nodes.Jump():
-                return [self._return(node) if node.keyword == "return" else self._goto(node)]
+                return [self._return(node) if node.keyword is Keyword.RETURN else self._goto(node)]
             case nodes.Loop():
-                with context.entering():
+                with context.entering(node.span):
                     return self._loop(node)
             case nodes.Switch():
-                with context.entering():
+                with context.entering(node.span):
                     return [self._switch(node)]
             case nodes.Labeled():
                 return [*map(self._label, node.labels), *self.items([node.statement])]
@@ -84,7 +91,7 @@ class _BodyChecker:
         raise CompileError.at(node.declarator.span, "a function cannot be defined inside another")
 
     def _discarded(self, node: nodes.Expression) -> typed.Expression:
-        value = expressions.value(self._context, node)
+        value = self._context.value(node)
         if isinstance(value, typed.AddressOf) and isinstance(value.target, typed.FunctionUse):
             name = value.target.function.name
             if name == "yield":  # As IC10 spells it. A loop without its pause is too wrong for a mere warning.
@@ -95,7 +102,8 @@ class _BodyChecker:
 
     def _condition(self, node: nodes.Expression) -> typed.Expression:
         with self._context.recovering():
-            return expressions.condition(self._context, node)
+            slips.check_condition(node, self._context.log)
+            return as_condition(self._context.value(node))
         return integer(node.span, 0)
 
     def _loop(self, node: nodes.Loop) -> list[typed.Statement]:
@@ -103,7 +111,7 @@ class _BodyChecker:
             start = declarations.declare(self._context, node.start, in_for=True)
         else:
             start = self.items([node.start] if node.start else [])
-        tests_first = node.keyword != "do"
+        tests_first = node.keyword is not Keyword.DO
         loop = typed.Loop(node.span, None, [], None, tests_first, typed.Label(node.span), typed.Label(node.span))
         if node.condition is not None and tests_first:
             loop.condition = self._condition(node.condition)
@@ -118,7 +126,7 @@ class _BodyChecker:
     def _switch(self, node: nodes.Switch) -> typed.Statement:
         switch = typed.Switch(node.span, integer(node.span, 0), {}, None, [], typed.Label(node.span))
         with self._context.recovering():
-            switch.control = as_integer(expressions.value(self._context, node.control), "the value of a 'switch'")
+            switch.control = as_integer(self._context.value(node.control), "the value of a 'switch'")
         self._check_inside(switch, node.body)
         return switch
 
@@ -129,7 +137,7 @@ class _BodyChecker:
 
     def _label(self, node: nodes.Label) -> typed.Label:
         with self._context.recovering():
-            return self._named_label(node) if node.keyword == "label" else self._case(node)
+            return self._named_label(node) if node.keyword is Keyword.LABEL else self._case(node)
         return typed.Label(node.span)
 
     def _named_label(self, node: nodes.Label) -> typed.Label:
@@ -146,13 +154,13 @@ class _BodyChecker:
     def _case(self, node: nodes.Label) -> typed.Label:
         switch = next((each for each in reversed(self._enclosing) if isinstance(each, typed.Switch)), None)
         if switch is None:
-            raise CompileError.at(node.span, f"'{node.keyword}' must be inside a 'switch'")
+            raise CompileError.at(node.span, f"'{node.keyword.value}' must be inside a 'switch'")
         label = typed.Label(node.span)
         if node.value is None:
             first, what = switch.default or label, "a 'default'"
             switch.default = first
         else:
-            value = require_integer(expressions.value(self._context, node.value), "the value of a 'case'")
+            value = require_integer(self._context.value(node.value), "the value of a 'case'")
             first, what = switch.cases.setdefault(float(value), label), f"a case for {value}"
         if first is not label:
             earlier = Note("the earlier one is here", first.span)
@@ -164,12 +172,12 @@ class _BodyChecker:
             self._targeted.add(node.operand.text)
             return typed.Goto(node.span, self._labels.setdefault(node.operand.text, typed.Label(node.operand.span)))
         for owner in reversed(self._enclosing):
-            if node.keyword == "break":
+            if node.keyword is Keyword.BREAK:
                 return typed.Goto(node.span, owner.exit)
             if isinstance(owner, typed.Loop):
                 return typed.Goto(node.span, owner.next_round)
-        owners = "a loop or a 'switch'" if node.keyword == "break" else "a loop"
-        raise CompileError.at(node.span, f"'{node.keyword}' must be inside {owners}")
+        owners = "a loop or a 'switch'" if node.keyword is Keyword.BREAK else "a loop"
+        raise CompileError.at(node.span, f"'{node.keyword.value}' must be inside {owners}")
 
     def _return(self, node: nodes.Jump) -> typed.Statement:
         name, result = self._function.name, self._function.type.result
@@ -177,7 +185,7 @@ class _BodyChecker:
             if result.kind != "void":
                 raise CompileError.at(node.span, f"'{name}' returns '{result}', so this 'return' needs a value")
             return typed.Return(node.span, None)
-        value = expressions.value(self._context, node.operand)
+        value = self._context.value(node.operand)
         if result.kind == "void":
             raise CompileError.at(node.operand.span, f"'{name}' returns 'void', so this 'return' cannot have a value")
         return typed.Return(node.span, convert(value, result, f"for the result of '{name}'", self._context.log))

@@ -6,10 +6,14 @@ An expression that designates an object is read wherever a value is wanted; ther
 from __future__ import annotations
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ic11.diagnostics import Span
+from ic11.ir.operations import Op
+from ic11.preprocess.punctuators import Infix
 from ic11.semantics.types import Signature, Type
+from ic11.semantics.values.recipes import Recipe
 from ic11.syntax.nodes import node
 
 # Constant values
@@ -155,15 +159,15 @@ class Cast(Expression):
 
 @node
 class Operation(Expression):
-    """One of the chip's instructions that takes no device, or `rem`, `fmin` or `fmax`."""
+    """One of the chip's instructions that takes no device, or a recipe of several."""
 
-    name: str
+    op: Op | Recipe
     operands: list[Expression]
 
 
 @node
 class Logical(Expression):
-    operator: str
+    operator: Infix
     left: Expression
     right: Expression
 
@@ -216,11 +220,23 @@ class Call(Expression):
         return target.function if isinstance(target, FunctionUse) else None
 
 
+class Constructor(Enum):
+    """A way to make a handle. Where it starts from numbers, its value is the `base` of the handle's shape."""
+
+    PIN = "pin"
+    HOUSING = "housing"
+    ID = "id"
+    ALL = "all"
+    NAMED = "named"
+    NETWORK = "network"
+    DECLARED = "device"
+
+
 @node
 class Construction(Expression):
-    """Makes a handle. `name` is "pin", "housing", "id", "network", "device", "all" or "named"."""
+    """Makes a handle."""
 
-    name: str
+    constructor: Constructor
     operands: list[Expression]
     prefab: str | None = None
 
@@ -229,21 +245,35 @@ class Construction(Expression):
 class Access(Expression):
     """A device instruction, whose first operand is a `Device` or a `Group`.
 
-    As the target of an assignment it stands for the matching write. With the type `PART` it still lacks
-    operands; the names "slots" and "slot" occur only so.
+    As the target of an assignment it stands for the matching write. With the type `PART` it is a group's
+    property, which has no value until a batch mode is added.
     """
 
-    name: str
+    op: Op
     operands: list[Expression]
     is_whole: bool = False
     is_assignable: bool = False
+
+
+class Compartment(Enum):
+    SLOTS = auto()
+    SLOT = auto()
+    MEMORY = auto()
+
+
+@node
+class Part(Expression):
+    """`d.slot`, `d.slot[i]` or `d.memory`: the operands so far of an access that is not yet complete."""
+
+    compartment: Compartment
+    operands: list[Expression]
 
 
 @node
 class Probe(Expression):
     """`printf`, `assert` or `assume`, with its format or the text of its condition."""
 
-    name: str
+    op: Op
     operands: list[Expression]
     text: str
 
@@ -265,7 +295,7 @@ def has_effect(expression: Expression) -> bool:
     pending = [expression]
     while pending:
         match pending.pop():
-            case Assignment() | Update() | Call() | Operation(name="rand" | "yield" | "sleep") | Access(name="clr"):
+            case Assignment() | Update() | Call() | Operation(op=Op.RAND | Op.YIELD | Op.SLEEP) | Access(op=Op.CLR):
                 return True
             case other:
                 pending += operands(other)
@@ -373,11 +403,10 @@ def steps(body: list[Statement]) -> list[Step]:
 class Program:
     """All files, linked. The checker fills it in."""
 
-    main: Function
-
     def __init__(self) -> None:
         self.variables: list[Variable] = []
         self.functions: list[Function] = []
+        self.externals: dict[str, Variable | Function] = {}
         self.hash_texts: dict[int, str] = {}
         self.pin_macros: dict[int, str] = {}
         self.declared_prefabs: list[Handle] = []

@@ -1,4 +1,9 @@
-"""The types of the language, and C's rules for when two are the same."""
+"""Decides what the types of the language are, and when two are the same.
+
+A type is never changed once it is made: a qualified one is a copy. A struct's members belong to its `Tag`, so that
+a pointer that was declared before the closing brace sees them too. Sizes are in cells, each of which holds one of
+the chip's numbers.
+"""
 
 from __future__ import annotations
 
@@ -74,6 +79,8 @@ class Type:
 VOID, BOOL, INT, NUM, DEVICE, GROUP = map(Type, ("void", "bool", "int", "num", "Device", "Group"))
 PART = Type("part of a device")
 """Of `d.slot`, `g.On` and the like, which are steps towards a value but not values."""
+TYPES = {"num": NUM, "bool": BOOL, "Device": DEVICE, "Group": GROUP}
+"""The typedef names that need no declaration."""
 
 
 class Tag:

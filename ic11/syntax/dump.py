@@ -1,6 +1,7 @@
 """Prints a syntax tree, a node a line."""
 
 from collections.abc import Sequence
+from enum import Enum
 
 from ic11.diagnostics import Span
 from ic11.syntax.nodes import Node
@@ -18,7 +19,7 @@ def dump(declarations: Sequence[Node]) -> str:
             pending += [(depth, field, item) for item in reversed(value)]
         elif isinstance(value, Node):
             fields = {name: item for name, item in vars(value).items() if item is not None and item is not False}
-            plain = [name if item is True else repr(item) for name, item in fields.items() if _is_plain(item)]
+            plain = [_show(name, item) for name, item in fields.items() if _is_plain(item)]
             words = [field + type(value).__name__, *plain, f"<{value.span.line}:{value.span.column}>"]
             lines.append("  " * min(depth, _DEEPEST_INDENT) + " ".join(words))
             nested = [name for name, item in fields.items() if not isinstance(item, Span)]
@@ -27,4 +28,8 @@ def dump(declarations: Sequence[Node]) -> str:
 
 
 def _is_plain(value: object) -> bool:
-    return isinstance(value, str | int | float)
+    return isinstance(value, str | int | float | Enum)
+
+
+def _show(field: str, value: object) -> str:
+    return field if value is True else repr(value.value if isinstance(value, Enum) else value)

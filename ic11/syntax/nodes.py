@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import enum
 from collections.abc import Callable
-from typing import TypeVar, dataclass_transform
+from typing import NamedTuple, TypeVar, dataclass_transform
 
 import attrs
 
 from ic11.diagnostics import Span
+from ic11.preprocess.punctuators import Infix, Prefix, Selector
 
 _Class = TypeVar("_Class", bound=type)
 _define: Callable[[type], type] = attrs.define(eq=False, repr=False, slots=False)
@@ -62,7 +64,7 @@ class Parenthesized(Expression):
 class Unary(Expression):
     """Also `sizeof` of an expression."""
 
-    operator: str
+    operator: Prefix
     operand: Expression
     is_postfix: bool = False
 
@@ -71,7 +73,7 @@ class Unary(Expression):
 class Binary(Expression):
     """Also an assignment, or the comma operator."""
 
-    operator: str
+    operator: Infix
     left: Expression
     right: Expression
     operator_span: Span
@@ -94,7 +96,7 @@ class Cast(Expression):
 class TypeQuery(Expression):
     """`sizeof` or `_Alignof` of a type."""
 
-    operator: str
+    operator: Prefix
     type: TypeName
 
 
@@ -113,7 +115,7 @@ class Index(Expression):
 @node
 class Member(Expression):
     base: Expression
-    operator: str
+    operator: Selector
     name: Name
 
 
@@ -123,10 +125,16 @@ class CompoundLiteral(Expression):
     initializer: InitializerList
 
 
+class Association(NamedTuple):
+    type: TypeName | None
+    """None for `default`."""
+    result: Expression
+
+
 @node
 class Generic(Expression):
     control: Expression
-    associations: list[tuple[TypeName | None, Expression]]
+    associations: list[Association]
 
 
 # Declarations
@@ -148,10 +156,15 @@ class Struct(Node):
     members: list[Declaration | StaticAssert] | None
 
 
+class Enumerator(NamedTuple):
+    name: Name
+    value: Expression | None
+
+
 @node
 class Enum(Node):
     tag: Name | None
-    enumerators: list[tuple[Name, Expression | None]] | None
+    enumerators: list[Enumerator] | None
 
 
 @node
@@ -182,6 +195,11 @@ class Declarator(Node):
     initializer: Expression | InitializerList | None = None
     bit_width: Expression | None = None
 
+    @property
+    def outermost(self) -> PointerTo | ArrayOf | FunctionOf | None:
+        """What the name itself is, if it is not just of the specifiers' type."""
+        return next(iter(self.derivations), None)
+
 
 @node
 class TypeName(Node):
@@ -196,11 +214,15 @@ class InitializerList(Node):
     items: list[Designated]
 
 
+class Designator(NamedTuple):
+    selector: Selector
+    key: Expression
+    """A member's name for `.name`, and an index for `[index]`."""
+
+
 @node
 class Designated(Node):
-    """A designator is a member's name for `.name`, and an index for `[index]`."""
-
-    designators: list[tuple[str, Expression]]
+    designators: list[Designator]
     value: Expression | InitializerList
 
 
@@ -226,6 +248,21 @@ class FunctionDefinition(Statement):
 # Statements
 
 
+class Keyword(enum.Enum):
+    """Which statement a `Loop`, a `Label` or a `Jump` is."""
+
+    WHILE = "while"
+    DO = "do"
+    FOR = "for"
+    CASE = "case"
+    DEFAULT = "default"
+    LABEL = "label"
+    RETURN = "return"
+    BREAK = "break"
+    CONTINUE = "continue"
+    GOTO = "goto"
+
+
 @node
 class Block(Statement):
     items: list[Statement]
@@ -248,7 +285,7 @@ class If(Statement):
 class Loop(Statement):
     """A `while`, a `do` or a `for`."""
 
-    keyword: str
+    keyword: Keyword
     start: Statement | None
     condition: Expression | None
     step: Expression | None
@@ -263,9 +300,9 @@ class Switch(Statement):
 
 @node
 class Label(Node):
-    """`keyword` is "case" with a value, "default" without, or "label" with a name."""
+    """A `case` has a value, `default` has none, and any other label has its name."""
 
-    keyword: str
+    keyword: Keyword
     value: Expression | None
 
 
@@ -279,7 +316,7 @@ class Labeled(Statement):
 class Jump(Statement):
     """A `return`, `break`, `continue` or `goto`, with its value or its label."""
 
-    keyword: str
+    keyword: Keyword
     operand: Expression | None
 
 

@@ -43,7 +43,7 @@ def parse(tokens: list[Token], type_names: Iterable[str], log: Log) -> list[node
     position = 0
     while text[position].type != "end":
         match = rule.match(text, position)
-        declarations += [part for part in builder.build(match) if isinstance(part, nodes.Statement)]
+        declarations += builder.build(match)
         text.parameter_scopes.clear()
         position = match.end
     return declarations

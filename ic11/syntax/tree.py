@@ -1,86 +1,96 @@
 """Builds the syntax tree from parsimonious's parse tree.
 
 A rule with a method here becomes one value. Any other rule dissolves into the values of its parts, and a token
-is its own value. So each method receives a flat list that mirrors its rule in grammar.peg.
+is its own value. So each method receives the `Parts` of its rule in grammar.peg, and asks for those that it needs.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import NamedTuple
 
 from parsimonious.nodes import Node as ParseNode
 
 from ic11.diagnostics import CompileError, Log, Span
 from ic11.preprocess import Token
-from ic11.preprocess.conditionals import PRECEDENCE
 from ic11.preprocess.literals import character_value, is_unsigned, number_value, string_value
+from ic11.preprocess.punctuators import PRECEDENCE, RIGHT_ASSOCIATIVE, Infix, Prefix, Selector
 from ic11.syntax import nodes
 from ic11.syntax.mistakes import decimal_comma
-
-Parts = list[Any]
-_T = TypeVar("_T")
-_ASSIGNMENT, _CONDITIONAL = -1, 0
-"""The two precedences below those of `PRECEDENCE`. Both group to the right."""
+from ic11.syntax.nodes import Expression, Keyword, Statement
+from ic11.syntax.parts import Parts
 
 
 class _Infix(NamedTuple):
-    token: Token
-    precedence: int
-    middle: nodes.Expression | None
+    span: Span
+    operator: Infix
+    middle: Expression | None
+    """What stands between `?` and `:`."""
 
 
-def _only(kind: type[_T], parts: Parts) -> list[_T]:
-    return [part for part in parts if isinstance(part, kind)]
+class _Affix(NamedTuple):
+    """An operator that waits for its operand. `apply` takes the span of both together, and the operand."""
+
+    span: Span
+    apply: Callable[[Span, Expression], Expression]
 
 
-def _first(kind: type[_T], parts: Parts) -> _T | None:
-    return next((part for part in parts if isinstance(part, kind)), None)
+class _Prefix(_Affix):
+    pass
 
 
-def _name(token: Token) -> nodes.Name:
-    return nodes.Name(token.span, token.text)
+class _Postfix(_Affix):
+    pass
 
 
-def _names(parts: Parts, *types: str) -> list[nodes.Name]:
-    return [_name(token) for token in _only(Token, parts) if token.type in types]
+class _ParenthesizedType(NamedTuple):
+    span: Span
+    type: nodes.TypeName
+
+
+class _AsmSection(NamedTuple):
+    operands: list[nodes.AsmOperand]
 
 
 class TreeBuilder:
     def __init__(self, tokens: list[Token], log: Log) -> None:
         self._tokens = tokens
         self._log = log
-        self._methods: dict[str, Callable[[Span, Parts], object]] = {
+        self._methods: dict[str, Callable[[Parts], object]] = {
             name.removeprefix("on_"): getattr(self, name) for name in dir(self) if name.startswith("on_")
         }
 
-    def build(self, node: ParseNode) -> Parts:
-        parts: Parts = []
-        self._collect(node, parts)
-        return parts
+    def build(self, node: ParseNode) -> list[Statement]:
+        items: list[object] = []
+        self._collect(node, items)
+        return [item for item in items if isinstance(item, Statement)]
 
-    def _collect(self, node: ParseNode, into: Parts) -> None:
+    def _collect(self, node: ParseNode, into: list[object]) -> None:
         method = self._methods.get(node.expr.name)
-        parts = into if method is None else []
+        items = into if method is None else []
         if not node.children:
-            parts += self._tokens[node.start : node.end]
+            items += self._tokens[node.start : node.end]
         for child in node.children:
             if child.end > child.start or child.children:
-                self._collect(child, parts)
+                self._collect(child, items)
         if method is not None:
             span = self._tokens[node.start].span
-            into.append(method(span.to(self._tokens[node.end - 1].span) if node.end > node.start else span, parts))
+            if node.end > node.start:
+                span = span.to(self._tokens[node.end - 1].span)
+            into.append(method(Parts(span, items)))
 
     # Declarations
 
-    def on_declaration(self, span: Span, parts: Parts) -> nodes.Statement:
-        specifiers, body = parts[0], parts[-1]
-        if isinstance(body, nodes.Block):
-            self._adopt_old_parameters(parts[1], _only(nodes.Declaration, parts))
-            return nodes.FunctionDefinition(span, specifiers, parts[1], body)
-        return nodes.Declaration(span, specifiers, _only(nodes.Declarator, parts))
+    def on_declaration(self, parts: Parts) -> Statement:
+        body = parts.optional(nodes.Block)
+        if body is None:
+            return self.on_old_declaration(parts)
+        declarator = parts.one(nodes.Declarator)
+        self._adopt_old_parameters(declarator, parts.all(nodes.Declaration))
+        return nodes.FunctionDefinition(parts.span, parts.one(nodes.Specifiers), declarator, body)
 
     def _adopt_old_parameters(self, declarator: nodes.Declarator, declarations: list[nodes.Declaration]) -> None:
         """Rewrite `f(a) int a; {...}` as `f(int a) {...}`."""
-        function = declarator.derivations[0] if declarations and declarator.derivations else None
+        function = declarator.outermost if declarations else None
         if not isinstance(function, nodes.FunctionOf) or function.parameters is None:
             return
         places = {each.declarator.name.text: i for i, each in enumerate(function.parameters) if each.declarator.name}
@@ -92,227 +102,227 @@ class TreeBuilder:
                     typed = nodes.TypeName(each.span, declaration.specifiers, each)
                     function.parameters[places.pop(each.name.text)] = typed
 
-    def on_old_declaration(self, span: Span, parts: Parts) -> nodes.Declaration:
-        return nodes.Declaration(span, parts[0], _only(nodes.Declarator, parts))
+    def on_old_declaration(self, parts: Parts) -> nodes.Declaration:
+        return nodes.Declaration(parts.span, parts.one(nodes.Specifiers), parts.all(nodes.Declarator))
 
-    def on_initialized(self, span: Span, parts: Parts) -> nodes.Declarator:
-        declarator: nodes.Declarator = parts[0]
-        declarator.initializer = parts[2] if len(parts) > 1 else None
+    def on_initialized(self, parts: Parts) -> nodes.Declarator:
+        declarator = parts.one(nodes.Declarator)
+        declarator.initializer = parts.optional(nodes.InitializerList) or parts.optional(Expression)
         return declarator
 
-    def on_static_assert(self, span: Span, parts: Parts) -> nodes.StaticAssert:
-        condition, *message = _only(nodes.Expression, parts)
-        return nodes.StaticAssert(span, condition, _only(nodes.String, message)[0].text if message else None)
+    def on_static_assert(self, parts: Parts) -> nodes.StaticAssert:
+        condition, *rest = parts.all(Expression)
+        message = next((each.text for each in rest if isinstance(each, nodes.String)), None)
+        return nodes.StaticAssert(parts.span, condition, message)
 
-    def on_specifiers(self, span: Span, parts: Parts) -> nodes.Specifiers:
-        aliases = _names(parts, "identifier")
-        named = aliases[0] if aliases else _first(nodes.Struct, parts) or _first(nodes.Enum, parts)
-        alignments = [part for part in parts if isinstance(part, nodes.TypeName | nodes.Expression)]
-        keywords = _names(parts, "type", "qualifier", "storage")
-        return nodes.Specifiers(span, keywords, named, alignments)
+    def on_specifiers(self, parts: Parts) -> nodes.Specifiers:
+        named = parts.word("identifier") or parts.optional(nodes.Struct) or parts.optional(nodes.Enum)
+        alignments = [each for each in parts.all(nodes.Node) if isinstance(each, nodes.TypeName | Expression)]
+        return nodes.Specifiers(parts.span, parts.words("type", "qualifier", "storage"), named, alignments)
 
-    def on_struct(self, span: Span, parts: Parts) -> nodes.Struct:
-        members = [part for part in parts if isinstance(part, nodes.Declaration | nodes.StaticAssert)]
-        tag = _name(parts[1]) if parts[1].type == "identifier" else None
-        return nodes.Struct(span, parts[0].text, tag, members if len(parts) > 2 else None)
+    def on_struct(self, parts: Parts) -> nodes.Struct:
+        members = [each for each in parts.all(Statement) if isinstance(each, nodes.Declaration | nodes.StaticAssert)]
+        tag, has_body = parts.word("identifier"), parts.word("{")
+        return nodes.Struct(parts.span, parts.opening.text, tag, members if has_body else None)
 
-    def on_member(self, span: Span, parts: Parts) -> object:
-        if isinstance(parts[0], nodes.StaticAssert):
-            return parts[0]
-        return nodes.Declaration(span, parts[0], _only(nodes.Declarator, parts))
+    def on_member(self, parts: Parts) -> Statement:
+        return parts.optional(nodes.StaticAssert) or self.on_old_declaration(parts)
 
-    def on_field(self, span: Span, parts: Parts) -> nodes.Declarator:
-        declarator = _first(nodes.Declarator, parts) or nodes.Declarator(span, None, [])
-        declarator.bit_width = _first(nodes.Expression, parts)
+    def on_field(self, parts: Parts) -> nodes.Declarator:
+        declarator = parts.optional(nodes.Declarator) or nodes.Declarator(parts.span, None, [])
+        declarator.bit_width = parts.optional(Expression)
         return declarator
 
-    def on_enum(self, span: Span, parts: Parts) -> nodes.Enum:
-        tag = _name(parts[1]) if parts[1].type == "identifier" else None
-        return nodes.Enum(span, tag, _only(tuple, parts) or None)
+    def on_enum(self, parts: Parts) -> nodes.Enum:
+        return nodes.Enum(parts.span, parts.word("identifier"), parts.all(nodes.Enumerator) or None)
 
-    def on_enumerator(self, span: Span, parts: Parts) -> tuple[nodes.Name, nodes.Expression | None]:
-        return _name(parts[0]), _first(nodes.Expression, parts)
+    def on_enumerator(self, parts: Parts) -> nodes.Enumerator:
+        return nodes.Enumerator(parts.identifier, parts.optional(Expression))
 
-    def on_declarator(self, span: Span, parts: Parts) -> nodes.Declarator:
-        inner = _first(nodes.Declarator, parts)
-        names = _names(parts, "identifier")
-        suffixes = [part for part in parts if isinstance(part, nodes.ArrayOf | nodes.FunctionOf)]
-        derivations = [*(inner.derivations if inner else []), *suffixes, *reversed(_only(nodes.PointerTo, parts))]
-        return nodes.Declarator(span, inner.name if inner else names[0] if names else None, derivations)
+    def on_declarator(self, parts: Parts) -> nodes.Declarator:
+        inner = parts.optional(nodes.Declarator) or nodes.Declarator(parts.span, parts.word("identifier"), [])
+        suffixes = [each for each in parts.all(nodes.Node) if isinstance(each, nodes.ArrayOf | nodes.FunctionOf)]
+        pointers = reversed(parts.all(nodes.PointerTo))
+        return nodes.Declarator(parts.span, inner.name, [*inner.derivations, *suffixes, *pointers])
 
     on_loose_declarator = on_declarator
 
-    def on_pointer(self, span: Span, parts: Parts) -> nodes.PointerTo:
-        return nodes.PointerTo(span, _names(parts, "qualifier"))
+    def on_pointer(self, parts: Parts) -> nodes.PointerTo:
+        return nodes.PointerTo(parts.span, parts.words("qualifier"))
 
-    def on_array(self, span: Span, parts: Parts) -> nodes.ArrayOf:
-        return nodes.ArrayOf(span, _first(nodes.Expression, parts), _names(parts, "qualifier", "storage", "*"))
+    def on_array(self, parts: Parts) -> nodes.ArrayOf:
+        return nodes.ArrayOf(parts.span, parts.optional(Expression), parts.words("qualifier", "storage", "*"))
 
-    def on_parameters(self, span: Span, parts: Parts) -> nodes.FunctionOf:
+    def on_parameters(self, parts: Parts) -> nodes.FunctionOf:
         untyped = [
             nodes.TypeName(name.span, nodes.Specifiers(name.span, [], None, []), nodes.Declarator(name.span, name, []))
-            for name in _names(parts, "identifier")
+            for name in parts.words("identifier")
         ]
-        ellipsis = _names(parts, "...")
-        return nodes.FunctionOf(
-            span, _only(nodes.TypeName, parts) or untyped or None, ellipsis[0].span if ellipsis else None
-        )
+        parameters, ellipsis = parts.all(nodes.TypeName) or untyped or None, parts.word("...")
+        return nodes.FunctionOf(parts.span, parameters, ellipsis.span if ellipsis else None)
 
-    def on_type_name(self, span: Span, parts: Parts) -> nodes.TypeName:
-        return nodes.TypeName(span, parts[0], parts[1])
+    def on_type_name(self, parts: Parts) -> nodes.TypeName:
+        return nodes.TypeName(parts.span, parts.one(nodes.Specifiers), parts.one(nodes.Declarator))
 
     on_parameter = on_type_name
 
-    def on_initializer_list(self, span: Span, parts: Parts) -> nodes.InitializerList:
-        return nodes.InitializerList(span, _only(nodes.Designated, parts))
+    def on_initializer_list(self, parts: Parts) -> nodes.InitializerList:
+        return nodes.InitializerList(parts.span, parts.all(nodes.Designated))
 
-    def on_designated(self, span: Span, parts: Parts) -> nodes.Designated:
-        return nodes.Designated(span, _only(tuple, parts), parts[-1])
+    def on_designated(self, parts: Parts) -> nodes.Designated:
+        value = parts.optional(nodes.InitializerList) or parts.one(Expression)
+        return nodes.Designated(parts.span, parts.all(nodes.Designator), value)
 
-    def on_designator(self, span: Span, parts: Parts) -> tuple[str, nodes.Expression]:
-        return parts[0].type, _name(parts[1]) if parts[0].type == "." else parts[1]
+    def on_designator(self, parts: Parts) -> nodes.Designator:
+        return nodes.Designator(Selector(parts.opening.type), parts.optional(Expression) or parts.identifier)
 
     # Statements
 
-    def on_block(self, span: Span, parts: Parts) -> nodes.Block:
-        return nodes.Block(span, _only(nodes.Statement, parts))
+    def on_block(self, parts: Parts) -> nodes.Block:
+        return nodes.Block(parts.span, parts.all(Statement))
 
-    def on_statement(self, span: Span, parts: Parts) -> object:
-        return parts[0] if len(parts) == 1 else nodes.Labeled(span, parts[:-1], parts[-1])
+    def on_statement(self, parts: Parts) -> Statement:
+        labels, statement = parts.all(nodes.Label), parts.one(Statement)
+        return nodes.Labeled(parts.span, labels, statement) if labels else statement
 
-    def on_label(self, span: Span, parts: Parts) -> nodes.Label:
-        if parts[0].type == "identifier":
-            return nodes.Label(span, "label", _name(parts[0]))
-        return nodes.Label(span, parts[0].text, _first(nodes.Expression, parts))
+    def on_label(self, parts: Parts) -> nodes.Label:
+        if name := parts.word("identifier"):
+            return nodes.Label(parts.span, Keyword.LABEL, name)
+        return nodes.Label(parts.span, Keyword(parts.opening.text), parts.optional(Expression))
 
-    def on_if(self, span: Span, parts: Parts) -> nodes.If:
-        conditions, bodies = _only(nodes.Expression, parts), _only(nodes.Statement, parts)
+    def on_if(self, parts: Parts) -> nodes.If:
+        conditions, bodies = parts.all(Expression), parts.all(Statement)
         otherwise = bodies.pop() if len(bodies) > len(conditions) else None
-        return nodes.If(span, list(zip(conditions, bodies, strict=True)), otherwise)
+        return nodes.If(parts.span, list(zip(conditions, bodies, strict=True)), otherwise)
 
-    def on_while(self, span: Span, parts: Parts) -> nodes.Loop:
-        body = _only(nodes.Statement, parts)[0]
-        return nodes.Loop(span, parts[0].text, None, _first(nodes.Expression, parts), None, body)
+    def on_while(self, parts: Parts) -> nodes.Loop:
+        keyword, condition, body = Keyword(parts.opening.text), parts.one(Expression), parts.one(Statement)
+        return nodes.Loop(parts.span, keyword, None, condition, None, body)
 
     on_do = on_while
 
-    def on_for(self, span: Span, parts: Parts) -> nodes.Loop:
-        return nodes.Loop(span, "for", parts[2], parts[3].expression, _first(nodes.Expression, parts), parts[-1])
+    def on_for(self, parts: Parts) -> nodes.Loop:
+        (start, test, body), step = parts.all(Statement), parts.optional(Expression)
+        assert isinstance(test, nodes.ExpressionStatement)
+        return nodes.Loop(parts.span, Keyword.FOR, start, test.expression, step, body)
 
-    def on_switch(self, span: Span, parts: Parts) -> nodes.Switch:
-        return nodes.Switch(span, parts[2], parts[-1])
+    def on_switch(self, parts: Parts) -> nodes.Switch:
+        return nodes.Switch(parts.span, parts.one(Expression), parts.one(Statement))
 
-    def on_jump(self, span: Span, parts: Parts) -> nodes.Jump:
-        keyword = parts[0].text
-        return nodes.Jump(span, keyword, _name(parts[1]) if keyword == "goto" else _first(nodes.Expression, parts))
+    def on_jump(self, parts: Parts) -> nodes.Jump:
+        operand = parts.word("identifier") or parts.optional(Expression)
+        return nodes.Jump(parts.span, Keyword(parts.opening.text), operand)
 
-    def on_expression_statement(self, span: Span, parts: Parts) -> nodes.ExpressionStatement:
-        return nodes.ExpressionStatement(span, _first(nodes.Expression, parts))
+    def on_expression_statement(self, parts: Parts) -> nodes.ExpressionStatement:
+        return nodes.ExpressionStatement(parts.span, parts.optional(Expression))
 
-    def on_asm(self, span: Span, parts: Parts) -> nodes.Asm:
-        return nodes.Asm(span, _only(nodes.String, parts)[0], _only(list, parts))
+    def on_asm(self, parts: Parts) -> nodes.Asm:
+        sections = [section.operands for section in parts.all(_AsmSection)]
+        return nodes.Asm(parts.span, parts.one(nodes.String), sections)
 
-    def on_asm_section(self, span: Span, parts: Parts) -> list[nodes.AsmOperand]:
-        return _only(nodes.AsmOperand, parts)
+    def on_asm_section(self, parts: Parts) -> _AsmSection:
+        return _AsmSection(parts.all(nodes.AsmOperand))
 
-    def on_asm_operand(self, span: Span, parts: Parts) -> nodes.AsmOperand:
-        names = _names(parts, "identifier")
-        constraint, *value = [part for part in parts if not isinstance(part, Token)]
-        return nodes.AsmOperand(span, names[0].text if names else None, constraint.text, value[0] if value else None)
+    def on_asm_operand(self, parts: Parts) -> nodes.AsmOperand:
+        name, (constraint, *value) = parts.word("identifier"), parts.all(Expression)
+        assert isinstance(constraint, nodes.String)
+        return nodes.AsmOperand(parts.span, name.text if name else None, constraint.text, next(iter(value), None))
 
     # Expressions
 
-    def on_expression(self, span: Span, parts: Parts) -> nodes.Expression:
-        result: nodes.Expression = parts[0]
-        for comma, right in zip(parts[1::2], parts[2::2], strict=True):
-            result = nodes.Binary(result.span.to(right.span), ",", result, right, comma.span)
+    def on_expression(self, parts: Parts) -> Expression:
+        result, *others = parts.all(Expression)
+        for comma, right in zip(parts.all(Token), others, strict=True):
+            result = nodes.Binary(result.span.to(right.span), Infix.COMMA, result, right, comma.span)
         return result
 
     on_middle = on_expression
 
-    def on_infix(self, span: Span, parts: Parts) -> _Infix:
-        if parts[0].type == "?":
-            return _Infix(parts[0], _CONDITIONAL, parts[1])
-        return _Infix(parts[0], PRECEDENCE.get(parts[0].text, _ASSIGNMENT), None)
+    def on_infix(self, parts: Parts) -> _Infix:
+        token = parts.opening
+        return _Infix(token.span, Infix(token.text), parts.optional(Expression))
 
-    def on_assignment(self, span: Span, parts: Parts) -> nodes.Expression:
+    def on_assignment(self, parts: Parts) -> Expression:
         """Apply precedence, by the shunting-yard algorithm."""
-        operands: list[nodes.Expression] = [parts[0]]
-        if len(parts) == 1:
-            return operands[0]
-        operators: list[_Infix] = []
+        first, *others = parts.all(Expression)
+        if not others:
+            return first
+        operands = [first]
+        waiting: list[_Infix] = []
 
         def reduce() -> None:
-            right, left, (token, _, middle) = operands.pop(), operands.pop(), operators.pop()
+            right, left, (at, operator, middle) = operands.pop(), operands.pop(), waiting.pop()
             whole = left.span.to(right.span)
             if middle is None:
-                operands.append(nodes.Binary(whole, token.text, left, right, token.span))
+                operands.append(nodes.Binary(whole, operator, left, right, at))
             else:
                 operands.append(nodes.Conditional(whole, left, middle, right))
 
-        for operator, operand in zip(parts[1::2], parts[2::2], strict=True):
-            groups_right = operator.precedence <= _CONDITIONAL
-            while operators and operators[-1].precedence >= operator.precedence + groups_right:
+        for infix, operand in zip(parts.all(_Infix), others, strict=True):
+            tightness = PRECEDENCE[infix.operator] + (infix.operator in RIGHT_ASSOCIATIVE)
+            while waiting and PRECEDENCE[waiting[-1].operator] >= tightness:
                 reduce()
-            operators.append(operator)
+            waiting.append(infix)
             operands.append(operand)
-        while operators:
+        while waiting:
             reduce()
-        return operands[0]
+        return operands.pop()
 
-    def on_operand(self, span: Span, parts: Parts) -> nodes.Expression:
-        if len(parts) == 1:
-            return self.on_primary(span, parts)
-        position = next(index for index, part in enumerate(parts) if isinstance(part, nodes.Expression))
-        result: nodes.Expression = parts[position]
-        for suffix_span, suffix in parts[position + 1 :]:
-            result = self._apply_postfix(result.span.to(suffix_span), result, suffix)
-        for prefix in reversed(parts[:position]):
-            if isinstance(prefix, Token):
-                result = nodes.Unary(prefix.span.to(result.span), prefix.text, result)
-            else:
-                cast_span, type_name = prefix
-                result = nodes.Cast(cast_span.to(result.span), type_name, result)
+    def on_operand(self, parts: Parts) -> Expression:
+        result = parts.optional(Expression)
+        if result is None:  # It is a `plain_operand`.
+            return self._atom(parts.opening)
+        for postfix in parts.all(_Postfix):
+            result = postfix.apply(result.span.to(postfix.span), result)
+        for prefix in reversed(parts.all(_Prefix)):
+            result = prefix.apply(prefix.span.to(result.span), result)
         return result
 
-    def on_postfix(self, span: Span, parts: Parts) -> tuple[Span, Parts]:
-        return span, parts
+    def on_prefix(self, parts: Parts) -> _Prefix:
+        if cast := parts.optional(_ParenthesizedType):
+            return _Prefix(parts.span, lambda span, operand: nodes.Cast(span, cast.type, operand))
+        return _Prefix(parts.span, lambda span, operand: nodes.Unary(span, Prefix(parts.opening.text), operand))
+
+    def on_postfix(self, parts: Parts) -> _Postfix:
+        return _Postfix(parts.span, partial(self._apply_postfix, parts))
 
     @staticmethod
-    def _apply_postfix(span: Span, base: nodes.Expression, parts: Parts) -> nodes.Expression:
-        match parts[0].type:
+    def _apply_postfix(parts: Parts, span: Span, base: Expression) -> Expression:
+        token = parts.opening
+        match token.type:
             case "(":
-                return nodes.Call(span, base, _only(nodes.Expression, parts))
+                return nodes.Call(span, base, parts.all(Expression))
             case "[":
-                return nodes.Index(span, base, parts[1])
+                return nodes.Index(span, base, parts.one(Expression))
             case "step":
-                return nodes.Unary(span, parts[0].text, base, is_postfix=True)
-        return nodes.Member(span, base, parts[0].text, _name(parts[1]))
+                return nodes.Unary(span, Prefix(token.text), base, is_postfix=True)
+        return nodes.Member(span, base, Selector(token.text), parts.identifier)
 
-    def on_parenthesized_type(self, span: Span, parts: Parts) -> tuple[Span, nodes.TypeName]:
-        return span, parts[1]
+    def on_parenthesized_type(self, parts: Parts) -> _ParenthesizedType:
+        return _ParenthesizedType(parts.span, parts.one(nodes.TypeName))
 
-    def on_type_query(self, span: Span, parts: Parts) -> nodes.TypeQuery:
-        return nodes.TypeQuery(span, parts[0].text, parts[1][1])
+    def on_type_query(self, parts: Parts) -> nodes.TypeQuery:
+        return nodes.TypeQuery(parts.span, Prefix(parts.opening.text), parts.one(_ParenthesizedType).type)
 
-    def on_compound_literal(self, span: Span, parts: Parts) -> nodes.CompoundLiteral:
-        return nodes.CompoundLiteral(span, parts[0][1], parts[1])
+    def on_compound_literal(self, parts: Parts) -> nodes.CompoundLiteral:
+        return nodes.CompoundLiteral(parts.span, parts.one(_ParenthesizedType).type, parts.one(nodes.InitializerList))
 
-    def on_parenthesized(self, span: Span, parts: Parts) -> nodes.Parenthesized:
-        return nodes.Parenthesized(span, parts[1])
+    def on_parenthesized(self, parts: Parts) -> nodes.Parenthesized:
+        return nodes.Parenthesized(parts.span, parts.one(Expression))
 
-    def on_generic(self, span: Span, parts: Parts) -> nodes.Generic:
-        return nodes.Generic(span, parts[2], _only(tuple, parts))
+    def on_generic(self, parts: Parts) -> nodes.Generic:
+        return nodes.Generic(parts.span, parts.one(Expression), parts.all(nodes.Association))
 
-    def on_association(self, span: Span, parts: Parts) -> tuple[nodes.TypeName | None, nodes.Expression]:
-        return _first(nodes.TypeName, parts), parts[-1]
+    def on_association(self, parts: Parts) -> nodes.Association:
+        return nodes.Association(parts.optional(nodes.TypeName), parts.one(Expression))
 
-    def on_primary(self, span: Span, parts: Parts) -> nodes.Expression:
-        token: Token | nodes.Expression = parts[0]
-        if not isinstance(token, Token):
-            return token
+    def on_primary(self, parts: Parts) -> Expression:
+        return parts.optional(Expression) or self._atom(parts.opening)
+
+    def _atom(self, token: Token) -> Expression:
+        span = token.span
         if token.type == "identifier":
-            return _name(token)
+            return nodes.Name(span, token.text)
         try:
             value = character_value(token) if token.type == "character" else number_value(token)
         except CompileError as error:
@@ -325,9 +335,9 @@ class TreeBuilder:
             )
         return nodes.Number(span, value)
 
-    def on_strings(self, span: Span, parts: Parts) -> nodes.String:
+    def on_strings(self, parts: Parts) -> nodes.String:
         try:
-            return nodes.String(span, string_value(parts))
+            return nodes.String(parts.span, string_value(parts.all(Token)))
         except CompileError as error:
             self._log.absorb(error)
-            return nodes.String(span, "")
+            return nodes.String(parts.span, "")

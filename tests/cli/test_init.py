@@ -11,8 +11,8 @@ import pytest
 from ic11.cli import main
 from ic11.frontend import BUNDLED_HEADERS
 from ic11.project.header import generate_header
-from ic11.semantics import builtins
 from ic11.semantics.devices import access
+from ic11.semantics.library import builtins
 
 ROOT = Path(__file__).parents[2]
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed, so ic11.h goes unchecked")

@@ -1,12 +1,21 @@
-"""Checks both spellings of device access, which give the same typed nodes."""
+"""Decides what a property, a slot or a device builtin refers to.
+
+`d.On` and `load(d, On)` give the same node, so that no later stage sees a difference. Only the name of a property is
+resolved here. Whether a device has it, and which instruction reaches the device, depend on values that flow through
+the whole program, and are left to `kinds` and `survey`.
+"""
 
 from ic11.diagnostics import CompileError, Span, nearest, propose, suggest
-from ic11.semantics import builtins, expressions, operators, typed
-from ic11.semantics.constants import cells_of, number_of
+from ic11.ir.operations import Op
+from ic11.semantics import typed
 from ic11.semantics.context import Context
-from ic11.semantics.conversions import as_integer, convert, integer
-from ic11.semantics.typed import CONNECTIONS, Access, Construction, Expression, Handle
+from ic11.semantics.library.arguments import check_argument_count
+from ic11.semantics.library.strings import hash_of, string_of
+from ic11.semantics.typed import CONNECTIONS, Access, Compartment, Construction, Constructor, Expression, Handle, Part
 from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, NUM, PART, VOID
+from ic11.semantics.values import operators
+from ic11.semantics.values.constants import cells_of, number_of
+from ic11.semantics.values.conversions import as_integer, convert, integer
 from ic11.syntax import nodes
 from ic11_emulator.game import properties, tables
 from ic11_emulator.game.limits import PIN_COUNT
@@ -34,12 +43,12 @@ _PARAMETERS = {
     "reagent_item": "Device hash",
 }
 _INSTRUCTIONS = {
-    "clear": ("clr", VOID),
-    "connected": ("sdse", BOOL),
-    "can_load": ("can_load", BOOL),
-    "can_store": ("can_store", BOOL),
-    "load_reagent": ("lr", NUM),
-    "reagent_item": ("rmap", NUM),
+    "clear": (Op.CLR, VOID),
+    "connected": (Op.SDSE, BOOL),
+    "can_load": (Op.CAN_LOAD, BOOL),
+    "can_store": (Op.CAN_STORE, BOOL),
+    "load_reagent": (Op.LR, NUM),
+    "reagent_item": (Op.RMAP, NUM),
 }
 _REDUCTIONS = ("average", "sum", "minimum", "maximum", "count")
 """In the order of `LogicBatchMethod`."""
@@ -74,31 +83,31 @@ def pin(context: Context, node: nodes.Name) -> Expression:
     """`d0` to `d5`, or `db`."""
     span = node.span
     if node.text == "db":
-        return Construction(span, DEVICE, "housing", [integer(span, 0)])
+        return Construction(span, DEVICE, Constructor.HOUSING, [integer(span, 0)])
     number = int(node.text[1])
     macro = context.file.macros.get(span.expansion.macro) if span.expansion else None
     if macro is not None and macro.parameters is None:
         words = [token.text for token in macro.body if token.type not in ("(", ")")]
         if words == [node.text] or (words[:2] == ["device", node.text] and macro.body[-1].type == ")"):
             context.program.pin_macros.setdefault(number, macro.name.text)
-    return Construction(span, DEVICE, "pin", [integer(span, number)])
+    return Construction(span, DEVICE, Constructor.PIN, [integer(span, number)])
 
 
 def has_properties(base: Expression) -> bool:
-    return base.type.is_handle or (isinstance(base, Access) and base.name == "slot")
+    return base.type.is_handle or (isinstance(base, Part) and base.compartment is Compartment.SLOT)
 
 
 def is_indexable(base: Expression) -> bool:
-    return isinstance(base, Access) and base.type is PART and base.name in ("slots", "get")
+    return isinstance(base, Part) and base.compartment is not Compartment.SLOT
 
 
 def member(context: Context, base: Expression, name: nodes.Name, span: Span) -> Expression:
     """What follows the point after a handle or a slot."""
-    if isinstance(base, Access):
+    if isinstance(base, Part):
         logic = look_up(context, "LogicSlotType", name.text, name.span)
         return _property([*base.operands, integer(name.span, logic)], span)
     if name.text == "slot":
-        return Access(span, PART, "slots", [base])
+        return Part(span, PART, Compartment.SLOTS, [base])
     if name.text != "memory":
         logic = look_up(context, "LogicType", name.text, name.span, ("slot", "memory"))
         return _property([base, integer(name.span, logic)], span)
@@ -107,18 +116,18 @@ def member(context: Context, base: Expression, name: nodes.Name, span: Span) -> 
     match cells_of(base):
         case [Handle(typed.Shape("housing", None))]:
             context.program.names_own_memory = True
-    return Access(span, PART, "get", [base])
+    return Part(span, PART, Compartment.MEMORY, [base])
 
 
 def index(context: Context, base: Expression, position: Expression, span: Span) -> Expression:
     """`slot[i]` or `memory[i]`."""
-    assert isinstance(base, Access)
+    assert isinstance(base, Part)
     operands = [*base.operands, as_integer(position, "an index")]
     if (number_of(position) or 0) < 0:
         context.log.warn("index-range", position.span, "this index is negative, so the chip will fault")
-    if base.name == "get":
-        return Access(span, NUM, "get", operands, is_assignable=True)
-    return Access(span, PART, "slot", operands)
+    if base.compartment is Compartment.MEMORY:
+        return Access(span, NUM, Op.GET, operands, is_assignable=True)
+    return Part(span, PART, Compartment.SLOT, operands)
 
 
 def _property(operands: list[Expression], span: Span) -> Access:
@@ -127,8 +136,8 @@ def _property(operands: list[Expression], span: Span) -> Access:
     name = logic_name(operands[-1], in_slot) or ""
     is_whole = properties.is_whole(name)
     if operands[0].type.kind == "Group":
-        return Access(span, PART, "lbs" if in_slot else "lb", operands, is_whole, is_assignable=True)
-    return Access(span, NUM, "ls" if in_slot else "l", operands, is_whole, is_assignable=True)
+        return Access(span, PART, Op.LBS if in_slot else Op.LB, operands, is_whole, is_assignable=True)
+    return Access(span, NUM, Op.LS if in_slot else Op.L, operands, is_whole, is_assignable=True)
 
 
 def logic_name(logic: Expression, in_slot: bool) -> str | None:
@@ -139,20 +148,20 @@ def logic_name(logic: Expression, in_slot: bool) -> str | None:
 def _reduce(part: Access, method: Expression, span: Span) -> Expression:
     name = tables.member_names("LogicBatchMethod").get(int(number_of(method) or 0))
     is_whole = name == "Count" or (part.is_whole and name != "Average")
-    return Access(span, NUM, part.name, [*part.operands, method], is_whole)
+    return Access(span, NUM, part.op, [*part.operands, method], is_whole)
 
 
 def call(context: Context, name: str, node: nodes.Call) -> Expression:
     span = node.span
     if name in _REDUCTIONS:
-        expressions.check_argument_count(node, f"'{name}'", 1, [])
-        part = expressions.check(context, node.arguments[0])
-        if not isinstance(part, Access) or part.type is not PART or part.name not in ("lb", "lbs"):
+        check_argument_count(node, f"'{name}'", 1, [])
+        part = context.check(node.arguments[0])
+        if not isinstance(part, Access) or part.type is not PART:
             example = f"write, for example, '{name}(all(\"StructureGasSensor\").Pressure)'"
             raise CompileError.at(node.arguments[0].span, f"'{name}' takes a property of a group", example)
         return _reduce(part, integer(node.callee.span, _REDUCTIONS.index(name)), span)
     parameters = _PARAMETERS[name].split()
-    expressions.check_argument_count(node, f"'{name}'", len(parameters), [])
+    check_argument_count(node, f"'{name}'", len(parameters), [])
     operands = [
         _argument(context, argument, parameter, f"for argument {number} of '{name}'")
         for number, (argument, parameter) in enumerate(zip(node.arguments, parameters, strict=True), 1)
@@ -163,7 +172,8 @@ def call(context: Context, name: str, node: nodes.Call) -> Expression:
     if parameters[0] == "prefab":
         count = 2 if "hash" in parameters else 1
         prefab = _prefab_name(context, operands[0])
-        operands[:count] = [Construction(span, GROUP, "named" if count == 2 else "all", operands[:count], prefab)]
+        constructor = Constructor.NAMED if count == 2 else Constructor.ALL
+        operands[:count] = [Construction(span, GROUP, constructor, operands[:count], prefab)]
     if name.startswith("store"):
         target = _property(operands[:-1], span)
         return typed.Cast(span, VOID, operators.assign(target, operands[-1], span, context.log))
@@ -184,10 +194,10 @@ def _device(context: Context, name: str, operands: list[Expression], span: Span)
     if name == "network" and number is not None and not 0 <= number < CONNECTIONS:
         raise CompileError.at(last.span, f"a device's connections are numbered from 0 to {CONNECTIONS - 1}")
     if name != "device":
-        return Construction(span, DEVICE, name.removeprefix("by_"), operands)
+        return Construction(span, DEVICE, Constructor(name.removeprefix("by_")), operands)
     if number is None:
         raise CompileError.at(last.span, "the prefab that 'device' declares must be a string or a constant")
-    declared = Construction(span, DEVICE, name, operands[:1], _prefab_name(context, last))
+    declared = Construction(span, DEVICE, Constructor.DECLARED, operands[:1], _prefab_name(context, last))
     match cells_of(declared):
         case [Handle() as handle] if handle.prefab is not None:
             context.program.declared_prefabs.append(handle)
@@ -195,17 +205,17 @@ def _device(context: Context, name: str, operands: list[Expression], span: Span)
 
 
 def _argument(context: Context, node: nodes.Expression, parameter: str, where: str) -> Expression:
-    text, bare = builtins.string_of(context, node), nodes.unwrap(node)
+    text, bare = string_of(context, node), nodes.unwrap(node)
     if parameter in _NOUNS:
         if isinstance(bare, nodes.Name) and _is_bare_name(context, bare, parameter):
             text = bare.text
         if text is not None:
             return integer(node.span, look_up(context, parameter, text, bare.span))
-        return as_integer(expressions.value(context, node), f"a {_NOUNS[parameter]}")
+        return as_integer(context.value(node), f"a {_NOUNS[parameter]}")
     if text is not None and parameter in ("prefab", "hash"):
-        return builtins.hash_of(context, text, node.span)
+        return hash_of(context, text, node.span)
     wanted = {"Device": DEVICE, "num": NUM}.get(parameter, INT)
-    return convert(expressions.value(context, node), wanted, where, context.log)
+    return convert(context.value(node), wanted, where, context.log)
 
 
 def _is_bare_name(context: Context, name: nodes.Name, enum: str) -> bool:

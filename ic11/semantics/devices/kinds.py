@@ -3,7 +3,7 @@
 This is an abstract interpretation that ignores the order of statements. Each cell that holds a handle or a
 pointer gets the set of all that is ever stored in it: where handles come from, what pointers point to, and
 which functions they call. A function is analysed afresh, with locals of its own, for each different set of
-arguments; `copies` later merges the instances that need the same code. Sets only grow, and a step is
+arguments; `instances` later merges the instances that need the same code. Sets only grow, and a step is
 evaluated again whenever a cell that it read has grown, until nothing changes.
 """
 
@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, Log, Note, Span, quotas
 from ic11.semantics import typed
-from ic11.semantics.constants import number_of
-from ic11.semantics.typed import CONNECTIONS, Expression, Function, Handle, Reference, Shape, Variable
+from ic11.semantics.typed import CONNECTIONS, Constructor, Expression, Function, Handle, Reference, Shape, Variable
 from ic11.semantics.types import Pointer, Type, compatible, leaf_at
+from ic11.semantics.values.constants import number_of
 
 _PRECISE_INSTANCES = 32
 """Beyond so many instances of a function, calls share one for each combination of kinds. This ends recursion."""
@@ -67,10 +67,12 @@ _ZERO = Origin(Shape("zero"))
 
 
 class Inference:
-    """`entry` is the instance of `main`. `addressed` has, for each function whose address is taken, the
-    instance that the address stands for. `prefabs` are those declared for the pins and the housing."""
+    """`entry` is the instance in which the chip starts. `addressed` has, for each function whose address is taken,
+    the instance that the address stands for. `prefabs` are those declared for the pins and the housing."""
 
-    def __init__(self, program: typed.Program, prefabs: dict[tuple[str, float], str], log: Log) -> None:
+    def __init__(
+        self, program: typed.Program, entry: Function, prefabs: dict[tuple[str, float], str], log: Log
+    ) -> None:
         self._prefabs = prefabs
         self._log = log
         holders = [variable.type for variable in program.variables] + [each.type.result for each in program.functions]
@@ -84,7 +86,7 @@ class Inference:
         self._queue: deque[_Task] = deque()
         self._queued: set[_Task] = set()
         self._task: _Task
-        self.entry = self._instance(program.main, [], program.main.span)
+        self.entry = self._instance(entry, [], entry.span)
         self.addressed: dict[Function, Instance] = {}
         self.live: list[Instance] = []
         self._solve()
@@ -312,14 +314,14 @@ class Inference:
         return value
 
     def _construct(self, construction: typed.Construction) -> Facts:
-        name, operands = construction.name, construction.operands
+        constructor, operands = construction.constructor, construction.operands
         inner = _origins(self._facts(operands[0]))
         for operand in operands[1:]:
             self._value(operand)
-        if name == "device":
+        if constructor is Constructor.DECLARED:
             return tuple(Origin(origin.shape, construction.prefab) for origin in inner)
-        if name != "network":
-            return (self._origin(Shape(name), number_of(operands[0]), construction.prefab),)
+        if constructor is not Constructor.NETWORK:
+            return (self._origin(Shape(constructor.value), number_of(operands[0]), construction.prefab),)
         self._task[0].origins[construction] = inner
         if any(origin.shape.connection is not None for origin in inner):
             self._log.error(operands[0].span, "this is already a network, which has no connections of its own")

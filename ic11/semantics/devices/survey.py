@@ -3,19 +3,20 @@
 from typing import NamedTuple
 
 from ic11.diagnostics import Log, suggest
+from ic11.ir.operations import Op
 from ic11.options import Host
 from ic11.semantics import typed
-from ic11.semantics.constants import number_of
 from ic11.semantics.devices.access import logic_name
 from ic11.semantics.devices.kinds import KIND_NAMES, Inference, Origin
+from ic11.semantics.values.constants import number_of
 from ic11_emulator.game import tables
 from ic11_emulator.game.limits import HOUSING_PREFAB
 
 _NETWORK_PROPERTIES = (*(f"Channel{number}" for number in range(8)), "StackSize")
 _IMPOSSIBLE = {
-    ("rmap", "id"): "reagent_item",
-    ("rmap", "network"): "reagent_item",
-    ("clr", "network"): "clear",
+    (Op.RMAP, "id"): "reagent_item",
+    (Op.RMAP, "network"): "reagent_item",
+    (Op.CLR, "network"): "clear",
 }
 """The builtin for each instruction and kind of device that the chip cannot combine."""
 
@@ -50,7 +51,7 @@ def survey(program: typed.Program, inference: Inference, host: Host | None, log:
             is_write = node in instance.written
             if any(origin.shape.kind == "housing" for origin in origins):
                 hosts += [origin.prefab for origin in origins if origin.prefab]
-                names_own_memory |= node.name == "get"
+                names_own_memory |= node.op is Op.GET
                 outgrows_housing |= _is_beyond_housing(node)
                 if host == "housing":
                     origins = [Origin(origin.shape, origin.prefab or HOUSING_PREFAB) for origin in origins]
@@ -89,7 +90,7 @@ def _pin_names(program: typed.Program) -> dict[int, str]:
 
 
 def _is_beyond_housing(access: typed.Access) -> bool:
-    if access.name in ("lr", "rmap"):
+    if access.op in (Op.LR, Op.RMAP):
         return True
     housing = tables.prefab_named(HOUSING_PREFAB)
     return housing is not None and _lack(access, housing, is_write=False) is not None
@@ -97,9 +98,9 @@ def _is_beyond_housing(access: typed.Access) -> bool:
 
 def _check_kinds(access: typed.Access, origins: list[Origin], is_write: bool, log: Log) -> None:
     for kind in dict.fromkeys(origin.shape.kind for origin in origins):
-        if (access.name, kind) in _IMPOSSIBLE:
-            log.error(access.span, f"the chip cannot apply '{_IMPOSSIBLE[access.name, kind]}' to {KIND_NAMES[kind]}")
-        elif kind == "named" and is_write and access.name == "lbs":
+        if (access.op, kind) in _IMPOSSIBLE:
+            log.error(access.span, f"the chip cannot apply '{_IMPOSSIBLE[access.op, kind]}' to {KIND_NAMES[kind]}")
+        elif kind == "named" and is_write and access.op is Op.LBS:
             note = "it has no such instruction; use an 'all' group, or a pin"
             log.error(access.span, "the chip cannot write to the slots of a 'named' group", note)
         elif (
@@ -113,7 +114,7 @@ def _check_kinds(access: typed.Access, origins: list[Origin], is_write: bool, lo
 
 def _check_property(access: typed.Access, origins: list[Origin], is_write: bool, log: Log) -> None:
     """Warn only if every device that can get here lacks it, since the program may test which it has."""
-    if access.name == "l" and origins and all(origin.shape.kind == "network" for origin in origins):
+    if access.op is Op.L and origins and all(origin.shape.kind == "network" for origin in origins):
         name = logic_name(access.operands[1], in_slot=False)
         if name is not None and name not in _NETWORK_PROPERTIES:
             log.warn("missing-property", access.span, f"a network has no '{name}', only 'Channel0' to 'Channel7'")
@@ -127,12 +128,12 @@ def _check_property(access: typed.Access, origins: list[Origin], is_write: bool,
 def _lack(access: typed.Access, prefab: tables.Prefab, is_write: bool) -> str | None:
     """Why an access would fault on this prefab, if the tables say that it would."""
     owner = f"'{prefab.name}'"
-    if access.name in ("get", "clr"):
+    if access.op in (Op.GET, Op.CLR):
         return f"{owner} has no memory" if prefab.memory is None and prefab.host is None else None
-    if access.name in ("l", "lb"):
+    if access.op in (Op.L, Op.LB):
         name = logic_name(access.operands[1], in_slot=False)
         readable, writable = prefab.readable | prefab.unsure, prefab.writable
-    elif access.name in ("ls", "lbs"):
+    elif access.op in (Op.LS, Op.LBS):
         name, number = logic_name(access.operands[2], in_slot=True), number_of(access.operands[1])
         slots = [slot for index, slot in prefab.slots.items() if number in (None, index)]
         if not slots:

@@ -1,12 +1,18 @@
-"""Checks a call of `printf`, and reduces its format to numeric conversions."""
+"""Decides what each conversion in the format of a `printf` takes.
+
+Only numbers exist at run time, so the format must be a literal, and is reduced here to numeric conversions. Knowing it
+lets each argument be converted to what its conversion wants, where C would print rubbish.
+"""
 
 import re
 
 from ic11.diagnostics import CompileError
-from ic11.semantics import builtins, expressions, typed
+from ic11.ir.operations import Op
+from ic11.semantics import typed
 from ic11.semantics.context import Context
-from ic11.semantics.conversions import convert
+from ic11.semantics.library.strings import require_string
 from ic11.semantics.types import INT, NUM, VOID
+from ic11.semantics.values.conversions import convert
 from ic11.syntax import nodes
 
 _PIECE = re.compile(r"(?s)%([-+ #0]*+[0-9]{0,3}(?:\.[0-9]{0,3})?)(?:hh|h|ll|l|L|j|z|t)?(.?)|[^%]+")
@@ -18,7 +24,7 @@ def check_printf(context: Context, node: nodes.Call) -> typed.Expression:
     if not node.arguments:
         raise CompileError.at(node.span, "'printf' needs a format")
     format_node, *arguments = node.arguments
-    text = builtins.require_string(context, format_node, "the format of 'printf'")
+    text = require_string(context, format_node, "the format of 'printf'")
     remaining = iter(arguments)
     pieces: list[str] = []
     operands: list[typed.Expression] = []
@@ -34,12 +40,12 @@ def check_printf(context: Context, node: nodes.Call) -> typed.Expression:
         if argument is None:
             raise CompileError.at(node.span, f"'printf' has no argument for '{match[0]}'")
         if letter == "s":
-            string = builtins.require_string(context, argument, "the argument for '%s'")
+            string = require_string(context, argument, "the argument for '%s'")
             pieces.append((f"%{options}s" % string).replace("%", "%%"))
         else:
             pieces.append(f"%{options}{letter}")
-            value = expressions.value(context, argument)
+            value = context.value(argument)
             operands.append(convert(value, _ARGUMENT_TYPES[letter], f"for '{match[0]}'", context.log))
     if (extra := next(remaining, None)) is not None:
         raise CompileError.at(extra.span, "the format of 'printf' has no conversion for this argument")
-    return typed.Probe(node.span, VOID, "printf", operands, "".join(pieces))
+    return typed.Probe(node.span, VOID, Op.PRINT, operands, "".join(pieces))

@@ -1,11 +1,17 @@
-"""Evaluates constant expressions, with the chip's arithmetic."""
+"""Decides whether an expression is constant, and what its value is.
+
+It evaluates the checked tree with the chip's own arithmetic, so that a value is the same in an initialiser as at run
+time. Nothing is rewritten: the checker asks where C demands a constant or where one sharpens a warning, and all other
+folding is the optimiser's. A failure says which part was not constant and why, for the error.
+"""
 
 import math
 
 from ic11.diagnostics import CompileError, Note, Span
+from ic11.ir.operations import Op
+from ic11.preprocess.punctuators import Infix
 from ic11.semantics import typed
-from ic11.semantics.typed import Cell, Expression, Handle, Reference, Shape
-from ic11_emulator.game.arithmetic import OPERATIONS
+from ic11.semantics.typed import Cell, Constructor, Expression, Handle, Reference, Shape
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import INTEGER_LIMIT
 
@@ -77,8 +83,8 @@ def evaluate(expression: Expression) -> list[Cell]:
             return evaluate(expression.if_true if _is_true(expression.condition) else expression.if_false)
         case typed.Logical():
             left = _is_true(expression.left)
-            return [float(left if left == (expression.operator == "||") else _is_true(expression.right))]
-        case typed.Operation() if expression.name not in ("rand", "yield", "sleep"):
+            return [float(left if left == (expression.operator is Infix.OR) else _is_true(expression.right))]
+        case typed.Operation() if not isinstance(expression.op, Op) or expression.op.is_pure:
             return [_operate(expression)]
         case typed.Construction():
             return _construct(expression)
@@ -121,17 +127,17 @@ def _displace(address: Cell, cells: float) -> Cell:
 
 
 def _operate(operation: typed.Operation) -> Cell:
-    name, span = operation.name, operation.span
+    op, span = operation.op, operation.span
     cells = [evaluate(operand)[0] for operand in operation.operands]
     numbers = [cell for cell in cells if isinstance(cell, float)]
     if len(numbers) < len(cells):
         return _operate_on_addresses(operation, cells)
-    if name in ("div", "rem") and numbers[1] == 0 and operation.operands[1].type.is_integer:
+    if op in (Op.DIV, Op.REM) and numbers[1] == 0 and operation.operands[1].type.is_integer:
         raise NotConstant(span, "it divides by zero", is_undefined=True)
-    if name in ("sll", "sra") and not 0 <= numbers[1] < 64:
+    if op in (Op.SLL, Op.SRA) and not 0 <= numbers[1] < 64:
         raise NotConstant(span, "the shift count is negative or too large", is_undefined=True)
     try:
-        result = float(_calculate(name, numbers))
+        result = _calculate(op, *numbers, integer=True) if isinstance(op, Op) else op(_calculate, *numbers)
     except Fault:
         raise NotConstant(span, "an operand is out of range", is_undefined=True) from None
     if operation.type.is_integer and not abs(result) < INTEGER_LIMIT:
@@ -139,40 +145,36 @@ def _operate(operation: typed.Operation) -> Cell:
     return result
 
 
-def _calculate(name: str, numbers: list[float]) -> float:
-    match name, numbers:
-        case "sll", [value, count]:  # Without the chip's wrapping, so that overflow shows.
-            return math.ldexp(value, int(count))
-        case "rem", [dividend, divisor]:
-            return math.copysign(OPERATIONS["mod"](abs(dividend), divisor), dividend)
-        case "fmin" | "fmax", [a, b]:
-            return b if math.isnan(a) else a if math.isnan(b) else OPERATIONS[name[1:]](a, b)
-    return OPERATIONS[name](*numbers)
+def _calculate(op: Op, *operands: float, integer: bool = False) -> float:
+    if op is Op.SLL and integer:  # Without the chip's wrapping, so that overflow shows.
+        value, count = operands
+        return math.ldexp(value, int(count))
+    return float(op.evaluate(*map(float, operands)))
 
 
 def _operate_on_addresses(operation: typed.Operation, cells: list[Cell]) -> Cell:
-    match operation.name, cells:
-        case "add", [Reference() as address, float(distance)] | [float(distance), Reference() as address]:
+    match operation.op, cells:
+        case Op.ADD, [Reference() as address, float(distance)] | [float(distance), Reference() as address]:
             return _displace(address, distance)
-        case "sub", [Reference() as address, float(distance)]:
+        case Op.SUB, [Reference() as address, float(distance)]:
             return _displace(address, -distance)
-        case "sub", [Reference() as a, Reference() as b] if a.symbol is b.symbol:
+        case Op.SUB, [Reference() as a, Reference() as b] if a.symbol is b.symbol:
             return float(a.offset - b.offset)
-        case "seq" | "sne", [Reference(), 0.0] | [0.0, Reference()]:
-            return float(operation.name == "sne")
+        case Op.SEQ | Op.SNE, [Reference(), 0.0] | [0.0, Reference()]:
+            return float(operation.op is Op.SNE)
     raise NotConstant(operation.span, "it uses an address as a number")
 
 
 def _construct(construction: typed.Construction) -> list[Cell]:
-    name, operands = construction.name, construction.operands
-    if name in ("all", "named"):
-        label = _number(operands[1]) if name == "named" else 0.0
-        return [Handle(Shape(name), _number(operands[0]), construction.prefab), label]
-    if name not in ("device", "network"):
-        return [Handle(Shape(name), _number(operands[0]))]
+    constructor, operands = construction.constructor, construction.operands
+    if constructor in (Constructor.ALL, Constructor.NAMED):
+        label = _number(operands[1]) if constructor is Constructor.NAMED else 0.0
+        return [Handle(Shape(constructor.value), _number(operands[0]), construction.prefab), label]
+    if constructor not in (Constructor.DECLARED, Constructor.NETWORK):
+        return [Handle(Shape(constructor.value), _number(operands[0]))]
     cell = evaluate(operands[0])[0]
     device = cell if isinstance(cell, Handle) else Handle(Shape("pin"), 0.0)
-    if name == "device":
+    if constructor is Constructor.DECLARED:
         return [device._replace(prefab=construction.prefab)]
     if device.shape.connection is not None:
         raise NotConstant(construction.span, "a network has no connections of its own", is_undefined=True)

@@ -1,9 +1,17 @@
-"""The typing rules of C's operators. Operands arrive checked, and leave as the chip's operations."""
+"""Decides the type of each of C's operators, and which of the chip's operations compute it.
+
+Operands arrive checked. The chip has only doubles, so this is where integers get their own arithmetic: a quotient is
+truncated, and an index is scaled by the size of its element.
+"""
 
 from ic11.diagnostics import CompileError, Log, Note, Span
+from ic11.ir.operations import Op
+from ic11.preprocess.punctuators import DIVISIONS, EQUALITIES, ORDERS, Infix, Prefix
 from ic11.semantics import typed
-from ic11.semantics.constants import number_of
-from ic11.semantics.conversions import (
+from ic11.semantics.typed import Expression, Operation
+from ic11.semantics.types import INT, NUM, VOID, Pointer, Type, compatible, composite
+from ic11.semantics.values.constants import number_of
+from ic11.semantics.values.conversions import (
     address_of,
     as_condition,
     as_integer,
@@ -18,21 +26,33 @@ from ic11.semantics.conversions import (
     reject_register,
     variable_behind,
 )
-from ic11.semantics.typed import Expression, Operation
-from ic11.semantics.types import INT, NUM, VOID, Pointer, Type, compatible, composite
 
-_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
-_ON_INTEGERS = {"%": "rem", "&": "and", "|": "or", "^": "xor", "<<": "sll", ">>": "sra"}
-_COMPARISONS = {"==": "seq", "!=": "sne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
+_ARITHMETIC = {Infix.ADD: Op.ADD, Infix.SUBTRACT: Op.SUB, Infix.MULTIPLY: Op.MUL, Infix.DIVIDE: Op.DIV}
+_ON_INTEGERS = {
+    Infix.REMAINDER: Op.REM,
+    Infix.BIT_AND: Op.AND,
+    Infix.BIT_OR: Op.OR,
+    Infix.BIT_XOR: Op.XOR,
+    Infix.SHIFT_LEFT: Op.SLL,
+    Infix.SHIFT_RIGHT: Op.SRA,
+}
+_COMPARISONS = {
+    Infix.EQUAL: Op.SEQ,
+    Infix.UNEQUAL: Op.SNE,
+    Infix.LESS: Op.SLT,
+    Infix.AT_MOST: Op.SLE,
+    Infix.GREATER: Op.SGT,
+    Infix.AT_LEAST: Op.SGE,
+}
 
 
-def unary(operator: str, operand: Expression, span: Span) -> Expression:
+def unary(operator: Prefix, operand: Expression, span: Span) -> Expression:
     """`+`, `-`, `~`, `!` or `*`, on a value."""
-    if operator == "!":
-        return Operation(span, INT, "seq", [as_condition(operand), integer(span, 0)])
-    if operator == "~":
-        return Operation(span, INT, "not", [as_integer(operand, "the operand of '~'")])
-    if operator == "*":
+    if operator is Prefix.NOT:
+        return Operation(span, INT, Op.SEQ, [as_condition(operand), integer(span, 0)])
+    if operator is Prefix.COMPLEMENT:
+        return Operation(span, INT, Op.NOT, [as_integer(operand, "the operand of '~'")])
+    if operator is Prefix.DEREFERENCE:
         if not isinstance(operand.type, Pointer):
             notes = ["C has no '**'; use 'pow(a, b)'"] if span.source.text.endswith("*", 0, span.start) else []
             raise CompileError.at(span, f"'*' needs a pointer, not '{operand.type}'", *notes)
@@ -40,15 +60,15 @@ def unary(operator: str, operand: Expression, span: Span) -> Expression:
     if not operand.type.is_arithmetic:
         raise CompileError.at(span, f"'{operator}' needs a number, not '{operand.type}'")
     result = INT if operand.type.is_integer else NUM
-    if operator == "+":
+    if operator is Prefix.PLUS:
         return typed.Cast(span, result, operand)
     if isinstance(operand, typed.Constant):  # `-1` is how C spells a negative literal.
         return typed.Constant(span, result, -operand.value)
-    return Operation(span, result, "sub", [integer(span, 0), operand])
+    return Operation(span, result, Op.SUB, [integer(span, 0), operand])
 
 
 def take_address(target: Expression, span: Span) -> Expression:
-    if isinstance(target, typed.Access):
+    if isinstance(target, typed.Access | typed.Part):
         raise CompileError.at(span, "a device's property has no address", "pass the 'Device' itself")
     if not is_lvalue(target) and target.type.kind != "function":
         raise CompileError.at(span, "'&' needs a variable, an element, a member or a function")
@@ -58,31 +78,33 @@ def take_address(target: Expression, span: Span) -> Expression:
     return address_of(target, span)
 
 
-def binary(operator: str, left: Expression, right: Expression, span: Span, at: Span, log: Log) -> Expression:
+def binary(operator: Infix, left: Expression, right: Expression, span: Span, at: Span, log: Log) -> Expression:
     """An operator that evaluates both sides, other than `,` and the assignments. `at` is the operator's place."""
     numbers = left.type.is_arithmetic and right.type.is_arithmetic
     if numbers and operator in _ON_INTEGERS:
-        if operator == "%" and not (_is_whole(left) and _is_whole(right)):
+        if operator is Infix.REMAINDER and not (_is_whole(left) and _is_whole(right)):
             raise CompileError.at(at, "'%' needs integers, not 'num'", "use 'fmod(a, b)' or 'mod(a, b)' on a 'num'")
         operands = [as_integer(operand, f"an operand of '{operator}'") for operand in (left, right)]
-        if operator == "%":
+        if operator is Infix.REMAINDER:
             _warn_of_zero_divisor(right, at, log)
         return Operation(span, INT, _ON_INTEGERS[operator], operands)
     if numbers:
         operands, common = balance([left, right], log)
         if operator in _COMPARISONS:
             return Operation(span, INT, _COMPARISONS[operator], operands)
-        if operator == "/" and common is INT:
+        if operator is Infix.DIVIDE and common is INT:
             _warn_of_zero_divisor(right, at, log)
-            return Operation(span, INT, "trunc", [Operation(span, NUM, "div", operands)])
+            return Operation(span, INT, Op.TRUNC, [Operation(span, NUM, Op.DIV, operands)])
         return Operation(span, common, _ARITHMETIC[operator], operands)
-    if operator in _COMPARISONS and _can_compare(left, right, is_order=operator not in ("==", "!=")):
+    if operator in _COMPARISONS and _can_compare(left, right, is_order=operator in ORDERS):
         return Operation(span, INT, _COMPARISONS[operator], [left, right])
-    if operator in ("+", "-") and (result := _pointer_arithmetic(operator, left, right, span, at)):
+    if operator in (Infix.ADD, Infix.SUBTRACT) and (result := _pointer_arithmetic(operator, left, right, span, at)):
         return result
     notes = []
     if "Device" in (left.type.kind, right.type.kind):
-        notes = [f"use one of the device's properties, such as '.{'ReferenceId' if '=' in operator else 'Setting'}'"]
+        notes = [
+            f"use one of the device's properties, such as '.{'ReferenceId' if operator in EQUALITIES else 'Setting'}'"
+        ]
     types = f"'{left.type.unqualified()}' and '{right.type.unqualified()}'"
     raise CompileError.at(at, f"cannot apply '{operator}' to {types}", *notes)
 
@@ -106,17 +128,19 @@ def _can_compare(left: Expression, right: Expression, is_order: bool) -> bool:
     return not is_order and ((a.kind == "pointer" and is_null(right)) or (b.kind == "pointer" and is_null(left)))
 
 
-def _pointer_arithmetic(operator: str, left: Expression, right: Expression, span: Span, at: Span) -> Expression | None:
+def _pointer_arithmetic(
+    operator: Infix, left: Expression, right: Expression, span: Span, at: Span
+) -> Expression | None:
     a, b = left.type, right.type
     if isinstance(a, Pointer) and isinstance(b, Pointer):
-        if operator == "+" or not compatible(a.target.unqualified(), b.target.unqualified()):
+        if operator is Infix.ADD or not compatible(a.target.unqualified(), b.target.unqualified()):
             return None
-        distance, stride = Operation(span, INT, "sub", [left, right]), max(_stride(a, at), _stride(b, at))
-        return distance if stride == 1 else Operation(span, INT, "div", [distance, integer(span, stride)])
+        distance, stride = Operation(span, INT, Op.SUB, [left, right]), max(_stride(a, at), _stride(b, at))
+        return distance if stride == 1 else Operation(span, INT, Op.DIV, [distance, integer(span, stride)])
     if isinstance(a, Pointer) and b.is_arithmetic:
         return Operation(span, a.unqualified(), _ARITHMETIC[operator], [left, _scale(right, _stride(a, at))])
-    if isinstance(b, Pointer) and a.is_arithmetic and operator == "+":
-        return Operation(span, b.unqualified(), "add", [_scale(left, _stride(b, at)), right])
+    if isinstance(b, Pointer) and a.is_arithmetic and operator is Infix.ADD:
+        return Operation(span, b.unqualified(), Op.ADD, [_scale(left, _stride(b, at)), right])
     return None
 
 
@@ -128,7 +152,7 @@ def _stride(pointer: Pointer, at: Span) -> int:
 
 def _scale(index: Expression, stride: int) -> Expression:
     index = as_integer(index, "an index")
-    return index if stride == 1 else Operation(index.span, INT, "mul", [index, integer(index.span, stride)])
+    return index if stride == 1 else Operation(index.span, INT, Op.MUL, [index, integer(index.span, stride)])
 
 
 def conditional(condition: Expression, if_true: Expression, if_false: Expression, span: Span, log: Log) -> Expression:
@@ -180,7 +204,7 @@ def assign(target: Expression, value: Expression, span: Span, log: Log) -> Expre
 
 
 def update(
-    operator: str, target: Expression, operand: Expression, span: Span, at: Span, log: Log, yields_old: bool = False
+    operator: Infix, target: Expression, operand: Expression, span: Span, at: Span, log: Log, yields_old: bool = False
 ) -> Expression:
     """`target operator= operand`."""
     reject_part(target)
@@ -190,7 +214,7 @@ def update(
     old: Expression = typed.Placeholder(target.span, kind, is_old=True)
     if operator in _ON_INTEGERS and _is_whole(target):
         old = change_type(old, INT)
-    if operator in ("/", "%") and old.type.is_integer and operand.type.is_integer:
+    if operator in DIVISIONS and old.type.is_integer and operand.type.is_integer:
         _warn_of_zero_divisor(operand, at, log)
     elif kind.kind == "num" and operand.type.is_integer and operator in _ARITHMETIC:
         operand = convert(operand, NUM, "here", log)

@@ -1,15 +1,20 @@
-"""Turns an expression into a value, and a value of one type into one of another."""
+"""Decides which values may become which types, and what that does to them.
+
+Every value is a double on the chip, so most conversions change only the type. Those that change the value become
+operations in the tree, and no later stage has to know C's rules.
+"""
 
 from ic11.diagnostics import CompileError, Log, Span
+from ic11.ir.operations import Op
 from ic11.semantics import typed
-from ic11.semantics.constants import number_of
-from ic11.semantics.typed import Expression
+from ic11.semantics.typed import Compartment, Expression
 from ic11.semantics.types import INT, NUM, PART, Array, Pointer, Type, compatible
+from ic11.semantics.values.constants import number_of
 
 _UNFINISHED = {
-    "slots": ("'slot' needs an index and a property", "write, for example, '.slot[0].Quantity'"),
-    "slot": ("a slot is not a value", "name one of its properties, as in '.slot[0].Quantity'"),
-    "get": ("'memory' needs an index", "write, for example, '.memory[0]'"),
+    Compartment.SLOTS: ("'slot' needs an index and a property", "write, for example, '.slot[0].Quantity'"),
+    Compartment.SLOT: ("a slot is not a value", "name one of its properties, as in '.slot[0].Quantity'"),
+    Compartment.MEMORY: ("'memory' needs an index", "write, for example, '.memory[0]'"),
 }
 _GROUP_READ = (
     "a group has many devices, so its property has no single value",
@@ -22,9 +27,10 @@ def integer(span: Span, value: float) -> typed.Constant:
 
 
 def reject_part(expression: Expression) -> None:
+    if isinstance(expression, typed.Part):
+        raise CompileError.at(expression.span, *_UNFINISHED[expression.compartment])
     if expression.type is PART:
-        assert isinstance(expression, typed.Access)
-        raise CompileError.at(expression.span, *_UNFINISHED.get(expression.name, _GROUP_READ))
+        raise CompileError.at(expression.span, *_GROUP_READ)
 
 
 def decay(expression: Expression) -> Expression:
@@ -83,7 +89,7 @@ def as_integer(expression: Expression, what: str) -> Expression:
     if expression.type.is_integer:
         return expression
     if isinstance(expression, typed.Access) and expression.is_whole:
-        return typed.Operation(expression.span, INT, "trunc", [expression])
+        return typed.Operation(expression.span, INT, Op.TRUNC, [expression])
     notes = ["convert it with '(int)', which drops any fraction"] if expression.type.kind == "num" else []
     raise CompileError.at(expression.span, f"{what} must be an integer, not '{expression.type}'", *notes)
 
@@ -139,9 +145,9 @@ def change_type(value: Expression, target: Type) -> Expression:
     """A conversion between scalars that is known to be allowed."""
     source, span = value.type.kind, value.span
     if target.kind == "bool" and source != "bool":
-        return typed.Operation(span, target, "sne", [value, integer(span, 0)])
+        return typed.Operation(span, target, Op.SNE, [value, integer(span, 0)])
     if target.kind == "int" and source == "num":
-        return typed.Operation(span, target, "trunc", [value])
+        return typed.Operation(span, target, Op.TRUNC, [value])
     return value if value.type is target else typed.Cast(span, target, value)
 
 
@@ -153,7 +159,7 @@ def balance(operands: list[Expression], log: Log) -> tuple[list[Expression], Typ
 
 def _warn_of_lost_fraction(value: Expression, log: Log) -> None:
     match value:
-        case typed.Operation(name="trunc", operands=[typed.Operation(name="div", operands=[a, b])]):
+        case typed.Operation(op=Op.TRUNC, operands=[typed.Operation(op=Op.DIV, operands=[a, b])]):
             dividend, divisor = number_of(a), number_of(b)
             if b.type.is_integer and dividend is not None and divisor and dividend % divisor:
                 message = f"this divides integers, so it gives {int(dividend / divisor)}, not {dividend / divisor:g}"

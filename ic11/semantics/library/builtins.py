@@ -1,24 +1,31 @@
-"""The names that need no declaration: types, constants, the game's enums and functions."""
+"""Decides what a name means that the program does not declare: a constant, a pin, a game enum or a function.
+
+Builtins are looked up last, so that a new one can never break a program that has its own of that name. A name that is
+none of them is an error, whose hint is the likeliest thing that was meant.
+"""
 
 import math
 import re
 
 from ic11.diagnostics import CompileError, Note, Span, nearest, propose
+from ic11.ir.operations import Op
 from ic11.preprocess.headers import advise_include
-from ic11.semantics import expressions, formats, typed
+from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
-from ic11.semantics.context import Binding, Context
-from ic11.semantics.conversions import as_condition, balance, convert, integer, reject_part
+from ic11.semantics.context import Binding, Context, Meaning
 from ic11.semantics.devices import access
+from ic11.semantics.library import formats
+from ic11.semantics.library.arguments import check_argument_count
+from ic11.semantics.library.strings import hash_of, require_string
 from ic11.semantics.typed import Expression
-from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, NUM, VOID, Array, Pointer, Signature
+from ic11.semantics.types import BOOL, INT, NUM, TYPES, VOID, Array, Pointer, Signature
+from ic11.semantics.values.conversions import as_condition, balance, convert, integer, reject_part
+from ic11.semantics.values.recipes import Recipe, ignoring_nan
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
 from ic11_emulator.game import tables
-from ic11_emulator.game.arithmetic import game_hash, pack_text
+from ic11_emulator.game.arithmetic import pack_text
 from ic11_emulator.game.limits import PIN_COUNT
-
-TYPES = {"num": NUM, "bool": BOOL, "Device": DEVICE, "Group": GROUP}
 
 _CONSTANTS = {
     **{name: (NUM, tables.CONSTANTS[name]) for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas")},
@@ -30,23 +37,25 @@ _CONSTANTS = {
 }
 _PINS = (*(f"d{number}" for number in range(PIN_COUNT)), "db")
 
-_UNARY = ("sqrt", "exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "floor", "ceil", "trunc", "round", "sgn")
-_OPERATIONS = {
-    **{name: (name, Signature(NUM, (NUM,))) for name in (*_UNARY, "abs")},
-    **{name: (name, Signature(NUM, (NUM, NUM))) for name in ("pow", "atan2", "mod", "min", "max", "fmin", "fmax")},
-    **{name: (name, Signature(NUM, (NUM, NUM, NUM))) for name in ("lerp", "clamp")},
-    **{name: (name, Signature(INT, (INT, INT))) for name in ("xor", "nor")},
-    "fabs": ("abs", Signature(NUM, (NUM,))),
-    "fmod": ("rem", Signature(NUM, (NUM, NUM))),
-    "isnan": ("snan", Signature(BOOL, (NUM,))),
-    "approx": ("sap", Signature(BOOL, (NUM, NUM, NUM))),
-    "bits": ("ext", Signature(INT, (INT, INT, INT))),
-    "with_bits": ("ins", Signature(INT, (INT, INT, INT, INT))),
-    "rand": ("rand", Signature(NUM, ())),
-    "yield": ("yield", Signature(VOID, ())),
-    "sleep": ("sleep", Signature(VOID, (NUM,))),
+_ROUNDINGS = (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND)
+_UNARY = (Op.SQRT, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, *_ROUNDINGS, Op.SGN, Op.ABS)
+_OPERATIONS: dict[str, tuple[Op | Recipe, Signature]] = {
+    **{op.mnemonic: (op, Signature(NUM, (NUM,))) for op in _UNARY},
+    **{op.mnemonic: (op, Signature(NUM, (NUM, NUM))) for op in (Op.POW, Op.ATAN2, Op.MOD, Op.MIN, Op.MAX)},
+    **{f"f{op.mnemonic}": (ignoring_nan(op), Signature(NUM, (NUM, NUM))) for op in (Op.MIN, Op.MAX)},
+    **{op.mnemonic: (op, Signature(NUM, (NUM, NUM, NUM))) for op in (Op.LERP, Op.CLAMP)},
+    **{op.mnemonic: (op, Signature(INT, (INT, INT))) for op in (Op.XOR, Op.NOR)},
+    "fabs": (Op.ABS, Signature(NUM, (NUM,))),
+    "fmod": (Op.REM, Signature(NUM, (NUM, NUM))),
+    "isnan": (Op.SNAN, Signature(BOOL, (NUM,))),
+    "approx": (Op.SAP, Signature(BOOL, (NUM, NUM, NUM))),
+    "bits": (Op.EXT, Signature(INT, (INT, INT, INT))),
+    "with_bits": (Op.INS, Signature(INT, (INT, INT, INT, INT))),
+    "rand": (Op.RAND, Signature(NUM, ())),
+    "yield": (Op.YIELD, Signature(VOID, ())),
+    "sleep": (Op.SLEEP, Signature(VOID, (NUM,))),
 }
-"""The builtins that are one operation on numbers: its name, and their type."""
+"""The builtins that are one operation on numbers: that operation, and their type."""
 _KEEP_INTEGERS = ("abs", "min", "max", "clamp")
 _UNLIKE_C = {
     "round": ("math.h", "'round' here is the chip's: it rounds 2.5 to 2, where C's gives 3"),
@@ -74,7 +83,7 @@ def name(context: Context, node: nodes.Name) -> Expression:
     if is_function(text):
         raise CompileError.at(span, f"the builtin '{text}' can only be called")
     outermost = [*context.scope.chain()][-2:][0]  # One error for each name in a function is enough.
-    outermost.names[text] = Binding("faulty", span, VOID)
+    outermost.names[text] = Binding(Meaning.FAULTY, span, VOID)
     raise _undeclared(context, node)
 
 
@@ -97,7 +106,10 @@ def _undeclared(context: Context, node: nodes.Name) -> CompileError:
 
 def _meant_name(context: Context, text: str) -> str | None:
     declared = [
-        name for scope in context.scope.chain() for name, each in scope.names.items() if each.meaning != "faulty"
+        name
+        for scope in context.scope.chain()
+        for name, each in scope.names.items()
+        if each.meaning is not Meaning.FAULTY
     ]
     built_in = [*_OPERATIONS, *_SPECIAL, *access.FUNCTIONS, *_CONSTANTS, *_PINS, *tables.ENUMS, *TYPES, *KEYWORDS]
     alike = nearest(text, [*declared, *context.file.macros, *built_in])
@@ -139,11 +151,13 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
         return access.call(context, text, node)
     if text == "printf":
         return formats.check_printf(context, node)
-    expressions.check_argument_count(node, f"'{text}'", 1, [])
+    check_argument_count(node, f"'{text}'", 1, [])
     argument = node.arguments[0]
     if text in ("assert", "assume"):
-        test = as_condition(expressions.value(context, argument))
-        return typed.Probe(span, VOID, text, [test], " ".join(argument.span.text.split()))
+        test = as_condition(context.value(argument))
+        return typed.Probe(
+            span, VOID, Op.ASSERT if text == "assert" else Op.ASSUME, [test], " ".join(argument.span.text.split())
+        )
     if text == "countof":
         return _count_of(context, argument, span)
     string = require_string(context, argument, f"the argument of '{text}'")
@@ -158,10 +172,10 @@ def _operation(context: Context, text: str, node: nodes.Call) -> Expression:
     operation, signature = _OPERATIONS[text]
     parameters = signature.parameters or ()
     notes = [Note(f"'{text}imum(group.Pressure)' reads a group")] if text in ("min", "max") else []
-    expressions.check_argument_count(node, f"'{text}'", len(parameters), notes if len(node.arguments) == 1 else [])
+    check_argument_count(node, f"'{text}'", len(parameters), notes if len(node.arguments) == 1 else [])
     if text in _UNLIKE_C and _UNLIKE_C[text][0] in context.file.headers:
         context.log.warn("builtin-differs", node.callee.span, _UNLIKE_C[text][1])
-    operands = [expressions.value(context, argument) for argument in node.arguments]
+    operands = [context.value(argument) for argument in node.arguments]
     if text in _KEEP_INTEGERS and all(operand.type.is_arithmetic for operand in operands):
         operands, common = balance(operands, context.log)
         return typed.Operation(node.span, common, operation, operands)
@@ -174,30 +188,9 @@ def _operation(context: Context, text: str, node: nodes.Call) -> Expression:
 
 def _count_of(context: Context, argument: nodes.Expression, span: Span) -> Expression:
     with context.unevaluated():
-        array = expressions.check(context, argument)
+        array = context.check(argument)
     reject_part(array)
     if not isinstance(array.type, Array) or array.type.length is None:
         notes = ["an array parameter is a pointer; pass its length too"] if array.type.kind == "pointer" else []
         raise CompileError.at(argument.span, f"'countof' needs an array of known length, not '{array.type}'", *notes)
     return integer(span, array.type.length)
-
-
-def string_of(context: Context, node: nodes.Expression) -> str | None:
-    """The text of a string literal, or of `__func__`."""
-    node = nodes.unwrap(node)
-    if isinstance(node, nodes.Name) and node.text == "__func__" and context.function is not None:
-        return context.function.name
-    return node.text if isinstance(node, nodes.String) else None
-
-
-def require_string(context: Context, node: nodes.Expression, what: str) -> str:
-    text = string_of(context, node)
-    if text is None:
-        raise CompileError.at(node.span, f"{what} must be a string in double quotes")
-    return text
-
-
-def hash_of(context: Context, text: str, span: Span) -> Expression:
-    number = game_hash(text)
-    context.program.hash_texts.setdefault(number, text)
-    return integer(span, number)
