@@ -16,9 +16,9 @@ from ic11.ir.passes import blaming
 from ic11.ir.printer import format_program
 from ic11.ir.verifier import verify
 from ic11.optimize.context import Context
-from ic11.optimize.pipeline import optimize, prepare
+from ic11.optimize.pipeline import prepare
 from ic11.options import Options
-from ic11.search import Progress, find_shortest
+from ic11.search import Progress, find_shortest, optimized_copy
 from ic11.validation.check import QUICK, THOROUGH, Effort, Subject, Verdict, validate
 from ic11.validation.thresholds import find_thresholds
 from ic11_emulator.game.limits import MAX_COLUMNS
@@ -67,11 +67,9 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
     program, warnings = _translate(sources, options)
     functions = {each.span: function.name for function in program.functions for each in function.instructions()}
     functions |= {function.span: function.name for function in program.functions}
-    with _stage("the optimiser", warnings):
-        prepared = clone_program(program)
-        prepare(Context(prepared, options=options))
+    prepared = _prepare(program, options, warnings)
     with _stage("the back end", warnings):
-        choices, output = find_shortest(prepared, options, progress)
+        _, choices, output = find_shortest(prepared, options, progress)
     compilation = Compilation(
         text="".join(f"{line}\n" for line in output.text.lines),
         origins=tuple(Origin(span, functions.get(span) if span else None) for span in output.text.spans),
@@ -96,22 +94,24 @@ def dump_ast(sources: Sequence[Source], options: Options) -> str:
 
 
 def dump_ir(sources: Sequence[Source], options: Options) -> str:
-    """The IR that the back end is given."""
+    """The IR from which the output is made. If the back end refuses the program, that of the first attempt."""
     program, warnings = _translate(sources, options)
+    prepared = _prepare(program, options, warnings)
     with _stage("the optimiser", warnings):
-        context = Context(program, options=options)
-        prepare(context)
-        optimize(context)
-        verify(program)
-    return format_program(program)
+        try:
+            optimized = find_shortest(prepared, options).optimized
+        except CompileError:
+            optimized = optimized_copy(prepared, options, frozenset())
+        verify(optimized.program)
+    return format_program(optimized.program)
 
 
 def dump_machine_code(sources: Sequence[Source], options: Options) -> str:
-    """The blocks of lines that the output is laid out from."""
+    """The blocks of lines from which the output is laid out."""
     program, warnings = _translate(sources, options)
-    with _stage("the optimiser", warnings):
-        prepare(Context(program, options=options))
-        return format_code(find_shortest(program, options).output.code)
+    prepared = _prepare(program, options, warnings)
+    with _stage("the back end", warnings):
+        return format_code(find_shortest(prepared, options).output.code)
 
 
 def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:
@@ -120,6 +120,14 @@ def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, li
         verify(program)
     program.fast_math = options.fast_math
     return program, warnings
+
+
+def _prepare(program: Program, options: Options, warnings: Sequence[Diagnostic]) -> Program:
+    """A copy, from which every attempt starts. The original is validation's reference."""
+    with _stage("the optimiser", warnings):
+        context = Context(clone_program(program), options=options)
+        prepare(context)
+    return context.program
 
 
 @contextlib.contextmanager

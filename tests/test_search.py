@@ -7,12 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from ic11 import CompileError, Options, search
-from ic11.compiler import compile_sources
-from ic11.diagnostics import read_source
+from ic11 import CompileError, Options, compile_files, search
+from ic11.compiler import compile_sources, dump_ir
+from ic11.diagnostics import Source, read_source
+from ic11.frontend import translate
+from ic11.optimize import pipeline
+from ic11.optimize.context import Context
 
 ROOT = Path(__file__).parent.parent
 ALARM = ROOT / "samples" / "air_alarm.c"
+AIRLOCK = ROOT / "tests" / "sizes" / "airlock_with_a_shared_cycle.c"
 
 
 def compile_alarm(reports, **options):
@@ -22,6 +26,7 @@ def compile_alarm(reports, **options):
 
 def test_the_default_searches_at_length_only_when_the_program_does_not_fit(monkeypatch):
     monkeypatch.setattr(search, "_QUICK_BUDGET", 0)
+    monkeypatch.setattr(search, "_FEWEST_ATTEMPTS", 0)
     reports = []
     lines = compile_alarm(reports).size.lines
     assert reports == []
@@ -57,3 +62,50 @@ def test_each_run_gives_the_same_bytes():
 def test_a_level_that_does_not_exist_is_refused(level):
     with pytest.raises(ValueError, match="'level' must be in"):
         Options(level=level)
+
+
+def test_two_calls_are_merged_before_their_function_is_copied(monkeypatch):
+    monkeypatch.setattr(search._Search, "climb", lambda *_: None)
+    assert compile_files([AIRLOCK], Options(device_aliases=False)).size.lines <= 13
+
+
+def test_a_long_program_still_gets_two_attempts_and_they_go_to_the_optimiser(monkeypatch):
+    monkeypatch.setattr(search, "_QUICK_BUDGET", 1)
+    asked = []
+
+    def consider(self, question, settled):
+        asked.append(question in self.best.optimized.choices.doubts)
+
+    monkeypatch.setattr(search._Search, "consider", consider)
+    compile_alarm([])
+    assert asked == [True, True]
+
+
+@pytest.mark.parametrize("sample", ["air_alarm", "furnace", "stock_keeper"])
+def test_an_attempt_that_reuses_earlier_work_is_the_one_that_starts_afresh(monkeypatch, sample):
+    def finish(optimized, options, overruled):
+        attempts.append((overruled, reusing(optimized, options, overruled)))
+        return attempts[-1][1]
+
+    attempts, reusing, options = [], search._finish, Options(level="z")
+    context = Context(translate([read_source(ROOT / "samples" / f"{sample}.c")], options)[0], options=options)
+    pipeline.prepare(context)
+    with monkeypatch.context() as patch:
+        patch.setattr(search, "_finish", finish)
+        search.find_shortest(context.program, options)
+    assert len(attempts) > 5
+    for overruled, attempt in attempts:
+        afresh = search.attempt(context.program, options, overruled)
+        assert (attempt.output.text, attempt.choices.doubts) == (afresh.output.text, afresh.choices.doubts)
+
+
+def test_the_ir_that_is_printed_is_that_of_the_attempt_that_won(monkeypatch):
+    sources = [read_source(ALARM)]
+    winner = dump_ir(sources, Options(level="z"))
+    monkeypatch.setattr(search._Search, "climb", lambda *_: None)
+    assert winner != dump_ir(sources, Options(level="z"))
+
+
+def test_the_ir_of_a_program_that_the_back_end_refuses_is_still_printed():
+    source = Source("big.c", "int cells[600]; void main(void) { d0.Setting = ++cells[d0.On > 0]; }")
+    assert "global @cells[600]" in dump_ir([source], Options())

@@ -28,6 +28,10 @@ class Context(PassContext):
     def run(self, passes: Iterable[Pass[Program, "Context"]]) -> bool:
         return run_passes(passes, self.program, self)
 
+    def resume(self, program: Program) -> None:
+        """Go on with another program, which does the same."""
+        self.program, self._facts = program, None
+
     def note_change(self, name: str) -> None:
         self._facts = None
         if self.observer:

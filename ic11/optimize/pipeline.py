@@ -1,10 +1,12 @@
 """The order of the passes."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from ic11.analysis.facts import Facts
+from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass
+from ic11.ir.printer import format_program
 from ic11.optimize.branches.fall_through import fall_into_tests
 from ic11.optimize.branches.hoist import hoist_common_code
 from ic11.optimize.branches.merge_tests import merge_exclusive_tests
@@ -31,6 +33,9 @@ from ic11.optimize.rules.simplify import simplify
 
 Passes = Sequence[Pass[Program, Context]]
 
+Settled = dict[Hashable, Program]
+"""What tidying made of each program that it was given. The attempts of a search meet the same ones again and again."""
+
 PREPARE: Passes = (
     promote_locals,
     remove_dead_code,
@@ -56,7 +61,9 @@ TIDY: Passes = (
 """These only ever shorten the code. They repeat until it settles, and again after each stage that changes it."""
 
 STAGES: Sequence[Passes] = (
-    (inline_single_calls, inline_small_functions),
+    (inline_single_calls,),
+    (hoist_common_code, sink_common_code),  # Two calls that become one need no copies.
+    (inline_small_functions,),
     (loop_tail_recursion,),
     (promote_pointer_parameters,),
     (index_pointers,),
@@ -109,14 +116,17 @@ def prepare(context: Context) -> None:
     _settle(context)
 
 
-def optimize(context: Context) -> Facts:
+def optimize(context: Context, settled: Settled | None = None) -> Facts:
     """Finish what `prepare` began, and give the facts that the back end may rely on."""
     rounds = min(_MOST_ROUNDS, 1 + _BUDGET // sum(1 for _ in context.program.instructions()))
     for stages in (STAGES, FINISH):
         for _ in range(rounds):
             if not any(map(context.run, stages)):
                 break
-            _settle(context)
+            if settled is None:
+                _settle(context)
+            else:
+                _recall_or_settle(context, settled)
     _run_and_sweep(LAST, context)
     facts = context.facts  # While the assumptions are still there to learn from.
     _run_and_sweep((drop_assumptions,), context)
@@ -127,6 +137,19 @@ def _settle(context: Context) -> None:
     for _ in range(_MOST_ROUNDS):
         if not context.run(TIDY):
             return
+
+
+def _recall_or_settle(context: Context, settled: Settled) -> None:
+    """Tidying asks no questions, so its result depends on the program alone. Spans count: they name later questions."""
+    program = context.program
+    storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
+    spans = [each.span for each in program.instructions()] + [storage.span for storage in storages]
+    key = format_program(program), tuple(spans)
+    if key in settled:
+        context.resume(clone_program(settled[key]))
+    else:
+        _settle(context)
+        settled[key] = clone_program(program)
 
 
 def _run_and_sweep(passes: Passes, context: Context) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from ic11.analysis.facts import Facts
 from ic11.backend import context as backend
 from ic11.backend.generate import generate
 from ic11.ir.parser import parse_program
@@ -33,8 +34,11 @@ PASSES = {each.name: each for each in (*LISTED, drop_assumptions)}
 def test_pass(case, golden):
     before, after, whole = (parse_program(case.read_text(encoding="utf-8")) for _ in range(3))
     verify(before)
-    changed = Context(after).run([PASSES[case.parent.name]])
+    context = Context(after)
+    assert all_facts(context.facts, after)
+    changed = context.run([PASSES[case.parent.name]])
     verify(after)
+    assert all_facts(context.facts, after) == all_facts(Facts.of(after), after)
     if case.stem.startswith("declines"):
         assert not changed
         assert format_program(after) == format_program(before)
@@ -48,6 +52,11 @@ def test_pass(case, golden):
     assert [compare_program(reference, after) for reference in references] == [None] * len(references)
     for text in map(finish, (after, whole)):
         assert [compare_text(reference, text) for reference in references] == [None] * len(references)
+
+
+def all_facts(facts, program):
+    blocks = [block for function in program.functions for block in function.blocks]
+    return [facts.at(value, block) for block in blocks for each in block.instructions for value in each.uses()]
 
 
 def finish(program):

@@ -69,7 +69,7 @@ def test_a_read_merged_across_a_write(monkeypatch):
 
 def test_a_read_that_could_fault(monkeypatch):
     monkeypatch.setattr(selects, "_is_safe_read", lambda *_: True)
-    monkeypatch.setattr(search, "_QUICK_BUDGET", 0)  # The search would find that the branch was as short.
+    monkeypatch.setattr(search._Search, "climb", lambda *_: None)  # The search would find that the branch was as short.
     error = failure()
     assert error.stage == "the pass form_selects"
     assert "reads d0.Pressure, which could fault" in error.message
