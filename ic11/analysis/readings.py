@@ -20,7 +20,9 @@ def reading_of(read: Instruction, program: Program) -> Fact:
     name = property_of(read)
     if name is None:  # Memory, or a property that is chosen at run time.
         return ANYTHING
-    single = of_property(name, _prefab_of(read, program) if name == "Setting" else None)
+    single = of_property(name, None, in_slot="slotlogic" in op.operands)
+    if single is ANYTHING and "logic" in op.operands:  # Only then is the table of prefabs worth reading.
+        single = of_property(name, _prefab_of(read, program))
     return single if op.takes_device else of_batch(single, _named_operand(read, "batchmode"))
 
 
@@ -28,9 +30,9 @@ def property_of(access: Instruction) -> str | None:
     return _named_operand(access, "logic", "slotlogic")
 
 
-def of_property(name: str, prefab: Prefab | None) -> Fact:
-    """A property of one device."""
-    if name in properties.CHANNELS or (name == "Setting" and not _keeps_finite_setting(prefab)):
+def of_property(name: str, prefab: Prefab | None, *, in_slot: bool = False) -> Fact:
+    """A property of one device, or of one of its slots."""
+    if not properties.is_finite(name, prefab, in_slot=in_slot):
         return ANYTHING
     return FLAG if name in properties.FLAGS else INTEGER if properties.is_whole(name) else FINITE
 
@@ -57,12 +59,6 @@ def is_listed(read: Instruction, program: Program) -> bool:
         return False
     prefab = _prefab_of(read, program)
     return prefab is not None and not prefab.proxy and _named_operand(read, "logic") in prefab.readable
-
-
-def _keeps_finite_setting(prefab: Prefab | None) -> bool:
-    if prefab is None or prefab.proxy:
-        return False
-    return prefab.host in (None, "device") and "Memory" not in prefab.name
 
 
 def _named_operand(instruction: Instruction, *kinds: str) -> str | None:

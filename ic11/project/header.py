@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
-from ic11.analysis.readings import of_property
+from ic11_emulator.game.properties import is_whole
 from ic11_emulator.game.tables import CONSTANTS, ENUMS, GAME_VERSION
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -26,7 +26,7 @@ def _properties(enum: str) -> Iterator[str]:
     """Those that are always whole are `int`, so that `switch` takes them."""
     for name in ENUMS[enum]:
         if name != "None":
-            yield f"    {'int' if of_property(name, None).whole else 'num'} {name};"
+            yield f"    {'int' if is_whole(name) else 'num'} {name};"
 
 
 def _enum(enum: str) -> Iterator[str]:

@@ -81,8 +81,15 @@ class World:
             offered += [math.nan, math.nan, -math.inf] * (len(offered) // 6)
         return [value for value in offered if fact.admits(value)]
 
-    def _read_property(self, owner: str, name: str, prefab: Prefab | None, mode: int | None = None) -> float:
-        fact, place = of_property(name, prefab), f"{owner}.{name}"
+    def _read_property(
+        self,
+        owner: str,
+        name: str,
+        prefab: Prefab | None,
+        mode: int | None = None,
+        in_slot: bool = False,
+    ) -> float:
+        fact, place = of_property(name, prefab, in_slot=in_slot), f"{owner}.{name}"
         if mode is not None:
             fact, place = of_batch(fact, name_of("batchmode", mode)), f"{name_of('batchmode', mode)} of {place}"
         if prefab and name in prefab.readable:
@@ -102,13 +109,15 @@ class World:
         return self._read_property(str(device), _logic(logic), declared_prefab(device, self.program))
 
     def load_slot(self, device: DeviceReference, slot: int, logic: int) -> float:
-        return self._read_property(f"{device}.slot[{slot}]", _logic(logic, "slotlogic"), None)
+        return self._read_property(f"{device}.slot[{slot}]", _logic(logic, "slotlogic"), None, in_slot=True)
 
     def load_batch(self, prefab: int, name: int | None, logic: int, mode: int) -> float:
         return self._read_property(_group(prefab, name), _logic(logic), prefab_with_hash(prefab), mode)
 
     def load_batch_slot(self, prefab: int, name: int | None, slot: int, logic: int, mode: int) -> float:
-        return self._read_property(f"{_group(prefab, name)}.slot[{slot}]", _logic(logic, "slotlogic"), None, mode)
+        return self._read_property(
+            f"{_group(prefab, name)}.slot[{slot}]", _logic(logic, "slotlogic"), None, mode, in_slot=True
+        )
 
     def load_memory(self, device: DeviceReference, address: int) -> float:
         return self._read(f"{device}.memory[{address}]", ANYTHING)

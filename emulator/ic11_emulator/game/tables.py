@@ -89,6 +89,8 @@ class Prefab:
     memory: Memory | None
     host: HostKind | None
     item: Item | None
+    finite: frozenset[str]
+    """Properties that it keeps finite, although other prefabs do not."""
     proxy: bool
     """It shows the properties of another device."""
     unsure: frozenset[str]
@@ -166,6 +168,7 @@ def prefab_named(name: str) -> Prefab | None:
         memory=Memory(memory["size"], memory.get("write", False)) if memory else None,
         host=record.get("host"),
         item=_item(item) if item else None,
+        finite=frozenset(record.get("finite", ())),
         proxy=record.get("proxy", False),
         unsure=frozenset(record.get("unsure", ())),
         disputed=frozenset(record.get("disputed", ())),
