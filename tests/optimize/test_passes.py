@@ -35,7 +35,7 @@ def test_pass(case, golden):
     before, after, whole = (parse_program(case.read_text(encoding="utf-8")) for _ in range(3))
     verify(before)
     context = Context(after)
-    assert all_facts(context.facts, after)
+    all_facts(context.facts, after)  # So that the pass finds facts that it could leave stale.
     changed = context.run([PASSES[case.parent.name]])
     verify(after)
     assert all_facts(context.facts, after) == all_facts(Facts.of(after), after)
