@@ -10,7 +10,7 @@ from pathlib import Path
 import pyperclip
 import pytest
 
-from ic11.cli.terminal.watch import take_snapshot
+from ic11.cli.terminal.inputs import take_snapshot
 
 SOURCE = {"a.c": "void main(void) { d0.Setting = 5; }"}
 OUTPUT = "s d0 Setting 5\n"

@@ -52,13 +52,17 @@ def read_program(table: Table, key: str, load: Loader, host: HostKind | None, in
         if not path.is_file():
             beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
             raise table.error(f"there is no file '{path}'{suggest(path.name, beside)}", key)
+    with table.blame(key):
+        return load(ProgramFiles(instead or paths, read_defines(table), host))
+
+
+def read_defines(table: Table) -> dict[str, str]:
+    """The macros of a chip, as `-D` would give them."""
     defines = table.table("defines")
     for name, value in defines.entries.items():
         if not isinstance(value, str | int | float):
             raise defines.error(f"the define '{name}' must be a number, true, false or a string", name)
-    texts = {name: str(int(value) if isinstance(value, bool) else value) for name, value in defines.entries.items()}
-    with table.blame(key):
-        return load(ProgramFiles(instead or paths, texts, host))
+    return {name: str(int(value) if isinstance(value, bool) else value) for name, value in defines.entries.items()}
 
 
 def build_base(document: Table, load: Loader, seed: int, first_program: tuple[str, ...]) -> Base:

@@ -1,16 +1,19 @@
 """Read a scenario file. Every name in it is resolved here, before any tick runs."""
 
+import contextlib
 import math
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import attrs
 
+from ic11_emulator.decoding import decode
 from ic11_emulator.game.tables import FAULTS
 from ic11_emulator.scenarios.conditions import Condition, FaultCondition, value_condition
-from ic11_emulator.scenarios.construction import Loader, build_base, read_program
+from ic11_emulator.scenarios.construction import Loader, ProgramFiles, build_base, read_defines, read_program
 from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_document
 from ic11_emulator.suggestions import hint
 from ic11_emulator.world.base import Base
@@ -60,6 +63,29 @@ def looks_like_scenario(path: Path) -> bool:
     except DocumentError:
         return True
     return isinstance(entries.get("format"), int) or any(key in entries for key in _KEYS if key != "format")
+
+
+def named_programs(path: Path) -> list[ProgramFiles]:
+    """The programs that a file asks for. If it has a mistake, any of its strings may be meant as one."""
+    with contextlib.suppress(DocumentError):
+        document = read_document(path)
+        document.allow(_KEYS)
+        return list(_programs(document))
+    try:
+        text = decode(path.read_bytes())
+    except OSError:
+        return []
+    return [ProgramFiles(tuple(path.parent / name for name in re.findall(r"""(?=["']([^"'\n]+)["'])""", text)))]
+
+
+def _programs(document: Table) -> Iterator[ProgramFiles]:
+    chips = document.table("chips")
+    places = [(table, "program") for table in (document, *map(chips.table, chips.entries))]
+    places += [
+        (table.table("flash"), key) for table in document.tables("change") for key in table.table("flash").entries
+    ]
+    for table, key in places:
+        yield ProgramFiles(tuple(table.file.parent / name for name in table.strings(key)), read_defines(table))
 
 
 def read_scenario(path: Path, load: Loader, *, seed: int | None = None, program: tuple[str, ...] = ()) -> Scenario:

@@ -4,15 +4,17 @@ What an option needs is imported when it is given, because most of a small compi
 """
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from ic11.cli.arguments import compiler_options
+from ic11.cli.terminal.inputs import program_files
+from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.sources import STANDARD_INPUT, is_assembly, read_sources
-from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics, write_file
+from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics
 from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources, dump_ast, dump_ir, dump_machine_code
 from ic11.diagnostics import Diagnostic, Source
@@ -26,15 +28,17 @@ def main(arguments: argparse.Namespace) -> Status:
     if arguments.watch:
         from ic11.cli.terminal.watch import watch
 
+        _guard(arguments, [], compiler_options(arguments))  # No save would cure this refusal.
         watch(arguments, _build)
     return _build(arguments)
 
 
 def _build(arguments: argparse.Namespace) -> Status:
     options, sources = compiler_options(arguments), read_sources(arguments.files)
+    outputs = _guard(arguments, sources, options)
     if arguments.emit != "ic10":
         dumps = {"ast": dump_ast, "ir": dump_ir, "machine": dump_machine_code}
-        _deliver(dumps[arguments.emit](sources, options), arguments)
+        _deliver(dumps[arguments.emit](sources, options), "", outputs, arguments)
         show_diagnostics([], arguments.diagnostics)
         return Status.SUCCESS
     try:
@@ -43,15 +47,14 @@ def _build(arguments: argparse.Namespace) -> Status:
     except DoesNotFit as refusal:
         from ic11.cli.oversize import explain
 
-        _write_reports(refusal.compilation, sources, options, arguments)
+        _deliver(None, _reports(refusal.compilation, sources, options, arguments), outputs, arguments)
         raise explain(refusal, sources, options) from None
     text = compilation.text
     if arguments.annotate:
         from ic11.reports.annotation import annotate
 
         text = annotate(compilation, options)
-    _write_reports(compilation, sources, options, arguments)
-    _deliver(text, arguments)
+    _deliver(text, _reports(compilation, sources, options, arguments), outputs, arguments)
     failures: list[Diagnostic] = []
     if arguments.copy:
         from ic11.cli.terminal.clipboard import copy
@@ -84,30 +87,33 @@ def _check_files(arguments: argparse.Namespace) -> None:
             raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
         if Path(name).suffix.lower() == ".toml":
             raise UsageError(f"'{name}' is a scenario, not C; 'ic11 test' checks it")
-    outputs = [path for path in (_output(arguments), arguments.report_file) if path is not None]
-    for output in filter(Path.is_file, outputs):
-        is_named = any(Path(name).exists() and output.samefile(name) for name in names)
-        if is_named or output.suffix.lower() in (".c", ".h", ".toml"):
-            raise UsageError(f"the output would overwrite the source '{output}'")
-    if len({os.path.realpath(output) for output in outputs}) < len(outputs):
-        raise UsageError("-o and --report-file name the same file")
+
+
+def _guard(arguments: argparse.Namespace, sources: Sequence[Source], options: Options) -> Outputs:
+    outputs = [Output("-o", path, is_program=True)] if (path := _output(arguments)) else []
+    outputs += [Output("--report-file", arguments.report_file)] if arguments.report_file else []
+    return Outputs(outputs, partial(program_files, sources, options.include_paths, options.defines))
 
 
 def _output(arguments: argparse.Namespace) -> Path | None:
     return None if arguments.output in (None, "-") else Path(arguments.output)
 
 
-def _deliver(text: str, arguments: argparse.Namespace) -> None:
-    if (output := _output(arguments)) is not None:
-        write_file(output, text)
-    elif arguments.output or not (arguments.watch and arguments.copy):  # It would scroll the messages away.
+def _deliver(text: str | None, reports: str, outputs: Outputs, arguments: argparse.Namespace) -> None:
+    """A program that does not fit has reports and no text."""
+    outputs.write({"--report-file": reports} | ({} if text is None else {"-o": text}))
+    if reports and not arguments.report_file:
+        print(reports, file=sys.stderr, flush=True)
+    if text is None or _output(arguments):
+        return
+    if arguments.output or not (arguments.watch and arguments.copy):  # It would scroll the messages away.
         sys.stdout.buffer.write(text.encode("utf-8", "replace"))  # The same bytes on every system.
         sys.stdout.buffer.flush()
 
 
-def _write_reports(
+def _reports(
     compilation: Compilation, sources: Sequence[Source], options: Options, arguments: argparse.Namespace
-) -> None:
+) -> str:
     lines: list[str] = []
     if arguments.listing:
         from ic11.reports.listing import listing
@@ -117,7 +123,4 @@ def _write_reports(
         from ic11.reports.resources import cost_report
 
         lines += [*cost_report(compilation, sources, options), ""]
-    if arguments.report_file:
-        write_file(arguments.report_file, printable("\n".join(lines)))
-    elif lines:
-        print(printable("\n".join(lines)), file=sys.stderr, flush=True)
+    return printable("\n".join(lines))

@@ -4,7 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from ic11.cli.terminal.streams import Status, UsageError, printable, write_file
+from ic11.cli.terminal.outputs import Output, Outputs
+from ic11.cli.terminal.streams import Status, UsageError, printable
 from ic11.project.starter import HEADER_FOLDER, editor_files, starter_files
 
 
@@ -16,8 +17,7 @@ def main(arguments: argparse.Namespace) -> Status:
     missing = [name for name in files if not os.path.lexists(folder / name)]
     for parent in sorted({(folder / name).parent for name in missing}):
         _make_folder(parent)
-    for name in missing:
-        write_file(folder / name, files[name])
+    Outputs(Output(name, folder / name) for name in missing).write(files)
 
     outcomes = {name: "kept   " for name in starter if not is_new and os.path.lexists(folder / name)}
     for name in files:

@@ -10,8 +10,10 @@ from pathlib import Path
 from ic11.cli.arguments import compiler_options
 from ic11.cli.programs import ProgramLoader
 from ic11.cli.results.junit import Outcome, junit_report
+from ic11.cli.terminal.inputs import scenario_files
+from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import TickProgress
-from ic11.cli.terminal.streams import Status, UsageError, printable, write_file
+from ic11.cli.terminal.streams import Status, UsageError, printable
 from ic11.diagnostics import CompileError, render
 from ic11.reports.alignment import plural
 from ic11_emulator.errors import SetupError
@@ -25,7 +27,12 @@ def main(arguments: argparse.Namespace) -> Status:
     paths = _find_scenarios(arguments.paths or [Path()])
     if arguments.junit and arguments.junit.suffix.lower() == ".toml":
         raise UsageError(f"--junit names the report to write, and '{arguments.junit}' looks like a scenario")
-    loader = ProgramLoader(compiler_options(arguments), exact=True)
+    options = compiler_options(arguments)
+    outputs = Outputs(
+        [Output("--junit", arguments.junit)] if arguments.junit else [],
+        lambda: (file for path in paths for file in scenario_files(path, options.include_paths, options.defines)),
+    )
+    loader = ProgramLoader(options, exact=True)
     outcomes = []
     for path in paths:
         outcome = _test(path, loader, arguments.seed)
@@ -34,8 +41,7 @@ def main(arguments: argparse.Namespace) -> Status:
         print(printable(f"{_LABELS[outcome.verdict]} {path}{details}"), flush=True)
     counts = Counter(outcome.verdict for outcome in outcomes)
     print(f"\n{plural(len(outcomes), 'scenario')}: {', '.join(f'{count} {word}' for word, count in counts.items())}")
-    if arguments.junit:
-        write_file(arguments.junit, junit_report(outcomes))
+    outputs.write({"--junit": junit_report(outcomes)})
     return Status.SUCCESS if counts["passed"] == len(outcomes) else Status.FAILURE
 
 

@@ -1,13 +1,9 @@
-"""Exit statuses, messages and output files."""
+"""Exit statuses and messages."""
 
-import contextlib
 import io
-import os
-import stat
 import sys
 from collections.abc import Iterable
 from enum import IntEnum
-from pathlib import Path
 
 from ic11.diagnostics import Diagnostic, InternalError, Note, report, report_json
 
@@ -57,28 +53,3 @@ def confess(error: InternalError, style: str) -> None:
     else:
         print(f"ic11: {printable(str(error))}", file=sys.stderr)
         complain("note", note)
-
-
-def write_file(path: Path, text: str) -> None:
-    """Write all of `text`, or leave the file as it was."""
-    data = text.encode("utf-8", "replace")
-    try:
-        if path.exists() and not path.is_file():  # Such as the null device, which must not be replaced.
-            path.write_bytes(data)
-        else:
-            _replace(Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise UsageError(f"cannot write '{path}': {error.strerror or error}") from None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".ic11-{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(data)
-        if path.exists():
-            path.open("ab").close()  # A rename would get round a read-only file.
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        draft.replace(path)
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()

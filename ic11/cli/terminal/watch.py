@@ -6,23 +6,17 @@ how an editor saves, and a save in the middle of a build is not missed.
 
 import argparse
 import contextlib
-import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 import watchfiles
 
+from ic11.cli.terminal.inputs import Snapshot, take_snapshot
 from ic11.cli.terminal.streams import Status, UsageError, complain, confess, show_diagnostics
-from ic11.diagnostics import CompileError, InternalError, read_source
+from ic11.diagnostics import CompileError, InternalError
 
-Snapshot = Mapping[Path, str | None]
-"""The text of each file that a build may read, or None where there is no such file."""
-
-_HEADER = re.compile(r'#\s*(?:include|define\s+\w+)\s*["<]([^">\n]+)[">]')
-"""A macro may hold the name of a header. A wrong guess only adds a file that is not there."""
 _MILLISECONDS_BETWEEN_LOOKS = 1000
 """A network drive sends no notices."""
 
@@ -44,30 +38,6 @@ def watch(arguments: argparse.Namespace, build: Callable[[argparse.Namespace], S
         for _ in _moments_to_look(snapshot):
             if look() != snapshot:
                 break
-
-
-def take_snapshot(files: Sequence[str], include_paths: Sequence[Path], defines: Mapping[str, str]) -> Snapshot:
-    """The files, and every place where one of their headers is or could appear. This works on broken programs too."""
-    named_by_flags = [value[1:-1] for value in defines.values() if value.startswith(('"', "<"))]
-    texts: dict[Path, str | None] = {}
-    waiting = [Path(name) for name in files]
-    while waiting:
-        with contextlib.suppress(OSError, ValueError, RuntimeError):  # No file can have such a name.
-            path = waiting.pop()
-            if path.resolve() in texts:
-                continue
-            text = texts[path.resolve()] = _read(path)
-            if text is not None:
-                names = [name.replace("\\", "/") for name in (*_HEADER.findall(text), *named_by_flags)]
-                waiting += [folder / name for name in names for folder in (path.parent, *include_paths)]
-    return texts
-
-
-def _read(path: Path) -> str | None:
-    try:
-        return read_source(path).text if path.is_file() else None
-    except CompileError:
-        return None
 
 
 def _moments_to_look(snapshot: Snapshot) -> Iterator[object]:
