@@ -17,10 +17,11 @@ from typing import NamedTuple
 
 from ic11.diagnostics import DISK, CompileError, Files, Log, Source, Span, quotas, suggest
 from ic11.preprocess.conditionals import evaluate_condition
-from ic11.preprocess.headers import BUILT_IN_HEADERS, Library, missing_header
+from ic11.preprocess.headers import Library, missing_header
 from ic11.preprocess.lexer import Token, lex_lines, spell
 from ic11.preprocess.literals import string_value
 from ic11.preprocess.macros import Macro, Macros, parse_definition, quote
+from ic11.preprocess.standard import STANDARD_HEADERS, macro_name
 
 _PREDEFINED = {"__STDC__": "1", "__STDC_VERSION__": "201710L", "__STDC_HOSTED__": "0", "__IC11__": "1"}
 _OPENING = ("if", "ifdef", "ifndef")
@@ -33,7 +34,7 @@ class Preprocessed(NamedTuple):
     tokens: list[Token]
     """The last has the type "end"."""
     headers: frozenset[str]
-    """The built-in headers that were included."""
+    """The standard headers that were included."""
     macros: Mapping[str, Macro]
     """Those still defined at the end."""
 
@@ -92,12 +93,15 @@ class _Preprocessor:
         return self._files[-1] if self._files else self._root
 
     def run(self, defines: Mapping[str, str]) -> Preprocessed:
-        for name, value in defines.items():
-            source = Source("<command line>", " ".join(f"{name} {value}".splitlines()))
-            self._define(next(lex_lines(source), []), Span(source, 0, 0))
+        for head, body in defines.items():
+            self._predefine("<command line>", head, body)
         tokens = self._without_pragmas(list(self._macros.expand(self._read())))
         tokens.append(Token("end", "", tokens[-1].span.after() if tokens else Span(self._root.source, 0, 0)))
         return Preprocessed(self._root.source, tokens, frozenset(self._headers), self._macros.defined)
+
+    def _predefine(self, origin: str, head: str, body: str) -> None:
+        source = Source(origin, " ".join(f"{head} {body}".splitlines()))
+        self._define(next(lex_lines(source), []), Span(source, 0, 0))
 
     def _read(self) -> Iterator[Token]:
         while self._files:
@@ -232,10 +236,17 @@ class _Preprocessor:
         path = self._library.find(name, beside)
         if path is not None:
             self._open(path, span)
-        elif name in BUILT_IN_HEADERS:
-            self._headers.add(name)
+        elif name in STANDARD_HEADERS:
+            self._include_standard(name)
         else:
             raise missing_header(name, span)
+
+    def _include_standard(self, header: str) -> None:
+        if header not in self._headers:
+            self._headers.add(header)
+            for head, body in STANDARD_HEADERS[header].items():
+                if macro_name(head) not in self._macros:
+                    self._predefine(f"<{header}>", head, body)
 
     def _open(self, path: Path, span: Span) -> None:
         if self._library.identity(path) in self._once:

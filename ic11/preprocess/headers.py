@@ -5,15 +5,11 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 from ic11.diagnostics import DISK, CompileError, Files, Source, Span, read_source, suggest
+from ic11.preprocess.standard import STANDARD_HEADERS, macro_name
 
 BUNDLED_HEADERS = Path(__file__).parents[1] / "include"
-BUILT_IN_HEADERS = ("ic11.h", "math.h", "stdbool.h", "stdio.h", "stdlib.h", "stddef.h", "assert.h")
 _LEFT_OUT_HEADERS = {
-    "stdint.h": "fixed-width types are not supported; use 'int', which holds 53 bits and a sign",
-    "inttypes.h": "fixed-width types are not supported; use 'int', which holds 53 bits and a sign",
     "stdarg.h": "variadic functions are not supported; pass an array and its length",
-    "string.h": 'strings do not exist at run time; use hash("text") or str("text"), and assign structs with \'=\'',
-    "limits.h": "there is one integer type, which lies strictly inside +-2^53",
     "malloc.h": "the chip has no heap; use a global or local array",
 }
 
@@ -43,19 +39,21 @@ class Library:
 def missing_header(name: str, span: Span) -> CompileError:
     if name in _LEFT_OUT_HEADERS:
         return CompileError.at(span, f"'{name}' is not available", _LEFT_OUT_HEADERS[name])
-    known = [*BUILT_IN_HEADERS, *_bundled_headers()]
+    known = [*STANDARD_HEADERS, *_bundled_headers()]
     note = f"ic11 comes with {', '.join(known)}; -I adds a folder to search"
     return CompileError.at(span, f"cannot find '{name}'{suggest(name, known)}", note)
 
 
 def advise_include(name: str) -> list[str]:
-    """A note on the bundled header that defines a macro, a function or a struct of this name, or nothing."""
+    """A note on the header that defines a macro, a function or a struct of this name, or nothing."""
     definition = re.compile(rf"^(?:#define|static inline \w+|\}}) {re.escape(name)}\b", re.MULTILINE)
-    return [
-        f"add '#include <{header}>' to use it"
+    standard = [header for header, macros in STANDARD_HEADERS.items() if name in map(macro_name, macros)]
+    bundled = [
+        header
         for header in _bundled_headers()
         if definition.search((BUNDLED_HEADERS / header).read_text(encoding="utf-8"))
     ]
+    return [f"add '#include <{header}>' to use it" for header in standard[:1] + bundled]
 
 
 def _bundled_headers() -> list[str]:

@@ -37,6 +37,15 @@ def is_unsigned(token: Token) -> bool:
     return "u" in token.text.lower()
 
 
+def is_long(token: Token) -> bool:
+    return "l" in token.text.lower()
+
+
+def is_pattern(token: Token) -> bool:
+    """Whether an integer is written in hexadecimal, octal or binary."""
+    return token.text.startswith("0") and token.text.rstrip("uUlL") != "0"
+
+
 def _integer(digits: str, token: Token) -> int:
     if len(digits) > _LONGEST_INTEGER:
         raise CompileError.at(token.span, "this integer is too large")
@@ -51,15 +60,21 @@ def character_value(token: Token) -> int:
     """As with gcc on a PC, a plain character constant is a signed byte."""
     units = _units(token)
     if len(units) != 1:
-        raise CompileError.at(
-            token.span, "a character constant holds exactly one character", 'text goes in double quotes: "..."'
-        )
+        raise CompileError.at(token.span, "a character constant holds exactly one character", _advise_text(token))
     code, is_byte = units[0]
     if token.text[0] != "'" or code < 0x80:
         return code
     if not is_byte or code > 0xFF:
         raise CompileError.at(token.span, "this character does not fit in one byte", "write L before the quote")
     return code - 0x100
+
+
+def _advise_text(token: Token) -> str:
+    text = token.text[token.text.index("'") + 1 : -1].replace('"', '\\"')
+    if not text:
+        return "write ' ' for a space, or 0 for nothing"
+    for_display = f'str("{text}") for a display, or ' if len(text) <= 6 and text.isascii() else ""
+    return f'write {for_display}"{text}" for a name'
 
 
 def string_value(tokens: list[Token]) -> str:

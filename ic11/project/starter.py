@@ -4,7 +4,7 @@ import json
 import sys
 
 from ic11.frontend import BUNDLED_HEADERS
-from ic11.preprocess.headers import BUILT_IN_HEADERS
+from ic11.preprocess.standard import STANDARD_HEADERS
 from ic11.project.header import TEMPLATES, generate_header
 
 HEADER_FOLDER = ".ic11/include"
@@ -39,7 +39,7 @@ def editor_files() -> dict[str, str]:
         ".vscode/tasks.json": _json({"version": "2.0.0", "tasks": _tasks()}),
         ".vscode/settings.json": _json(_settings()),
         ".vscode/extensions.json": _json({"recommendations": ["llvm-vs-code-extensions.vscode-clangd"]}),
-        **{f"{HEADER_FOLDER}/{name}": stand_in for name in BUILT_IN_HEADERS if name != "ic11.h"},
+        **{f"{HEADER_FOLDER}/{name}": stand_in for name in STANDARD_HEADERS if name != "ic11.h"},
         **{f"{HEADER_FOLDER}/{name}": path.read_text(encoding="utf-8") for name, path in bundled.items()},
     }
 

@@ -6,24 +6,12 @@ the reason that it is missing, and what to write in its place.
 
 from ic11.diagnostics import CompileError, Span
 
-_WHOLE = "use 'int', which holds 53 bits and a sign"
-_FIXED_WIDTH = [
-    f"{sign}int{variety}{width}_t"
-    for sign in ("", "u")
-    for variety in ("", "_least", "_fast")
-    for width in (8, 16, 32, 64)
-]
-
 LEFT_OUT_TYPES = {
-    **dict.fromkeys(_FIXED_WIDTH, ("fixed-width types are not supported", _WHOLE)),
-    **dict.fromkeys(("intptr_t", "intmax_t", "ptrdiff_t", "ssize_t", "wchar_t"), ("there is one integer type", _WHOLE)),
-    **dict.fromkeys(("size_t", "uintptr_t", "uintmax_t"), ("unsigned types are not supported", _WHOLE)),
     "va_list": ("variadic functions are not supported", "pass an array and its length"),
 }
 """For each typedef name of C's library: the feature, and the alternative."""
 
 LEFT_OUT_KEYWORDS = {
-    "unsigned": ("unsigned types are not supported", _WHOLE),
     "_Complex": ("complex numbers are not supported", "use a struct of two 'num'"),
     "_Imaginary": ("complex numbers are not supported", "use a struct of two 'num'"),
     "_Atomic": ("atomic types are not supported", "a chip has one thread; leave '_Atomic' out"),
@@ -41,7 +29,6 @@ _LIBRARY = {
     "exit abort EXIT_SUCCESS EXIT_FAILURE": ("there is no C library", "return from 'main' to stop the chip"),
     "getchar scanf fgets fopen": ("the chip has no console and no files", "read a device, as in 'd0.Setting'"),
     "log10 log2": ("the chip has only the natural logarithm", "write 'log(x) / log(10)' or 'log(x) / log(2)'"),
-    "INT_MAX INT_MIN LONG_MAX LONG_MIN": ("there is one integer type", "an 'int' lies strictly inside +-2^53"),
     "time clock": ("the chip has no clock", "count the rounds of a loop that yields; each takes half a second"),
     "srand RAND_MAX": ("the chip's generator has no seed and no maximum", "'rand()' gives a 'num' in [0, 1)"),
 }

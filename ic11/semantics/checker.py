@@ -115,7 +115,7 @@ class _UnitChecker:
                     if tag is not None and not (tag.text in scope.tags and scope.tags[tag.text].is_defined):
                         return True
                 case nodes.Name():
-                    if node.text not in scope.names and node.text not in TYPES:
+                    if node.text not in scope.names and (node.text not in TYPES or node.text in self._declared_names):
                         return True
                     kind = scope.names[node.text].type if node.text in scope.names else None
                     if kind is not None and kind.kind == "struct" and not kind.is_complete:

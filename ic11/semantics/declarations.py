@@ -10,7 +10,7 @@ from ic11.semantics import declarators, initializers, typed
 from ic11.semantics.context import Binding, Context, Meaning
 from ic11.semantics.declarators import Specified
 from ic11.semantics.library import builtins
-from ic11.semantics.types import CONST, INT, VOID, Enum, Pointer, Signature, Struct, Type, compatible, composite
+from ic11.semantics.types import CONST, INT, VOID, Array, Enum, Pointer, Signature, Type, compatible, composite
 from ic11.semantics.values.constants import cells_of
 from ic11.syntax import nodes
 
@@ -88,16 +88,25 @@ def _declarator(context: Context, specified: Specified, node: nodes.Declarator, 
 
 def _typedef(context: Context, name: nodes.Name, kind: Type) -> None:
     earlier = context.scope.names.get(name.text)
-    if (
-        earlier
-        and earlier.meaning is Meaning.TYPEDEF
-        and compatible(earlier.type, kind)
-        and str(earlier.type) == str(kind)
-    ):
+    if earlier and earlier.meaning is Meaning.TYPEDEF and _is_same_type(earlier.type, kind):
         return
-    if isinstance(kind, Struct | Enum) and kind.tag.alias is None and not kind.qualifiers:
-        kind.tag.alias = name.text
-    context.scope.bind(name.text, Binding(Meaning.TYPEDEF, name.span, kind))
+    context.scope.bind(name.text, Binding(Meaning.TYPEDEF, name.span, kind.written_as(name.text)))
+
+
+def _is_same_type(a: Type, b: Type) -> bool:
+    """Compatible types may still differ in what they leave open, as `int[]` and `int[2]` do."""
+    return compatible(a, b) and _openings(a) == _openings(b)
+
+
+def _openings(kind: Type) -> list[object]:
+    match kind:
+        case Pointer():
+            return _openings(kind.target)
+        case Array():
+            return [kind.length, *_openings(kind.element)]
+        case Signature():
+            return [kind.parameters is None, *map(_openings, (kind.result, *(kind.parameters or ())))]
+    return [isinstance(kind, Enum)]
 
 
 def _linkage(context: Context, name: nodes.Name) -> str:
@@ -129,8 +138,8 @@ def declare_function(context: Context, specified: Specified, name: nodes.Name, k
     if name.text == "main":
         specified.allow(("extern", "_Noreturn"), "on 'main'")
         takes_arguments = compatible(kind, Signature(kind.result, (INT, Pointer(Pointer(INT)))))
-        if (kind.parameters and not takes_arguments) or kind.result.kind not in ("void", "int"):
-            raise CompileError.at(name.span, "'main' must be 'void main(void)' or 'int main(void)'")
+        if (kind.parameters and not takes_arguments) or kind.result.kind not in ("void", "int", "num"):
+            raise CompileError.at(name.span, "'main' must be 'void main(void)', 'int main(void)' or 'num main(void)'")
     return function
 
 

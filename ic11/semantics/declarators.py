@@ -15,8 +15,11 @@ from ic11.semantics.context import Binding, Context, Meaning, Scope, already_rep
 from ic11.semantics.members import Members, is_flexible, within_limits
 from ic11.semantics.types import (
     BOOL,
+    CHAR,
     INT,
+    LONG,
     NUM,
+    SHORT,
     TYPES,
     VOID,
     Array,
@@ -27,8 +30,10 @@ from ic11.semantics.types import (
     Struct,
     Tag,
     Type,
+    sized,
 )
 from ic11.semantics.values.constants import require_integer
+from ic11.semantics.values.integers import literal_type
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
 from ic11_emulator.game.limits import INTEGER_LIMIT
@@ -36,13 +41,15 @@ from ic11_emulator.game.limits import INTEGER_LIMIT
 _QUALIFIERS = ("const", "volatile", "restrict")
 _STORAGE = ("typedef", "extern", "static", "auto", "register")
 _OTHER_MODIFIERS = ("constexpr", "inline", "_Noreturn")
-_INTEGERS = ("char", "short", "int short", "int", "long", "int long", "long long", "int long long")
+_INTEGERS = {"char": CHAR, "short": SHORT, "int short": SHORT, "": INT, "int": INT}
+_INTEGERS |= dict.fromkeys(("long", "int long", "long long", "int long long"), LONG)
 _BASIC_TYPES = {
     "void": VOID,
     "_Bool": BOOL,
     **dict.fromkeys(("float", "double", "double long"), NUM),
-    **dict.fromkeys(("", "signed", *_INTEGERS), INT),
-    **{" ".join(sorted([*words.split(), "signed"])): INT for words in _INTEGERS},
+    **_INTEGERS,
+    **{f"{words} signed".lstrip(): kind for words, kind in _INTEGERS.items()},
+    **{f"{words} unsigned".lstrip(): sized(f"unsigned {kind}", kind.width, True) for words, kind in _INTEGERS.items()},
 }
 """By their keywords in alphabetical order. Only the parameter of an old-style definition can have none."""
 
@@ -108,6 +115,8 @@ def specifiers(context: Context, node: nodes.Specifiers, stands_alone: bool = Fa
             base = _enum(context, node.named)
         case _ if " ".join(sorted(words)) in _BASIC_TYPES:
             base = _BASIC_TYPES[" ".join(sorted(words))]
+            if words and (written := " ".join(words)) != str(base):
+                base = base.written_as(written)
         case _:
             raise CompileError.at(node.span, f"'{' '.join(words)}' is not a type")
     return Specified(_qualify(base, qualifiers), storage, modifiers)
@@ -174,7 +183,9 @@ def _enum(context: Context, node: nodes.Enum) -> Type:
             if value >= INTEGER_LIMIT:
                 raise CompileError.at(name.span, f"'{name.text}' is too large for 'int', which ends below 2^53")
         with context.recovering():
-            context.scope.bind(name.text, Binding(Meaning.ENUMERATOR, name.span, INT, value=value))
+            context.scope.bind(
+                name.text, Binding(Meaning.ENUMERATOR, name.span, literal_type(value, is_pattern=True), value=value)
+            )
     return Enum(tag)
 
 

@@ -21,6 +21,7 @@ from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Ty
 from ic11.semantics.values import operators
 from ic11.semantics.values.constants import number_of
 from ic11.semantics.values.conversions import as_condition, cast, change_type, convert, decay, integer, reject_part
+from ic11.semantics.values.integers import literal_type, promoted
 from ic11.syntax import nodes
 from ic11_emulator.game.limits import INTEGER_LIMIT
 
@@ -62,7 +63,7 @@ def _check(context: Context, node: nodes.Expression) -> Expression:
             return operators.conditional(test, if_true, if_false, node.span, context.log)
         case nodes.Cast():
             target = declarators.type_name(context, node.type)
-            return cast(context.value(node.operand), target, node.span)
+            return cast(context.value(node.operand), target, node.span, context.log)
         case nodes.TypeQuery():
             size = _size_of(declarators.type_name(context, node.type), node)
             return size if node.operator is Prefix.SIZEOF else integer(node.span, 1)
@@ -82,7 +83,8 @@ def _number(context: Context, node: nodes.Number) -> Expression:
         return typed.Constant(node.span, NUM, node.value)
     if node.value >= INTEGER_LIMIT:
         raise CompileError.at(node.span, "this number is too large for 'int', which ends below 2^53")
-    return integer(node.span, node.value)
+    kind = literal_type(node.value, node.is_unsigned, node.is_long, node.is_pattern)
+    return typed.Constant(node.span, kind, float(node.value))
 
 
 def _name(context: Context, node: nodes.Name) -> Expression:
@@ -90,7 +92,7 @@ def _name(context: Context, node: nodes.Name) -> Expression:
     if binding is None:
         return builtins.name(context, node)
     if binding.meaning is Meaning.ENUMERATOR:
-        return integer(node.span, binding.value)
+        return typed.Constant(node.span, binding.type, float(binding.value))
     symbol = binding.symbol
     if symbol is None:
         raise CompileError.at(node.span, f"'{node.text}' is a type, not a value")
@@ -219,7 +221,7 @@ def _call(context: Context, node: nodes.Call) -> Expression:
 def _promote(argument: Expression) -> Expression:
     if argument.type.kind == "void":
         raise CompileError.at(argument.span, "cannot pass 'void' as an argument")
-    return change_type(argument, INT) if argument.type.is_integer else argument
+    return change_type(argument, promoted(argument.type)) if argument.type.is_integer else argument
 
 
 def _generic(context: Context, node: nodes.Generic) -> Expression:

@@ -90,4 +90,5 @@ def _check_late(call: typed.Call, log: Log) -> None:
 
 
 def _can_pass(argument: Type, parameter: Type) -> bool:
-    return argument.kind == parameter.kind and argument.size == parameter.size
+    fits = parameter.low <= argument.low and argument.high <= parameter.high
+    return argument.kind == parameter.kind and argument.size == parameter.size and fits

@@ -43,9 +43,11 @@ def member_path(struct: Struct, name: nodes.Name) -> tuple[int, ...]:
     if struct.tag.is_faulty:
         raise already_reported()
     if not struct.is_complete:
-        raise CompileError.at(name.span, f"'{struct.tag}' is declared but not yet defined, so it has no members")
+        raise CompileError.at(
+            name.span, f"'{struct.unqualified()}' is declared but not yet defined, so it has no members"
+        )
     suggestion = suggest(name.text, struct.layout.paths)
-    raise CompileError.at(name.span, f"'{struct.tag}' has no member '{name.text}'{suggestion}")
+    raise CompileError.at(name.span, f"'{struct.unqualified()}' has no member '{name.text}'{suggestion}")
 
 
 def within_limits(kind: Type, span: Span) -> Type:

@@ -7,8 +7,10 @@ That leaves lowering with one kind of jump, and lets a `case` stand anywhere ins
 from ic11.diagnostics import CompileError, Note, suggest
 from ic11.semantics import assembly, declarations, declarators, slips, typed
 from ic11.semantics.context import Context
+from ic11.semantics.types import INT, Type
 from ic11.semantics.values.constants import require_integer
-from ic11.semantics.values.conversions import as_condition, as_integer, convert, integer
+from ic11.semantics.values.conversions import as_condition, as_integer, change_type, convert, integer
+from ic11.semantics.values.integers import promoted
 from ic11.syntax import nodes
 from ic11.syntax.nodes import Keyword
 
@@ -160,7 +162,7 @@ class _BodyChecker:
             first, what = switch.default or label, "a 'default'"
             switch.default = first
         else:
-            value = require_integer(self._context.value(node.value), "the value of a 'case'")
+            value = _case_value(self._context.value(node.value), switch.control.type)
             first, what = switch.cases.setdefault(float(value), label), f"a case for {value}"
         if first is not label:
             earlier = Note("the earlier one is here", first.span)
@@ -189,3 +191,11 @@ class _BodyChecker:
         if result.kind == "void":
             raise CompileError.at(node.operand.span, f"'{name}' returns 'void', so this 'return' cannot have a value")
         return typed.Return(node.span, convert(value, result, f"for the result of '{name}'", self._context.log))
+
+
+def _case_value(value: typed.Expression, control: Type) -> int:
+    """As in C it takes the control's type, so that a hash matches whether the control holds it signed or unsigned."""
+    what = "the value of a 'case'"
+    require_integer(value, what)
+    is_word = control.wraps and control.width == INT.width
+    return require_integer(change_type(value, control.unqualified() if is_word else promoted(control)), what)

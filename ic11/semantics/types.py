@@ -8,10 +8,13 @@ the chip's numbers.
 from __future__ import annotations
 
 import copy
+import math
 from bisect import bisect_right
 from typing import NamedTuple, Self, TypeVar, cast
 
 from ic11.diagnostics import Span
+from ic11.preprocess.standard import STDINT_WIDTHS
+from ic11_emulator.game.limits import INTEGER_LIMIT
 
 _Type = TypeVar("_Type", bound="Type")
 Qualifiers = frozenset[str]
@@ -24,6 +27,14 @@ class Type:
     qualifiers: Qualifiers = frozenset()
     weight = 1
     """How many types it is built from, which bounds the work of comparing or printing it."""
+    alias: str | None = None
+    """How the program wrote it, for messages."""
+    _qualifiers_of_alias: Qualifiers = frozenset()
+
+    # Only an `Integer` has other values for these.
+    width = 0
+    is_unsigned = wraps = is_pattern = False
+    low, high = -math.inf, math.inf
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
@@ -37,7 +48,17 @@ class Type:
 
     def spell(self, declarator: str) -> str:
         """A declaration of something with this type."""
+        if self.alias is None:
+            return self._spell_out(declarator)
+        return " ".join([*sorted(self.qualifiers - self._qualifiers_of_alias), self.alias, declarator])
+
+    def _spell_out(self, declarator: str) -> str:
         return " ".join([*sorted(self.qualifiers), self._name(), declarator])
+
+    def written_as(self, alias: str) -> Self:
+        other = copy.copy(self)
+        other.alias, other._qualifiers_of_alias = alias, self.qualifiers
+        return other
 
     def _name(self) -> str:
         return self.kind
@@ -51,6 +72,8 @@ class Type:
     def _requalified(self, qualifiers: Qualifiers) -> Self:
         other = copy.copy(self)
         other.qualifiers = qualifiers
+        if not self._qualifiers_of_alias <= qualifiers:
+            other.alias = None
         return other
 
     @property
@@ -76,10 +99,43 @@ class Type:
         return (0,) if self.is_handle or self.kind == "pointer" else ()
 
 
-VOID, BOOL, INT, NUM, DEVICE, GROUP = map(Type, ("void", "bool", "int", "num", "Device", "Group"))
+class Integer(Type):
+    """`width` is its number of bits on a PC. One that `wraps` has just as many here; any other holds the chip's."""
+
+    def __init__(self, name: str, width: int, is_unsigned: bool = False, wraps: bool = False) -> None:
+        super().__init__("int" if name != "bool" else name)
+        self.name, self.width, self.is_unsigned, self.wraps = name, width, is_unsigned, wraps
+        if wraps or name == "bool":
+            self.low = 0.0 if is_unsigned else -(2.0 ** (width - 1))
+            self.high = self.low + 2.0**width - 1
+        else:
+            self.low, self.high = 1.0 - INTEGER_LIMIT, INTEGER_LIMIT - 1.0
+
+    def _name(self) -> str:
+        return self.name
+
+
+def sized(name: str, width: int, is_unsigned: bool) -> Integer:
+    """A type that promises its width. The chip can keep that promise up to 32 bits."""
+    return Integer(name, width, is_unsigned, wraps=width <= 32)
+
+
+VOID, NUM, DEVICE, GROUP = map(Type, ("void", "num", "Device", "Group"))
+BOOL = Integer("bool", 1, is_unsigned=True)
+CHAR, SHORT, INT, LONG = Integer("char", 8), Integer("short", 16), Integer("int", 32), Integer("long", 64)
+UNSIGNED, UNSIGNED_LONG = sized("unsigned", 32, is_unsigned=True), sized("unsigned long", 64, is_unsigned=True)
+PATTERN = Integer("int", 32)
+"""Of a literal such as 0xFFFFFFFF, which C makes `unsigned`. It is an `int` until it meets a type that wraps."""
+PATTERN.is_pattern = True
+SIZE = UNSIGNED.written_as("size_t")
 PART = Type("part of a device")
 """Of `d.slot`, `g.On` and the like, which are steps towards a value but not values."""
-TYPES = {"num": NUM, "bool": BOOL, "Device": DEVICE, "Group": GROUP}
+TYPES = {
+    **{str(kind): kind for kind in (NUM, BOOL, DEVICE, GROUP, SIZE)},
+    **{name: INT.written_as(name) for name in ("ptrdiff_t", "ssize_t", "wchar_t")},
+    **{f"{name}_t": sized(f"{name}_t", width, is_unsigned=False) for name, width in STDINT_WIDTHS.items()},
+    **{f"u{name}_t": sized(f"u{name}_t", width, is_unsigned=True) for name, width in STDINT_WIDTHS.items()},
+}
 """The typedef names that need no declaration."""
 
 
@@ -88,22 +144,18 @@ class Tag:
 
     def __init__(self, keyword: str, name: str | None, span: Span, unit: int) -> None:
         self.keyword, self.name, self.span, self.unit = keyword, name, span, unit
-        self.alias: str | None = None  # The typedef that names it, for messages.
         self.is_defined = False  # True from the opening brace on.
         self.layout: Layout | None = None  # Set at a struct's closing brace.
         self.is_faulty = False  # A member was refused, so others may seem to be missing.
 
     def __str__(self) -> str:
-        return self.alias if self.alias and not self.name else f"{self.keyword} {self.name or '(unnamed)'}"
+        return f"{self.keyword} {self.name or '(unnamed)'}"
 
 
-class Enum(Type):
+class Enum(Integer):
     def __init__(self, tag: Tag) -> None:
-        super().__init__("int")
+        super().__init__(str(tag), INT.width)
         self.tag = tag
-
-    def _name(self) -> str:
-        return str(self.tag)
 
 
 class Pointer(Type):
@@ -112,9 +164,10 @@ class Pointer(Type):
         self.target = target
         self.weight = target.weight + 1
 
-    def spell(self, declarator: str) -> str:
+    def _spell_out(self, declarator: str) -> str:
         inner = "*" + " ".join([*sorted(self.qualifiers), declarator]).strip()
-        return self.target.spell(f"({inner})" if self.target.kind in ("array", "function") else inner)
+        needs_parentheses = self.target.kind in ("array", "function") and self.target.alias is None
+        return self.target.spell(f"({inner})" if needs_parentheses else inner)
 
 
 class Array(Type):
@@ -127,7 +180,7 @@ class Array(Type):
         self.weight = element.weight + 1
         self._size = element.size * (length or 0)
 
-    def spell(self, declarator: str) -> str:
+    def _spell_out(self, declarator: str) -> str:
         return self.element.spell(f"{declarator}[{self.length or ''}]")
 
     def qualified(self, qualifiers: Qualifiers) -> Type:
@@ -165,7 +218,7 @@ class Signature(Type):
         self.result, self.parameters = result, parameters
         self.weight = 1 + result.weight + sum(parameter.weight for parameter in parameters or ())
 
-    def spell(self, declarator: str) -> str:
+    def _spell_out(self, declarator: str) -> str:
         listed = "" if self.parameters is None else ", ".join([str(each) for each in self.parameters]) or "void"
         return self.result.spell(f"{declarator}({listed})")
 
@@ -226,6 +279,13 @@ class Struct(Type):
         return self.layout.tracked_cells
 
 
+def innermost(kind: Type) -> Type:
+    """What an array of any number of dimensions holds."""
+    while isinstance(kind, Array):
+        kind = kind.element
+    return kind
+
+
 def leaf_at(whole: Type, offset: int) -> tuple[Type, int]:
     """The scalar or handle that covers a cell, and the cell that stands for it in `tracked_cells`."""
     start = 0
@@ -257,12 +317,12 @@ def compatible(a: Type, b: Type, assumed: set[tuple[Tag, Tag]] | None = None) ->
         return compatible(a.result, b.result, assumed) and _same_parameters(a.parameters, b.parameters, assumed)
     if isinstance(a, Struct | Enum) and isinstance(b, Struct | Enum):
         return a.tag is b.tag or _same_across_files(a.tag, b.tag, assumed)
-    return True
+    return a.is_unsigned == b.is_unsigned and (a.width == b.width or not (a.wraps or b.wraps))
 
 
 def _same_parameters(a: tuple[Type, ...] | None, b: tuple[Type, ...] | None, assumed: set[tuple[Tag, Tag]]) -> bool:
-    if a is None or b is None:  # Without a prototype, a `bool` argument would be passed as an `int`.
-        return all(parameter.kind != "bool" for parameter in a or b or ())
+    if a is None or b is None:  # Without a prototype, a narrow argument would be passed as an `int`.
+        return not any(each.kind == "bool" or (each.wraps and each.width < INT.width) for each in a or b or ())
     return len(a) == len(b) and False not in [compatible(x, y, assumed) for x, y in zip(a, b, strict=True)]
 
 

@@ -45,9 +45,12 @@ class Name(Expression):
 
 @node
 class Number(Expression):
-    """Also a character constant."""
+    """Also a character constant. The flags are what an integer's spelling says about its type."""
 
     value: int | float
+    is_unsigned: bool = False
+    is_long: bool = False
+    is_pattern: bool = False
 
 
 @node

@@ -12,7 +12,7 @@ from parsimonious.nodes import Node as ParseNode
 
 from ic11.diagnostics import CompileError, Log, Span
 from ic11.preprocess import Token
-from ic11.preprocess.literals import character_value, is_unsigned, number_value, string_value
+from ic11.preprocess.literals import character_value, is_long, is_pattern, is_unsigned, number_value, string_value
 from ic11.preprocess.punctuators import PRECEDENCE, RIGHT_ASSOCIATIVE, Infix, Prefix, Selector
 from ic11.syntax import nodes
 from ic11.syntax.mistakes import decimal_comma
@@ -329,10 +329,8 @@ class TreeBuilder:
             advice = decimal_comma(span._replace(start=span.start - 1))  # `0,08` ends in a faulty octal number.
             self._log.absorb(CompileError.at(span, "decimal comma in a number", advice) if advice else error)
             return nodes.Number(span, 0)
-        if token.type == "number" and is_unsigned(token):
-            self._log.error(
-                span, "unsigned numbers are not supported", "drop the 'u': an 'int' holds 53 bits and a sign"
-            )
+        if token.type == "number" and isinstance(value, int):
+            return nodes.Number(span, value, is_unsigned(token), is_long(token), is_pattern(token))
         return nodes.Number(span, value)
 
     def on_strings(self, parts: Parts) -> nodes.String:

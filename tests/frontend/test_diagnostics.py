@@ -31,6 +31,8 @@ def test_every_warning_has_a_case():
     [
         "int x; if ((x = d0.Mode)) {}",
         "int x; (void)x;",
+        "long n = d0.Setting; d1.Setting = (int)(n & 0xFFFF) + (char)(n % 10) + (int)d0.Mode + (int32_t)n + (char)65;",
+        "int wide = 5000000000; uint32_t u = -1; uint8_t b = ~0x80; u &= ~0x80000000; d0.Setting = wide + b + (int)u;",
         "struct { long first[2]; Group second; } r; void f(long *p) {} void main(void) { f(r.first); }",
         "struct { long first[2]; Group second; } r; void *p = r.first; long *q = p; q[1] = 1;",
         "network(d0, 1).Channel0 = 1;",
@@ -79,7 +81,7 @@ def test_parsing_goes_on_at_the_token_that_failed():
 
 
 def test_a_refused_declaration_causes_no_more_errors():
-    text = """typedef struct { unsigned a; int b; } S;
+    text = """typedef struct { _Complex a; int b; } S;
 const int n = nothing;
 Missing f(void) {}
 void main(void) {
@@ -111,6 +113,12 @@ def test_a_file_of_ic10_is_recognised():
         ("d0.Setting = r0;", "the compiler chooses the registers"),
         ("d0.Setting = 50kPa;", "a number takes no unit"),
         ("max(all(1).Pressure);", "'maximum(group.Pressure)' reads a group"),
+        ("d0.Setting = 'IDLE';", 'write str("IDLE") for a display'),
+        ("named(1, 'Main hall');", 'write "Main hall" for a name'),
+        ("d0.Setting = INT_MAX;", "add '#include <limits.h>'"),
+        ("d0.Setting = UINT32_C(1);", "add '#include <stdint.h>'"),
+        ("d0.Setting = (char)300;", "write '(int8_t)' to wrap"),
+        ("d0.Setting = (int)2993751687;", "write '(int32_t)' to wrap"),
         ("d0.On();", "a property takes no parentheses"),
         ("d0 = 1;", "assign to one of its properties"),
     ],

@@ -27,7 +27,7 @@ def test_gcc_agrees_with_the_program(path, tmp_path):
     prelude = "#include <assert.h>\n#include <stdbool.h>\n#include <stddef.h>\ntypedef double num;\n"
     source, binary = tmp_path / "program.c", tmp_path / "program.exe"
     source.write_text(prelude + path.read_text(encoding="utf-8").replace("1'000'000", "1000000"), encoding="utf-8")
-    subprocess.run(["gcc", "-w", "-std=gnu17", "-fsigned-char", source, "-o", binary], check=True)
+    subprocess.run(["gcc", "-w", "-O1", "-std=gnu17", "-fsigned-char", source, "-o", binary], check=True)
     assert subprocess.run([binary], check=False).returncode == 0
 
 

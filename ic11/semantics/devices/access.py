@@ -12,7 +12,7 @@ from ic11.semantics.context import Context
 from ic11.semantics.library.arguments import check_argument_count
 from ic11.semantics.library.strings import hash_of, string_of
 from ic11.semantics.typed import CONNECTIONS, Access, Compartment, Construction, Constructor, Expression, Handle, Part
-from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, NUM, PART, VOID
+from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, LONG, NUM, PART, VOID
 from ic11.semantics.values import operators
 from ic11.semantics.values.constants import cells_of, number_of
 from ic11.semantics.values.conversions import as_integer, convert, integer
@@ -214,7 +214,7 @@ def _argument(context: Context, node: nodes.Expression, parameter: str, where: s
         return as_integer(context.value(node), f"a {_NOUNS[parameter]}")
     if text is not None and parameter in ("prefab", "hash"):
         return hash_of(context, text, node.span)
-    wanted = {"Device": DEVICE, "num": NUM}.get(parameter, INT)
+    wanted = {"Device": DEVICE, "num": NUM, "int": LONG}.get(parameter, INT)
     return convert(context.value(node), wanted, where, context.log)
 
 

@@ -18,8 +18,10 @@ from ic11.semantics.library import formats
 from ic11.semantics.library.arguments import check_argument_count
 from ic11.semantics.library.strings import hash_of, require_string
 from ic11.semantics.typed import Expression
-from ic11.semantics.types import BOOL, INT, NUM, TYPES, VOID, Array, Pointer, Signature
-from ic11.semantics.values.conversions import as_condition, balance, convert, integer, reject_part
+from ic11.semantics.types import BOOL, INT, LONG, NUM, TYPES, VOID, Array, Pointer, Signature
+from ic11.semantics.values.conversions import as_condition, balance, change_type, convert, integer, reject_part
+from ic11.semantics.values.integers import common_type, literal_type
+from ic11.semantics.values.ranges import range_of
 from ic11.semantics.values.recipes import Recipe, ignoring_nan
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
@@ -44,13 +46,13 @@ _OPERATIONS: dict[str, tuple[Op | Recipe, Signature]] = {
     **{op.mnemonic: (op, Signature(NUM, (NUM, NUM))) for op in (Op.POW, Op.ATAN2, Op.MOD, Op.MIN, Op.MAX)},
     **{f"f{op.mnemonic}": (ignoring_nan(op), Signature(NUM, (NUM, NUM))) for op in (Op.MIN, Op.MAX)},
     **{op.mnemonic: (op, Signature(NUM, (NUM, NUM, NUM))) for op in (Op.LERP, Op.CLAMP)},
-    **{op.mnemonic: (op, Signature(INT, (INT, INT))) for op in (Op.XOR, Op.NOR)},
+    **{op.mnemonic: (op, Signature(LONG, (LONG, LONG))) for op in (Op.XOR, Op.NOR)},
     "fabs": (Op.ABS, Signature(NUM, (NUM,))),
     "fmod": (Op.REM, Signature(NUM, (NUM, NUM))),
     "isnan": (Op.SNAN, Signature(BOOL, (NUM,))),
     "approx": (Op.SAP, Signature(BOOL, (NUM, NUM, NUM))),
-    "bits": (Op.EXT, Signature(INT, (INT, INT, INT))),
-    "with_bits": (Op.INS, Signature(INT, (INT, INT, INT, INT))),
+    "bits": (Op.EXT, Signature(LONG, (LONG, LONG, LONG))),
+    "with_bits": (Op.INS, Signature(LONG, (LONG, LONG, LONG, LONG))),
     "rand": (Op.RAND, Signature(NUM, ())),
     "yield": (Op.YIELD, Signature(VOID, ())),
     "sleep": (Op.SLEEP, Signature(VOID, (NUM,))),
@@ -165,7 +167,8 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
         return hash_of(context, string, span)
     if not (1 <= len(string) <= 6 and string.isascii()):
         raise CompileError.at(argument.span, f"'{text}' packs 1 to 6 ASCII characters into a number")
-    return integer(span, pack_text(string))
+    number = pack_text(string)
+    return typed.Constant(span, literal_type(number), float(number))
 
 
 def _operation(context: Context, text: str, node: nodes.Call) -> Expression:
@@ -177,13 +180,24 @@ def _operation(context: Context, text: str, node: nodes.Call) -> Expression:
         context.log.warn("builtin-differs", node.callee.span, _UNLIKE_C[text][1])
     operands = [context.value(argument) for argument in node.arguments]
     if text in _KEEP_INTEGERS and all(operand.type.is_arithmetic for operand in operands):
-        operands, common = balance(operands, context.log)
+        operands, common = balance(_with_true_values(text, operands), context.log)
         return typed.Operation(node.span, common, operation, operands)
     operands = [
         convert(operand, parameter, f"for argument {number} of '{text}'", context.log)
         for number, (operand, parameter) in enumerate(zip(operands, parameters, strict=True), 1)
     ]
     return typed.Operation(node.span, signature.result, operation, operands)
+
+
+def _with_true_values(text: str, operands: list[Expression]) -> list[Expression]:
+    """`abs` takes an `int`, as C's does. The others must not turn the -1 of `clamp(-1, 0, size)` into a huge number."""
+    kinds = [operand.type for operand in operands]
+    if not all(kind.is_integer for kind in kinds) or not common_type(kinds).wraps:
+        return operands
+    if text == "abs":
+        return [change_type(operand, INT) for operand in operands]
+    is_mixed = any(range_of(operand).low < 0 for operand in operands)
+    return [change_type(operand, LONG) for operand in operands] if is_mixed else operands
 
 
 def _count_of(context: Context, argument: nodes.Expression, span: Span) -> Expression:

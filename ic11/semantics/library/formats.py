@@ -11,12 +11,14 @@ from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
 from ic11.semantics.library.strings import require_string
-from ic11.semantics.types import INT, NUM, VOID
-from ic11.semantics.values.conversions import convert
+from ic11.semantics.types import INT, LONG, NUM, TYPES, VOID
+from ic11.semantics.values.conversions import change_type, convert
+from ic11.semantics.values.recipes import printed_unsigned
 from ic11.syntax import nodes
 
-_PIECE = re.compile(r"(?s)%([-+ #0]*+[0-9]{0,3}(?:\.[0-9]{0,3})?)(?:hh|h|ll|l|L|j|z|t)?(.?)|[^%]+")
-_ARGUMENT_TYPES = {**dict.fromkeys("diuoxXc", INT), **dict.fromkeys("fFeEgG", NUM)}
+_PIECE = re.compile(r"(?s)%([-+ #0]*+[0-9]{0,3}(?:\.[0-9]{0,3})?)(hh|h|ll|l|L|j|z|t|)(.?)|[^%]+")
+_ARGUMENT_TYPES = {**dict.fromkeys("diuoxXc", LONG), **dict.fromkeys("fFeEgG", NUM)}
+_NARROWED = {"hh": TYPES["uint8_t"], "h": TYPES["uint16_t"]}
 
 
 def check_printf(context: Context, node: nodes.Call) -> typed.Expression:
@@ -29,7 +31,7 @@ def check_printf(context: Context, node: nodes.Call) -> typed.Expression:
     pieces: list[str] = []
     operands: list[typed.Expression] = []
     for match in _PIECE.finditer(text):
-        options, letter = match.groups()
+        options, length, letter = match.groups()
         if letter is None or match[0] == "%%":
             pieces.append(match[0])
             continue
@@ -45,7 +47,20 @@ def check_printf(context: Context, node: nodes.Call) -> typed.Expression:
         else:
             pieces.append(f"%{options}{letter}")
             value = context.value(argument)
+            if value.type.is_integer and length not in ("l", "ll", "j"):
+                value = _as_shown(value, length, letter)
             operands.append(convert(value, _ARGUMENT_TYPES[letter], f"for '{match[0]}'", context.log))
     if (extra := next(remaining, None)) is not None:
         raise CompileError.at(extra.span, "the format of 'printf' has no conversion for this argument")
     return typed.Probe(node.span, VOID, Op.PRINT, operands, "".join(pieces))
+
+
+def _as_shown(value: typed.Expression, length: str, letter: str) -> typed.Expression:
+    """It is the conversion, not the argument's type, that says whether the top bit is a sign."""
+    if letter in "di":
+        return change_type(value, INT)
+    if letter not in "uoxX" or (value.type.is_unsigned and length not in _NARROWED):
+        return value
+    if length in _NARROWED:
+        return change_type(value, _NARROWED[length])
+    return typed.Operation(value.span, LONG, printed_unsigned, [value])

@@ -132,7 +132,7 @@ def _operate(operation: typed.Operation) -> Cell:
     numbers = [cell for cell in cells if isinstance(cell, float)]
     if len(numbers) < len(cells):
         return _operate_on_addresses(operation, cells)
-    if op in (Op.DIV, Op.REM) and numbers[1] == 0 and operation.operands[1].type.is_integer:
+    if op in (Op.DIV, Op.REM, Op.MOD) and numbers[1] == 0 and operation.operands[1].type.is_integer:
         raise NotConstant(span, "it divides by zero", is_undefined=True)
     if op in (Op.SLL, Op.SRA) and not 0 <= numbers[1] < 64:
         raise NotConstant(span, "the shift count is negative or too large", is_undefined=True)

@@ -8,7 +8,8 @@ from ic11.diagnostics import CompileError, Log, Span
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.typed import Compartment, Expression
-from ic11.semantics.types import INT, NUM, PART, Array, Pointer, Type, compatible
+from ic11.semantics.types import INT, LONG, PART, Array, Pointer, Type, compatible, innermost
+from ic11.semantics.values import integers
 from ic11.semantics.values.constants import number_of
 
 _UNFINISHED = {
@@ -108,6 +109,8 @@ def convert(value: Expression, target: Type, where: str, log: Log) -> Expression
     if (source.is_arithmetic and target.is_arithmetic) or (source.kind == "pointer" and target.kind == "bool"):
         if target.kind == "num":
             _warn_of_lost_fraction(value, log)
+        elif target.kind == "int":
+            integers.warn_of_implicit_conversion(value, target, log)
         return change_type(value, target)
     if isinstance(source, Pointer) and isinstance(target, Pointer) and point_alike(source, target):
         lost = source.target.qualifiers - target.target.qualifiers
@@ -133,12 +136,24 @@ def point_alike(a: Pointer, b: Pointer) -> bool:
     return ("void" in kinds and "function" not in kinds) or compatible(a.target.unqualified(), b.target.unqualified())
 
 
-def cast(value: Expression, target: Type, span: Span) -> Expression:
+def cast(value: Expression, target: Type, span: Span, log: Log) -> Expression:
     source, target = value.type.unqualified(), target.unqualified()
     between_scalars = source.is_scalar and target.is_scalar and {source.kind, target.kind} != {"pointer", "num"}
     if not (between_scalars or target.kind == "void" or (target.is_handle and source.kind == target.kind)):
         raise CompileError.at(span, f"cannot cast '{source}' to '{target}'")
+    if source.kind == target.kind == "int":
+        integers.warn_of_no_wrap(value, target, span, log)
+    elif isinstance(source, Pointer) and isinstance(target, Pointer):
+        warn_of_reinterpretation(source.target, target.target, span, log)
     return typed.Cast(span, target, change_type(value, target) if target.is_arithmetic else value)
+
+
+def warn_of_reinterpretation(real: Type, seen: Type, span: Span, log: Log) -> None:
+    """On a PC, to view an object as one of a fixed width shows its bytes. Here it shows the same cells."""
+    real, seen = innermost(real).unqualified(), innermost(seen).unqualified()
+    if real.size and seen.size and (real.wraps or seen.wraps) and not compatible(real, seen):
+        message = f"this does not show the bytes of '{real}' as '{seen}': each cell keeps its number"
+        log.warn("reinterpretation", span, message, "convert the value, or take it apart with shifts or bit-fields")
 
 
 def change_type(value: Expression, target: Type) -> Expression:
@@ -147,13 +162,16 @@ def change_type(value: Expression, target: Type) -> Expression:
     if target.kind == "bool" and source != "bool":
         return typed.Operation(span, target, Op.SNE, [value, integer(span, 0)])
     if target.kind == "int" and source == "num":
-        return typed.Operation(span, target, Op.TRUNC, [value])
+        return integers.narrow(typed.Operation(span, LONG if target.wraps else target, Op.TRUNC, [value]), target)
+    if target.kind == "int" and (source == "int" or (target.wraps and target.width < INT.width)):
+        return integers.narrow(value, target)
     return value if value.type is target else typed.Cast(span, target, value)
 
 
 def balance(operands: list[Expression], log: Log) -> tuple[list[Expression], Type]:
     """C's usual arithmetic conversions."""
-    common = INT if all(operand.type.is_integer for operand in operands) else NUM
+    kinds = [operand.type for operand in operands]
+    common = next((kind.unqualified() for kind in kinds if kind.kind == "num"), None) or integers.common_type(kinds)
     return [convert(operand, common, "here", log) for operand in operands], common
 
 

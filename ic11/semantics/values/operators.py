@@ -6,10 +6,11 @@ truncated, and an index is scaled by the size of its element.
 
 from ic11.diagnostics import CompileError, Log, Note, Span
 from ic11.ir.operations import Op
-from ic11.preprocess.punctuators import DIVISIONS, EQUALITIES, ORDERS, Infix, Prefix
+from ic11.preprocess.punctuators import DIVISIONS, EQUALITIES, ORDERS, SHIFTS, Infix, Prefix
 from ic11.semantics import typed
 from ic11.semantics.typed import Expression, Operation
 from ic11.semantics.types import INT, NUM, VOID, Pointer, Type, compatible, composite
+from ic11.semantics.values import integers
 from ic11.semantics.values.constants import number_of
 from ic11.semantics.values.conversions import (
     address_of,
@@ -51,7 +52,8 @@ def unary(operator: Prefix, operand: Expression, span: Span) -> Expression:
     if operator is Prefix.NOT:
         return Operation(span, INT, Op.SEQ, [as_condition(operand), integer(span, 0)])
     if operator is Prefix.COMPLEMENT:
-        return Operation(span, INT, Op.NOT, [as_integer(operand, "the operand of '~'")])
+        operand = as_integer(operand, "the operand of '~'")
+        return integers.operate(Op.NOT, [operand], integers.promoted(operand.type), span)
     if operator is Prefix.DEREFERENCE:
         if not isinstance(operand.type, Pointer):
             notes = ["C has no '**'; use 'pow(a, b)'"] if span.source.text.endswith("*", 0, span.start) else []
@@ -59,9 +61,11 @@ def unary(operator: Prefix, operand: Expression, span: Span) -> Expression:
         return typed.Dereference(span, operand.type.target, operand)
     if not operand.type.is_arithmetic:
         raise CompileError.at(span, f"'{operator}' needs a number, not '{operand.type}'")
-    result = INT if operand.type.is_integer else NUM
+    result = integers.promoted(operand.type) if operand.type.is_integer else operand.type.unqualified()
     if operator is Prefix.PLUS:
         return typed.Cast(span, result, operand)
+    if result.wraps:
+        return integers.operate(Op.SUB, [integer(span, 0), operand], result, span)
     if isinstance(operand, typed.Constant):  # `-1` is how C spells a negative literal.
         return typed.Constant(span, result, -operand.value)
     return Operation(span, result, Op.SUB, [integer(span, 0), operand])
@@ -80,22 +84,8 @@ def take_address(target: Expression, span: Span) -> Expression:
 
 def binary(operator: Infix, left: Expression, right: Expression, span: Span, at: Span, log: Log) -> Expression:
     """An operator that evaluates both sides, other than `,` and the assignments. `at` is the operator's place."""
-    numbers = left.type.is_arithmetic and right.type.is_arithmetic
-    if numbers and operator in _ON_INTEGERS:
-        if operator is Infix.REMAINDER and not (_is_whole(left) and _is_whole(right)):
-            raise CompileError.at(at, "'%' needs integers, not 'num'", "use 'fmod(a, b)' or 'mod(a, b)' on a 'num'")
-        operands = [as_integer(operand, f"an operand of '{operator}'") for operand in (left, right)]
-        if operator is Infix.REMAINDER:
-            _warn_of_zero_divisor(right, at, log)
-        return Operation(span, INT, _ON_INTEGERS[operator], operands)
-    if numbers:
-        operands, common = balance([left, right], log)
-        if operator in _COMPARISONS:
-            return Operation(span, INT, _COMPARISONS[operator], operands)
-        if operator is Infix.DIVIDE and common is INT:
-            _warn_of_zero_divisor(right, at, log)
-            return Operation(span, INT, Op.TRUNC, [Operation(span, NUM, Op.DIV, operands)])
-        return Operation(span, common, _ARITHMETIC[operator], operands)
+    if left.type.is_arithmetic and right.type.is_arithmetic:
+        return _on_numbers(operator, left, right, span, at, log)
     if operator in _COMPARISONS and _can_compare(left, right, is_order=operator in ORDERS):
         return Operation(span, INT, _COMPARISONS[operator], [left, right])
     if operator in (Infix.ADD, Infix.SUBTRACT) and (result := _pointer_arithmetic(operator, left, right, span, at)):
@@ -107,6 +97,29 @@ def binary(operator: Infix, left: Expression, right: Expression, span: Span, at:
         ]
     types = f"'{left.type.unqualified()}' and '{right.type.unqualified()}'"
     raise CompileError.at(at, f"cannot apply '{operator}' to {types}", *notes)
+
+
+def _on_numbers(operator: Infix, left: Expression, right: Expression, span: Span, at: Span, log: Log) -> Expression:
+    if operator is Infix.REMAINDER and not (_is_whole(left) and _is_whole(right)):
+        raise CompileError.at(at, "'%' needs integers, not 'num'", "use 'fmod(a, b)' or 'mod(a, b)' on a 'num'")
+    if operator in _ON_INTEGERS:
+        left, right = (as_integer(operand, f"an operand of '{operator}'") for operand in (left, right))
+    if operator in SHIFTS:
+        operands, common = [left, right], integers.promoted(left.type)
+        if common.wraps and (number_of(right) or 0) >= common.width:
+            message = f"this shifts by more than the {common.width} bits of '{common}' allow"
+            log.warn("truncation", at, message, "cast the left side to 'long long'")
+    else:
+        operands, common = balance([left, right], log)
+    if operator in (*ORDERS, *DIVISIONS, Infix.SHIFT_RIGHT):
+        integers.warn_of_huge_unsigned(operands, common, at, log)
+    if operator in _COMPARISONS:
+        return Operation(span, INT, _COMPARISONS[operator], operands)
+    if not common.is_integer:
+        return Operation(span, common, _ARITHMETIC[operator], operands)
+    if operator in DIVISIONS:
+        _warn_of_zero_divisor(right, at, log)
+    return integers.operate(_ARITHMETIC.get(operator) or _ON_INTEGERS[operator], operands, common, span)
 
 
 def _is_whole(operand: Expression) -> bool:
@@ -212,13 +225,15 @@ def update(
     if (operator in _ON_INTEGERS or kind.kind == "pointer") and _is_whole(operand):
         operand = as_integer(operand, "the operand")
     old: Expression = typed.Placeholder(target.span, kind, is_old=True)
-    if operator in _ON_INTEGERS and _is_whole(target):
+    if operator in _ON_INTEGERS and kind.kind == "num" and _is_whole(target):
         old = change_type(old, INT)
-    if operator in DIVISIONS and old.type.is_integer and operand.type.is_integer:
-        _warn_of_zero_divisor(operand, at, log)
-    elif kind.kind == "num" and operand.type.is_integer and operator in _ARITHMETIC:
-        operand = convert(operand, NUM, "here", log)
-    result = binary(operator, old, typed.Placeholder(operand.span, operand.type, is_old=False), span, at, log)
+    if kind.kind == "num" and operand.type.is_integer and operator in _ARITHMETIC:
+        operand = convert(operand, kind, "here", log)
+    if (number := number_of(operand)) is None:
+        right: Expression = typed.Placeholder(operand.span, operand.type, is_old=False)
+    else:  # Warnings and the cost of wrapping both depend on it.
+        right = typed.Constant(operand.span, operand.type, number)
+    result = binary(operator, old, right, span, at, log)
     if (result.type.kind == "pointer") != (kind.kind == "pointer"):
         raise CompileError.at(at, f"cannot apply '{operator}=' to '{kind}' and '{operand.type.unqualified()}'")
     return typed.Update(span, kind, target, operand, change_type(result, kind), yields_old)

@@ -29,3 +29,47 @@ def ignoring_nan(choice: Op) -> Recipe:
         return perform(Op.SELECT, perform(Op.SNAN, a), b, either)
 
     return recipe
+
+
+def wrapping(width: int, is_unsigned: bool) -> Recipe:
+    """The low bits of an integer, as a type of that width reads them."""
+
+    def recipe(perform: Perform[Number], /, *operands: Number) -> Number:
+        low_bits = perform(Op.AND, *operands, 2**width - 1, integer=True)
+        return low_bits if is_unsigned else sign_extension(width)(perform, low_bits)
+
+    return recipe
+
+
+def sign_extension(width: int) -> Recipe:
+    """Two shifts would not do for the least value: it would pass through -2^53, which the chip reads as 0."""
+    sign = 2 ** (width - 1)
+
+    def recipe(perform: Perform[Number], /, *operands: Number) -> Number:
+        return perform(Op.SUB, perform(Op.XOR, *operands, sign, integer=True), sign, integer=True)
+
+    return recipe
+
+
+_wrap_word = wrapping(32, is_unsigned=True)
+
+
+def long_product(perform: Perform[Number], /, *operands: Number) -> Number:
+    """The low 32 bits of a product that may need 64. Each half of `b` gives 48 significant bits, which are exact."""
+    a, b = operands
+    low_half = perform(Op.AND, b, 2**16 - 1, integer=True)
+    high_half = perform(Op.SUB, b, low_half, integer=True)
+    low = perform(Op.MUL, a, low_half, integer=True)
+    high = perform(Op.MOD, perform(Op.MUL, a, high_half), 2**32, integer=True)
+    return _wrap_word(perform, perform(Op.ADD, low, high, integer=True))
+
+
+def long_shift(perform: Perform[Number], /, *operands: Number) -> Number:
+    """The low 32 bits of a left shift. The chip drops what passes its own width, which leaves these alone."""
+    return _wrap_word(perform, perform(Op.SLL, *operands))
+
+
+def printed_unsigned(perform: Perform[Number], /, *operands: Number) -> Number:
+    """How `%u` and `%x` see an `int`: as 32 bits, unless it holds more."""
+    is_small_negative = perform(Op.SEQ, perform(Op.SRA, *operands, 31, integer=True), -1, integer=True)
+    return perform(Op.SELECT, is_small_negative, _wrap_word(perform, *operands), *operands, integer=True)
