@@ -15,6 +15,7 @@ WARNINGS = {
     "division-by-zero": "an integer divided by the constant 0",
     "empty-body": "a `;` right after the condition of an `if`, which is then its whole body",
     "former-name": "a logic type that the game has renamed",
+    "hidden-variable": "a property's or a mode's name that is also an integer variable, which it hides there",
     "ignored-connection": "`network` on a pin or `db` of a chip in a machine, where the game ignores the connection",
     "index-range": "a constant index outside its array",
     "infinite-literal": "a number too large for `num`, which becomes infinity",

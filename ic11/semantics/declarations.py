@@ -221,6 +221,7 @@ def _initialize(
 ) -> typed.Initializer:
     names, name = context.scope.names, variable.name
     is_named_constant = is_constexpr or (kind.qualifiers == CONST and kind.kind not in ("array", "struct"))
+    variable.is_initializing = True
     try:
         variable.type, values = initializers.check(context, kind, node)
         if is_constexpr or variable.is_static:
@@ -231,6 +232,8 @@ def _initialize(
             names[name] = Binding(Meaning.FAULTY, variable.span, VOID)
         variable.cells = []
         raise
+    finally:
+        variable.is_initializing = False
     names[name] = names[name]._replace(type=variable.type)
     if variable.cells is None and (is_named_constant or kind.kind == "Device"):
         variable.cells = cells_of(values[0][1])

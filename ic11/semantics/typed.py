@@ -81,6 +81,7 @@ class Variable(Symbol):
         self.is_setting = False
         self.is_register = False
         self.is_assigned = False
+        self.is_initializing = False  # Its initialiser is being checked.
         self.pin: int | None = None  # The pin that it is initialised with.
 
 

@@ -283,6 +283,9 @@ class TreeBuilder:
             return _Prefix(parts.span, lambda span, operand: nodes.Cast(span, cast.type, operand))
         return _Prefix(parts.span, lambda span, operand: nodes.Unary(span, Prefix(parts.opening.text), operand))
 
+    def on_type_as_name(self, parts: Parts) -> nodes.Name:
+        return parts.optional(nodes.Name) or parts.identifier
+
     def on_postfix(self, parts: Parts) -> _Postfix:
         return _Postfix(parts.span, partial(self._apply_postfix, parts))
 

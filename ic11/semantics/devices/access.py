@@ -5,10 +5,11 @@ resolved here. Whether a device has it, and which instruction reaches the device
 the whole program, and are left to `kinds` and `survey`.
 """
 
-from ic11.diagnostics import CompileError, Span, nearest, propose, suggest
+from ic11.diagnostics import CompileError, Span, nearest, propose
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
+from ic11.semantics.devices.selectors import NOUNS, look_up, selector
 from ic11.semantics.library.arguments import check_argument_count
 from ic11.semantics.library.strings import hash_of, string_of
 from ic11.semantics.typed import CONNECTIONS, Access, Compartment, Construction, Constructor, Expression, Handle, Part
@@ -53,30 +54,6 @@ _INSTRUCTIONS = {
 _REDUCTIONS = ("average", "sum", "minimum", "maximum", "count")
 """In the order of `LogicBatchMethod`."""
 FUNCTIONS = (*_PARAMETERS, *_REDUCTIONS)
-
-_NOUNS = {
-    "LogicType": "property",
-    "LogicSlotType": "slot property",
-    "LogicBatchMethod": "batch mode",
-    "LogicReagentMode": "reagent mode",
-}
-
-
-def look_up(context: Context, enum: str, name: str, span: Span, others: tuple[str, ...] = ()) -> int:
-    """The value of a member of one of the game's enums. `others` are further names worth suggesting."""
-    members = tables.ENUMS[enum]
-    if name in members:
-        return members[name]
-    current = name.replace("Volatiles", "Methane")
-    if enum == "LogicType" and current in members:
-        context.log.warn("former-name", span, f"the game has renamed '{name}' to '{current}'")
-        return members[current]
-    suggestion = suggest(name, [*members, *others])
-    if enum not in _NOUNS:
-        raise CompileError.at(span, f"'{enum}' has no member '{name}'{suggestion}")
-    if enum == "LogicType" and name in tables.ENUMS["LogicSlotType"]:
-        raise CompileError.at(span, f"'{name}' is a property of a slot, as in '.slot[0].{name}'")
-    raise CompileError.at(span, f"unknown {_NOUNS[enum]} '{name}'{suggestion}")
 
 
 def pin(context: Context, node: nodes.Name) -> Expression:
@@ -163,7 +140,7 @@ def call(context: Context, name: str, node: nodes.Call) -> Expression:
     parameters = _PARAMETERS[name].split()
     check_argument_count(node, f"'{name}'", len(parameters), [])
     operands = [
-        _argument(context, argument, parameter, f"for argument {number} of '{name}'")
+        _argument(context, name, argument, parameter, f"for argument {number} of '{name}'")
         for number, (argument, parameter) in enumerate(zip(node.arguments, parameters, strict=True), 1)
     ]
     if name in _INSTRUCTIONS:
@@ -204,26 +181,29 @@ def _device(context: Context, name: str, operands: list[Expression], span: Span)
     return declared
 
 
-def _argument(context: Context, node: nodes.Expression, parameter: str, where: str) -> Expression:
-    text, bare = string_of(context, node), nodes.unwrap(node)
-    if parameter in _NOUNS:
-        if isinstance(bare, nodes.Name) and _is_bare_name(context, bare, parameter):
-            text = bare.text
-        if text is not None:
-            return integer(node.span, look_up(context, parameter, text, bare.span))
-        return as_integer(context.value(node), f"a {_NOUNS[parameter]}")
+def _argument(context: Context, name: str, node: nodes.Expression, parameter: str, where: str) -> Expression:
+    if parameter in NOUNS:
+        return selector(context, node, parameter)
+    text = string_of(context, node)
     if text is not None and parameter in ("prefab", "hash"):
         return hash_of(context, text, node.span)
     wanted = {"Device": DEVICE, "num": NUM, "int": LONG}.get(parameter, INT)
-    return convert(context.value(node), wanted, where, context.log)
+    value = context.value(node)
+    if parameter in ("prefab", "hash") and value.type.is_handle:
+        raise _handle_for_name(name, value, parameter, where)
+    return convert(value, wanted, where, context.log)
 
 
-def _is_bare_name(context: Context, name: nodes.Name, enum: str) -> bool:
-    """Whether a name is meant as a member of the enum, although it may be misspelt."""
-    binding = context.find(name)
-    if binding is None:
-        return name.text not in ("true", "false")
-    return name.text in tables.ENUMS[enum] and not binding.type.is_arithmetic
+def _handle_for_name(function: str, value: Expression, parameter: str, where: str) -> CompileError:
+    wanted = 'a prefab, such as "StructureWallLight"' if parameter == "prefab" else "a name in double quotes"
+    notes = [f"'{function}' wants {wanted}, or its hash"]
+    verb, _, reach = function.partition("_")
+    if parameter == "prefab" and reach:
+        device = {"load": "load(device, On)", "store": "store(device, On, 1)"}[verb]
+        group = {"load": "average(group.On)", "store": "group.On = 1"}[verb]
+        is_group = value.type.kind == "Group"
+        notes.append(f"for a group, write '{group}'" if is_group else f"for one device, write '{device}'")
+    return CompileError.at(value.span, f"cannot convert '{value.type.unqualified()}' to 'int' {where}", *notes)
 
 
 def _prefab_name(context: Context, prefab: Expression) -> str | None:
