@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 
 from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
-from ic11.ir.operations import TESTS, Op
+from ic11.ir.operations import ROUNDINGS, TESTS, Op
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import INTEGER_LIMIT, WORD_BITS
 
@@ -169,7 +169,7 @@ _RULES: dict[Op, Callable[..., Fact]] = {
     Op.CLAMP: lambda a, low, high: _minimum(_maximum(a, low), high),
     Op.LERP: lambda a, b, t: FINITE if a.is_finite and b.is_finite and not t.nan else ANYTHING,
     Op.SGN: lambda a: Fact(-1.0 if a.low < 0 else 0.0, 1.0 if a.high > 0 else 0.0, whole=True),
-    **{op: _rounding(op) for op in (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND)},
+    **{op: _rounding(op) for op in ROUNDINGS},
     Op.SQRT: _square_root,
     Op.EXP: lambda a: Fact(0.0, LARGEST if a.high < 700 else math.inf, nan=a.nan),
     Op.LOG: lambda a: ANYTHING._replace(nan=a.nan or a.low < 0),

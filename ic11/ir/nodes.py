@@ -131,6 +131,11 @@ class Port:
 PIN, HOUSING, BY_ID = Port("pin"), Port("housing"), Port("id")
 
 
+INEXACT = "inexact"
+"""The detail of `num` arithmetic under `--fast-math`, which may give the result of any regrouping. It is a permission,
+so that integer arithmetic stays exact whatever marks a pass drops."""
+
+
 @attrs.frozen
 class Assembly:
     """The text of an `asm`. `%0`, `%1`, ... stand for the instruction's outputs and then for its arguments."""

@@ -153,6 +153,11 @@ class Op(Enum):
     __hash__ = object.__hash__  # Enum's own hash runs Python code, and passes look opcodes up constantly.
 
 
+ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV})
+"""The operations whose detail may be `INEXACT`."""
+
+ROUNDINGS = frozenset({Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND})
+
 COMMUTATIVE = frozenset({Op.ADD, Op.MUL, Op.MIN, Op.MAX, Op.SEQ, Op.SNE, Op.AND, Op.OR, Op.XOR, Op.NOR})
 
 MIRRORED = {Op.SLT: Op.SGT, Op.SGT: Op.SLT, Op.SLE: Op.SGE, Op.SGE: Op.SLE, Op.SEQ: Op.SEQ, Op.SNE: Op.SNE}

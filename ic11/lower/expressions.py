@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ic11.ir.builder import Builder
-from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Address, Block, Edge, Storage, Value, as_values, constant
-from ic11.ir.operations import Op
+from ic11.ir.nodes import INEXACT, ONE, UNDEFINED, ZERO, Address, Block, Edge, Storage, Value, as_values, constant
+from ic11.ir.operations import ARITHMETIC, ROUNDINGS, Op
 from ic11.lower.handles import Handles
 from ic11.lower.symbols import Symbols
 from ic11.preprocess.punctuators import Infix
@@ -35,6 +35,7 @@ class ExpressionLowerer:
         self._handles = Handles(builder, symbols.copies.ambiguous)
         self._locals: dict[typed.Variable, Storage] = {}
         self._placeholders: dict[bool, Value] = {}
+        self._may_regroup = symbols.program.fast_math
 
     # Objects
 
@@ -181,10 +182,15 @@ class ExpressionLowerer:
         return [ZERO] * expression.type.size
 
     def _operate(self, operation: typed.Operation) -> Cells:
-        op, operands = operation.op, self._all(operation.operands)
+        """What is about to be rounded stays exact under `--fast-math`: an error in its last bit could become 1."""
+        op, outer = operation.op, self._may_regroup
+        self._may_regroup = outer and op not in ROUNDINGS
+        operands, self._may_regroup = self._all(operation.operands), outer
         if not isinstance(op, Op):
             return [op(self._perform, *operands)]
-        result = self._builder.emit(op, *operands, integer=_is_whole(operation.type))
+        is_whole = _is_whole(operation.type)
+        detail = INEXACT if outer and op in ARITHMETIC and not is_whole else None
+        result = self._builder.emit(op, *operands, detail=detail, integer=is_whole)
         return [result] if op.has_result else []
 
     def _perform(self, op: Op, *operands: Value | float, integer: bool = False) -> Value:

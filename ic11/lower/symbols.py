@@ -12,7 +12,7 @@ class Symbols:
     def __init__(self, source: typed.Program, copies: Copies, program: ir.Program) -> None:
         self.copies = copies
         self.unlowered: list[tuple[Copy, ir.Function]] = []
-        self._program = program
+        self.program = program
         self._functions: dict[Copy, ir.Function] = {}
         self._globals: dict[typed.Variable, ir.Storage] = {}
         self._unfilled: list[typed.Variable] = []
@@ -27,7 +27,7 @@ class Symbols:
         if copy not in self._functions:
             function = ir.Function(copy.name, copy.function.type.result.size, copy.function.span)
             self._functions[copy] = function
-            self._program.functions.append(function)
+            self.program.functions.append(function)
             self.unlowered.append((copy, function))
         return self._functions[copy]
 
@@ -46,7 +46,7 @@ class Symbols:
     def _declare(self, variable: typed.Variable) -> ir.Storage:
         if variable not in self._globals:
             self._globals[variable] = ir.Storage(variable.name, variable.type.size, span=variable.span)
-            self._program.globals.append(self._globals[variable])
+            self.program.globals.append(self._globals[variable])
             self._unfilled.append(variable)
         return self._globals[variable]
 

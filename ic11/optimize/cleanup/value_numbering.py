@@ -86,9 +86,9 @@ class _Numbering:
     def find_computed(self, instruction: Instruction, block: Block) -> Instruction:
         """The earlier twin keeps its own `integer` mark, which speaks only of the place where it stands."""
         op, args = instruction.op, instruction.args
-        keys = [(op, args)]
+        keys = [(op, args, instruction.detail)]
         if op in COMMUTATIVE or op in MIRRORED:
-            keys.append((MIRRORED.get(op, op), args[::-1]))
+            keys.append((MIRRORED.get(op, op), args[::-1], instruction.detail))
         for key in keys:
             for twin, home in self.computed.get(key, ()):
                 if home is block or self.flow.dominates(home, block):

@@ -1,21 +1,21 @@
 """Identities of arithmetic. Each holds bit for bit, but for the sign of a zero, which the language leaves open.
 
 Literals stand on the right of a commutative operation, and `x - 3` is `x + -3`. Sums and products are regrouped
-only among integers, where they are exact, or under `--fast-math`.
+only among integers, where they are exact, or where the result may be `INEXACT`.
 """
 
 import math
 
 from ic11.analysis.lattice import LARGEST_INTEGER
 from ic11.ir.nodes import ZERO, Address, Constant, Instruction, Literal, Value, constant
-from ic11.ir.operations import Op
+from ic11.ir.operations import ROUNDINGS, Op
 from ic11.optimize.rules.rewriting import Rule, Site
 from ic11_emulator.game.limits import WORD_BITS
 
 
 def are_exact(site: Site, *values: Value) -> bool:
     """Whether arithmetic among these values is that of the real numbers."""
-    return site.fast_math or all(site[value].is_integer for value in values)
+    return site.may_regroup or all(site[value].is_integer for value in values)
 
 
 def shifted(literal: Value, distance: float) -> Literal | None:
@@ -57,7 +57,7 @@ def _add(total: Instruction, site: Site) -> Value | None:
 
 def _is_small(site: Site, x: Value, scale: float) -> bool:
     limit = LARGEST_INTEGER / max(abs(scale), 1)
-    return site.fast_math or site[x].is_within(-limit, limit)
+    return site.may_regroup or site[x].is_within(-limit, limit)
 
 
 def _gather_literals(inner: Instruction, outer: Literal, site: Site) -> Value | None:
@@ -109,12 +109,12 @@ def _multiply(product: Instruction, site: Site) -> Value | None:
         case Instruction(Op.MUL, (x, Constant(first) as scale)) as inner, Constant(second) as factor:
             if are_exact(site, product, inner, x, scale, factor) and abs(first * second) < LARGEST_INTEGER:
                 return site.emit(Op.MUL, x, first * second)
-        case Instruction(Op.DIV, (x, Constant(divisor))), Constant(factor) if site.fast_math and divisor:
+        case Instruction(Op.DIV, (x, Constant(divisor))), Constant(factor) if site.may_regroup and divisor:
             return site.emit(Op.MUL, x, factor / divisor)
-        case Instruction(Op.ADD, (x, Constant(step))) as inner, Constant(factor) if site.fast_math:
+        case Instruction(Op.ADD, (x, Constant(step))) as inner, Constant(factor) if site.may_regroup:
             if site.is_private(inner):  # With sums outermost, a whole chain ends as one product and one sum.
                 return site.emit(Op.ADD, site.emit(Op.MUL, x, factor), step * factor)
-        case Instruction(Op.SUB, (Constant(start), x)) as inner, Constant(factor) if site.fast_math:
+        case Instruction(Op.SUB, (Constant(start), x)) as inner, Constant(factor) if site.may_regroup:
             if site.is_private(inner):
                 return site.emit(Op.ADD, site.emit(Op.MUL, x, -factor), start * factor)
     return None
@@ -127,9 +127,9 @@ def _divide(quotient: Instruction, site: Site) -> Value | None:
         case Instruction(Op.SUB, (Constant(0), x)), Constant(divisor) if divisor:
             return site.emit(Op.DIV, x, -divisor)
         case Instruction(Op.MUL, (x, Constant(factor) as scale)) as inner, Constant(divisor) as size if divisor:
-            if site.fast_math or (are_exact(site, inner, x, scale, size) and factor % divisor == 0):
+            if site.may_regroup or (are_exact(site, inner, x, scale, size) and factor % divisor == 0):
                 return site.emit(Op.MUL, x, factor / divisor)
-        case Instruction(Op.DIV, (x, Constant(first))), Constant(second) if site.fast_math:
+        case Instruction(Op.DIV, (x, Constant(first))), Constant(second) if site.may_regroup:
             return site.emit(Op.DIV, x, first * second)
     return None
 
@@ -239,6 +239,6 @@ ARITHMETIC_RULES: dict[Op, Rule] = {
     Op.MAX: _extreme,
     Op.CLAMP: _clamp,
     Op.POW: _power,
-    **dict.fromkeys((Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND), _round),
+    **dict.fromkeys(ROUNDINGS, _round),
     **dict.fromkeys((Op.AND, Op.OR, Op.XOR, Op.NOT, Op.SLL, Op.SRA), _bitwise),
 }

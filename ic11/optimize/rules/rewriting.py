@@ -7,8 +7,8 @@ from ic11.analysis.lattice import ANYTHING, NOTHING, Fact
 from ic11.analysis.solver import Place, as_promised
 from ic11.analysis.transfer import result_of
 from ic11.analysis.uses import Users
-from ic11.ir.nodes import Instruction, Value, as_values
-from ic11.ir.operations import Op
+from ic11.ir.nodes import INEXACT, Instruction, Value, as_values
+from ic11.ir.operations import ARITHMETIC, MIRRORED, Op
 
 
 class Site:
@@ -18,7 +18,8 @@ class Site:
     """
 
     def __init__(self, facts: Facts, users: Users, place: Place, fast_math: bool) -> None:
-        self.users, self.place, self.fast_math = users, place, fast_math
+        self.users, self.place, self._fast_math = users, place, fast_math
+        self.may_regroup = False
         self.created: list[Instruction] = []
         self._facts = facts
         self._facts_of_created: dict[Value, Fact] = {}
@@ -26,12 +27,19 @@ class Site:
     def __getitem__(self, value: Value) -> Fact:
         return self._facts_of_created.get(value) or self._facts.at(value, self.place)
 
+    def turn_to(self, instruction: Instruction) -> None:
+        """A rule changes only this instruction's value, so only its permission counts, or that of what it compares."""
+        subject = instruction.args[0] if instruction.op in MIRRORED else instruction
+        self.may_regroup = isinstance(subject, Instruction) and subject.detail == INEXACT
+
     def is_private(self, value: Value) -> bool:
         """Whether one use is all that keeps the value. This guides what pays, never what is sound."""
         return len(self.users[value]) <= 1
 
     def emit(self, op: Op, *operands: Value | float) -> Instruction:
-        instruction = Instruction(op, as_values(operands))
+        instruction = Instruction(
+            op, as_values(operands), detail=INEXACT if self.may_regroup and op in ARITHMETIC else None
+        )
         self._deduce(instruction)
         self.created.append(instruction)
         return instruction
@@ -45,7 +53,7 @@ class Site:
 
     def _deduce(self, instruction: Instruction) -> None:
         fact = result_of(instruction.op, tuple([self[arg] for arg in instruction.args]))
-        fact = as_promised(instruction, fact, self.fast_math)
+        fact = as_promised(instruction, fact, self._fast_math)
         self._facts_of_created[instruction] = ANYTHING if fact == NOTHING else fact
 
 

@@ -84,6 +84,7 @@ class _Simplifier:
         op, args, site = instruction.op, instruction.args, self.site
         if isinstance(args[0], Literal) and (op in COMMUTATIVE or op in MIRRORED) and not isinstance(args[1], Literal):
             instruction.become(MIRRORED.get(op, op), args[1], args[0])
+        site.turn_to(instruction)
         rule = _RULES.get(instruction.op)
         better = rule(instruction, site) if rule else None
         if better is None and instruction.op is not Op.SELECT:
