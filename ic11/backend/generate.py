@@ -8,7 +8,7 @@ from ic11.backend.context import Context
 from ic11.backend.machine.code import GENERAL, Code, mask_of
 from ic11.backend.machine.selection import select_lines
 from ic11.backend.prepare.expansion import expand_operations, initialize_globals, load_awkward_literals
-from ic11.backend.prepare.frames import check_stack, find_clearings, place_storages
+from ic11.backend.prepare.frames import check_stack, find_demands, place_storages
 from ic11.backend.prepare.preferences import delay_steps, pass_tested_values
 from ic11.backend.prepare.register_arrays import move_arrays_to_registers
 from ic11.backend.prepare.walks import walk_tables
@@ -20,6 +20,7 @@ from ic11.backend.shorten.jumps import fuse_conditional_calls, make_tail_calls, 
 from ic11.backend.shorten.merging import merge_tails
 from ic11.backend.shorten.moves import drop_redundant_moves, hoist_moves
 from ic11.backend.shorten.outlining import outline_repeats
+from ic11.backend.text.asm_blocks import open_blocks
 from ic11.backend.text.emission import Text, emit
 from ic11.backend.text.layout import order_labels
 from ic11.backend.text.linear import Listing, linearize
@@ -85,23 +86,23 @@ class Output(NamedTuple):
 
 def generate(program: Program, context: Context) -> Output:
     """This uses the program up."""
-    options, clearings = context.options, find_clearings(program)
+    options, demands = context.options, find_demands(program)
     run_passes(PREPARE, program, context)
     with blaming("register allocation"):
         graph = Interference(program, CallGraph(program))
         allocation = allocate(graph, context)
     with blaming("instruction selection"):
         code, end = select_lines(graph, allocation, context)
-    check_stack(program, end, bool(graph.saved), clearings)
+    check_stack(program, end, bool(graph.saved), demands)
     run_passes(SHORTEN, code, context)
     with blaming("layout"):
-        listing = lay_out(code, options)
+        listing = open_blocks(lay_out(code, options), program)
     with blaming("emission"):
         text = emit(listing, program, options)
     used = 0
     for line in listing.lines:
         used |= line.writes
-    steps = sum((len(label.lines) + bool(label.condition)) * 4.0**label.depth for label in code.labels)
+    steps = sum(label.size * 4.0**label.depth for label in code.labels)
     registers = (used & mask_of(*GENERAL)).bit_count()
     return Output(code, text, len(listing.lines), steps, registers, end - program.reserved_cells)
 

@@ -7,6 +7,7 @@ from ic11.diagnostics.diagnostic import CompileError, Diagnostic, Note, as_notes
 from ic11.diagnostics.source import Source, Span
 
 WARNINGS = {
+    "asm-jump": "a jump out of an `asm`, which the compiler cannot follow",
     "assignment-in-condition": "`=` in a condition, where `==` was probably meant",
     "builtin-differs": "`round` or `rand` used with C's header, although the chip's behave differently",
     "chained-comparison": "`a < b < c`, which compares the 0 or 1 of `a < b` with `c`",
@@ -31,6 +32,7 @@ WARNINGS = {
     "same-tick": "a write to `On` or the like that is read back or repeated before the game applies it",
     "truncation": "a constant or a shift count too large for an unsigned type, an exact type or a bit-field",
     "uninitialized": "a variable that is read before it is set",
+    "unknown-instruction": "an instruction in an `asm` that the game's tables lack",
     "unknown-prefab": "a prefab name that the game's tables lack",
     "unused-label": "a label that no `goto` names, such as a misspelt `default`",
     "unused-variable": "a local variable that is never mentioned again",

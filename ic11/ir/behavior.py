@@ -48,8 +48,8 @@ def calculate(instruction: Instruction, operands: list[Datum], exact_zeros: bool
         if not (0 <= numbers[1] < 64 and abs(shifted) < INTEGER_LIMIT):
             raise Unpredictable("integer", "a shift goes out of range", instruction.span)
     result = op.evaluate(*numbers)
-    if instruction.integer and not (abs(result) < INTEGER_LIMIT and result.is_integer()):
-        raise Unpredictable("integer", f"{result:g} is no integer", instruction.span)
+    if instruction.integer:
+        check_integer(instruction, result)
     if only_finite and not math.isfinite(result):
         raise Unpredictable("unspecified", "--fast-math rules out NaN and infinities", instruction.span)
     if math.isinf(result) and op in (Op.ADD, Op.SUB, Op.MUL, Op.LERP) and all(map(math.isfinite, numbers)):
@@ -60,6 +60,11 @@ def calculate(instruction: Instruction, operands: list[Datum], exact_zeros: bool
         if not math.isnan(result) and not result == other == mixed:
             return Poison("unspecified", "the result depends on the sign of a zero")
     return result
+
+
+def check_integer(instruction: Instruction, result: float) -> None:
+    if not (abs(result) < INTEGER_LIMIT and result.is_integer()):
+        raise Unpredictable("integer", f"{result:g} is no integer", instruction.span)
 
 
 def _calculate_symbolically(op: Op, operands: list[Datum]) -> Datum:

@@ -1,15 +1,15 @@
 """Runs the IR against the emulator's bus: the meaning that every pass, and the final text, must keep."""
 
-import re
+import functools
 from collections.abc import Iterator
 
 import attrs
 
-from ic11.ir.behavior import Datum, Pointer, Poison, Unpredictable, calculate
+from ic11.ir.assembly_runner import AssemblyRunner
+from ic11.ir.behavior import Datum, Pointer, Poison, Unpredictable, calculate, check_integer
 from ic11.ir.nodes import (
     HOUSING,
     Address,
-    Assembly,
     Block,
     Constant,
     Function,
@@ -23,7 +23,6 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import Effect, Op
 from ic11_emulator.chip.bus import Bus, DeviceReference
-from ic11_emulator.game.arithmetic import OPERATIONS
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import PIN_COUNT, STACK_SIZE
 from ic11_emulator.program.probes import format_values
@@ -48,7 +47,7 @@ class Interpreter:
 
     def __init__(self, program: Program, bus: Bus, stack: list[float] | None = None, exact_zeros: bool = True) -> None:
         """`stack` is `db.memory`. It is used, not copied."""
-        self.bus, self.exact_zeros = bus, exact_zeros
+        self._program, self.bus, self.exact_zeros = program, bus, exact_zeros
         self.stack = stack or [0.0] * STACK_SIZE
         self.printed: list[str] = []
         self.reached: dict[Block, None] = {}
@@ -74,7 +73,9 @@ class Interpreter:
                 values[instruction] = calculate(instruction, args, self.exact_zeros, self._only_finite)
             elif op is Op.LOAD:
                 pointer = _check_access(instruction, args[0], 1)
-                values[instruction] = pointer.cells[pointer.offset]
+                values[instruction] = cell = pointer.cells[pointer.offset]
+                if instruction.integer and type(cell) is float:  # An `asm` may have put anything there.
+                    check_integer(instruction, cell)
             elif op is Op.STORE:
                 pointer = _check_access(instruction, args[0], 1)
                 pointer.cells[pointer.offset] = _unset(pointer.storage) if args[1] is _UNSET else args[1]
@@ -83,6 +84,10 @@ class Interpreter:
             else:
                 self._perform(instruction, args, frame)
         return not self._frames
+
+    @functools.cached_property
+    def _assembly_runner(self) -> AssemblyRunner:
+        return AssemblyRunner(self._program, self.bus, self.stack)
 
     def _literal(self, value: Value, frame: _Frame) -> Datum:
         datum: Datum = _UNSET
@@ -143,7 +148,9 @@ class Interpreter:
             if op is Op.PRINT:
                 self.printed.append(format_values(str(instruction.detail), numbers))
             elif op is Op.ASM:
-                frame.values.update(zip(instruction.outputs, _assemble(instruction, numbers), strict=True))
+                outputs, lines = self._assembly_runner.run(instruction, numbers)
+                frame.values.update(zip(instruction.outputs, outputs, strict=True))
+                self.steps += lines
             elif instruction.detail == HOUSING and op in (Op.GET, Op.PUT, Op.CLR):
                 frame.values[instruction] = self._access_own_stack(instruction, numbers[1:])
             else:
@@ -189,24 +196,6 @@ def _check_access(instruction: Instruction, address: Datum, count: int) -> Point
         message = f"cell {address.offset} is outside '{address.storage.name}', which has {len(address.cells)}"
         raise Unpredictable("index", message, instruction.span)
     return address
-
-
-def _assemble(instruction: Instruction, args: list[float]) -> list[float]:
-    """Run an `asm` that only calculates. What any other does is not the interpreter's to know."""
-    assembly, count = instruction.detail, len(instruction.outputs)
-    assert isinstance(assembly, Assembly)
-    operands = {f"%{count + index}": arg for index, arg in enumerate(args)}
-    operands |= {f"%{tie}": arg for tie, arg in zip(assembly.constraints, args, strict=True) if tie.isdigit()}
-    aliases = {f"%{count + index}": f"%{tie}" for index, tie in enumerate(assembly.constraints) if tie.isdigit()}
-    try:
-        for line in assembly.lines:
-            mnemonic, target, *sources = [aliases.get(word, word) for word in line.split()]
-            words = [target, *sources] if mnemonic == "ins" else sources
-            numbers = [float(word) if re.fullmatch(r"-?[\d.]+", word) else operands[word] for word in words]
-            operands[target] = OPERATIONS[mnemonic](*numbers)
-        return [operands[f"%{index}"] for index in range(count)]
-    except (KeyError, ValueError, TypeError):
-        raise Unpredictable("unspecified", "the effect of this asm is not known", instruction.span) from None
 
 
 def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machine: bool) -> float | None:

@@ -287,7 +287,9 @@ class Program:
 
     host: OneOf["housing", "device"] = "housing"
     reserved_cells: int = 0
-    """The stack cells below this belong to `db.memory`. 0 unless the program names it."""
+    """The stack cells below this belong to `db.memory`. 0 unless the program uses it."""
+    pushes_to_memory: bool = False
+    """An `asm` finds `sp` at 0, in `db.memory`, and not above all that the program keeps on the stack."""
     host_prefab: str | None = None
     """The prefab declared for `db`."""
     pin_prefabs: dict[int, str] = attrs.Factory(dict)

@@ -71,6 +71,8 @@ class _Parser:
                 program.host = "device"
             case ["reserve", cells]:
                 program.reserved_cells = int(cells)
+            case ["pushes_to_memory"]:
+                program.pushes_to_memory = True
             case ["fast_math"]:
                 program.fast_math = True
             case ["pin", "db", prefab]:

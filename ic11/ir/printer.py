@@ -57,6 +57,8 @@ class _Printer:
             yield f"host {program.host}"
         if program.reserved_cells:
             yield f"reserve {program.reserved_cells}"
+        if program.pushes_to_memory:
+            yield "pushes_to_memory"
         if program.fast_math:
             yield "fast_math"
         if program.host_prefab:

@@ -4,6 +4,7 @@ from ic11.diagnostics import CompileError, Log, Note, Span, suggest
 from ic11.ir import nodes as ir
 from ic11.ir.builder import Builder
 from ic11.ir.operations import Op
+from ic11.lower.assembly import check_blocks, share_stack
 from ic11.lower.statements import lower_function
 from ic11.lower.symbols import Symbols
 from ic11.lower.warnings import warn_of_endless_loops, warn_of_flow
@@ -45,6 +46,8 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
     for copy, function in symbols.unlowered:  # The list grows as functions refer to others.
         end = lower_function(copy, function, symbols, options.probes)
         warn_of_flow(function, copy.function, end, log)
+    check_blocks(program, log)
+    share_stack(program, options.reserve)
     warn_of_endless_loops(program, log)
     return program
 

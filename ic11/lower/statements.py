@@ -1,8 +1,9 @@
 """Lowers the body of a function."""
 
 from ic11.ir.builder import Builder
-from ic11.ir.nodes import UNDEFINED, ZERO, Assembly, Block, Function, Value, constant
+from ic11.ir.nodes import UNDEFINED, ZERO, Block, Function, constant
 from ic11.ir.operations import Op
+from ic11.lower.assembly import lower_asm
 from ic11.lower.expressions import ExpressionLowerer
 from ic11.lower.symbols import Symbols
 from ic11.semantics import typed
@@ -63,7 +64,7 @@ class _StatementLowerer:
                 results = [] if statement.value is None else expressions.cells(statement.value)
                 builder.return_(*results[: builder.function.result_count])
             case typed.Asm():
-                self._asm(statement)
+                lower_asm(statement, self._expressions, self._builder)
 
     def _if(self, statement: typed.If) -> None:
         builder = self._builder
@@ -109,19 +110,3 @@ class _StatementLowerer:
         builder.jump(self._block(switch.default or switch.exit))
         self.lower(switch.body)
         builder.enter(self._block(switch.exit))
-
-    def _asm(self, statement: typed.Asm) -> None:
-        expressions = self._expressions
-        targets = [expressions.target(output) for output, _ in statement.outputs]
-        arguments = [expressions.value(operand) for operand, _ in statement.inputs]
-        constraints = [constraint for _, constraint in statement.inputs]
-        for number, (_, is_read) in enumerate(statement.outputs):
-            if is_read:
-                arguments += expressions.read(targets[number])
-                constraints.append(str(number))
-        assembly = Assembly(statement.lines, tuple(constraints), statement.clobbers)
-        for target, result in zip(targets, self._builder.assemble(assembly, arguments, len(targets)), strict=True):
-            value: Value = result
-            if target.expression.type.kind == "bool":
-                value = self._builder.emit(Op.SNE, result, ZERO, integer=True)
-            expressions.write(target, [value])

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from ic11.analysis.uses import Users
-from ic11.ir.nodes import UNDEFINED, Address, Block, Instruction, Literal, Storage, Value
+from ic11.ir.nodes import UNDEFINED, Address, Assembly, Block, Instruction, Literal, Storage, Value
 from ic11.ir.operations import TESTS, Op
 
 _LINES = {Op.REM: 4, Op.ASSUME: 0, Op.JUMP: 0.5, Op.RETURN: 0, Op.ZERO: 3}
@@ -43,6 +43,8 @@ def estimate_lines(
                 folded.add(instruction)
             elif op in _LINES_IF_DECIDED and is_decided:
                 lines += _LINES_IF_DECIDED[op]
+            elif isinstance(instruction.detail, Assembly):
+                lines += len(instruction.detail.lines) + count_moves(args)
             elif not is_fused(instruction, users):
                 passed = args[1:] if op is Op.CALL else args if op is Op.RETURN else ()
                 lines += _LINES.get(op, 1) + sum(arg in folded for arg in passed) + count_moves(passed)

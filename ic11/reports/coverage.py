@@ -13,8 +13,7 @@ def coverage_report(verdict: Verdict) -> list[str]:
             pieces.setdefault(SourceLine.of(span), set()).add(is_reached)
     reached = sorted(line for line, outcomes in pieces.items() if True in outcomes)
     report = [
-        f"The IC10 did what the C does: {plural(verdict.effects, 'effect')} compared"
-        f" in {plural(verdict.worlds, 'world')}.",
+        _summarize(verdict),
         f"Reached {len(reached)} of {plural(len(pieces), 'line')} with code{': ' * bool(reached)}{_ranges(reached)}.",
     ]
     for title, outcomes in (("Reached only in part:", {True, False}), ("Not reached, so not checked:", {False})):
@@ -22,8 +21,17 @@ def coverage_report(verdict: Verdict) -> list[str]:
             report += [title, *table(rows)]
     if verdict.troubles:
         places = plural(len(verdict.troubles), "place")
-        return [*report, f"The program faulted or did something undefined at {places}; the comparison ended there."]
+        return [*report, f"The comparison ended early at {places}, where the language does not say what happens."]
     return [*report, "No run met undefined behaviour."]
+
+
+def _summarize(verdict: Verdict) -> str:
+    compared = f"{plural(verdict.effects, 'effect')} compared in {plural(verdict.worlds, 'world')}"
+    if verdict.unknown_instructions:
+        return f"Not verified: the emulator cannot load '{verdict.unknown_instructions[0]}'; {compared} without it."
+    if not verdict.effects:
+        return "Not verified: no run came as far as a write, a yield or a sleep, so nothing was compared."
+    return f"The IC10 did what the C does: {compared}."
 
 
 def _ranges(lines: list[SourceLine]) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from ic11.diagnostics import CompileError
+from ic11.ir.assembly import WORD
 from ic11.semantics import typed
 from ic11.semantics.context import Context
 from ic11.semantics.values import operators
@@ -21,7 +22,7 @@ def check_asm(context: Context, node: nodes.Asm) -> typed.Asm:
     text = (
         _number_operands(node.template, [*outputs, *inputs]) if node.sections else node.template.text.replace("%", "%%")
     )
-    lines = tuple(" ".join(line.split()) for line in text.split("\n") if line.strip())
+    lines = tuple(" ".join(WORD.findall(line)) for line in text.split("\n") if line.strip())
     if not all(line.isascii() and line.isprintable() for line in lines):
         raise CompileError.at(node.template.span, "the game's editor keeps only printable ASCII characters")
     for clobber in clobbers:

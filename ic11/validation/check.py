@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from ic11.diagnostics import Diagnostic, InternalError, Note, Span
+from ic11.ir.assembly import find_statements, parse_line
 from ic11.ir.choices import Choices, Question
 from ic11.ir.cloning import clone_program
-from ic11.ir.nodes import Assembly, Program
+from ic11.ir.nodes import Program
 from ic11.ir.verifier import InvalidProgram, verify
 from ic11.optimize.context import Context, Observer
 from ic11.optimize.pipeline import optimize, prepare
@@ -13,7 +14,6 @@ from ic11.options import Options
 from ic11.search import Progress
 from ic11.validation.runs import Reference, compare_program, compare_text, run_reference
 from ic11.validation.thresholds import Thresholds
-from ic11_emulator.game.tables import INSTRUCTIONS
 
 
 class Effort(NamedTuple):
@@ -40,6 +40,12 @@ class Verdict(NamedTuple):
     """For each piece of the source that has code, whether any run reached it."""
     troubles: list[Diagnostic]
     """Where the program did something undefined. Those that are worth a warning have a name."""
+    unknown_instructions: list[str]
+    """Those of an `asm` that the emulator lacks. With any, it is not known whether the text loads."""
+
+    @property
+    def is_conclusive(self) -> bool:
+        return self.effects > 0 and not self.unknown_instructions
 
 
 class Subject(NamedTuple):
@@ -64,15 +70,15 @@ def validate(subject: Subject, text: str, effort: Effort, progress: Progress | N
     Under `--fast-math` the optimiser may change results, so there the optimised program is the reference.
     """
     program = subject.optimized() if subject.options.fast_math else subject.program
-    text = _without_unknown_asm(text, program)
+    unknown = sorted({statement.mnemonic for _, statement in find_statements(program) if statement.is_unknown})
+    lines = [(line, parse_line(line).mnemonic) for line in text.split("\n")]
+    text = "\n".join("" if mnemonic in unknown else line for line, mnemonic in lines)  # No run goes beyond one.
     reached = {each.span: False for each in program.instructions() if each.span and not each.edges}
     troubles: dict[Span | None, Diagnostic] = {}
     effects = 0
     for seed in range(effort.worlds):
-        reference = run_reference(program, subject.thresholds, seed, effort.steps, effort.effects)
-        if difference := compare_text(reference, text):
-            raise InternalError(_blame(subject, reference), difference)
-        effects += len(reference.world.effects)
+        reference = _compare(subject, program, text, seed, effort)
+        effects += len(reference.world.effects) * reference.is_binding
         reached |= {
             each.span: True
             for block in reference.reached
@@ -84,16 +90,18 @@ def validate(subject: Subject, text: str, effort: Effort, progress: Progress | N
             troubles.setdefault(trouble.span, Diagnostic("warning", trouble.message, trouble.span, notes, name))
         if progress:
             progress((seed + 1) / effort.worlds, text.count("\n"))
-    return Verdict(effort.worlds, effects, reached, list(troubles.values()))
+    found = sorted({mnemonic for _, mnemonic in lines if mnemonic in unknown})
+    return Verdict(effort.worlds, effects, reached, list(troubles.values()), found)
 
 
-def _without_unknown_asm(text: str, program: Program) -> str:
-    """An instruction that is newer than our tables would not load. No comparison goes beyond it anyway."""
-    templates = [
-        line for each in program.instructions() if isinstance(each.detail, Assembly) for line in each.detail.lines
-    ]
-    unknown = {template.partition(" ")[0] for template in templates} - INSTRUCTIONS.keys()
-    return "\n".join("" if line.partition(" ")[0] in unknown else line for line in text.split("\n"))
+def _compare(subject: Subject, program: Program, text: str, seed: int, effort: Effort) -> Reference:
+    """The sign of a zero is an excuse for a difference, and worth no word where there is none."""
+    for exact_zeros in (True, False):
+        reference = run_reference(program, subject.thresholds, seed, effort.steps, effort.effects, exact_zeros)
+        if (difference := compare_text(reference, text)) is None:
+            return reference
+    assert difference
+    raise InternalError(_blame(subject, reference), difference)
 
 
 def _describe_readings(reference: Reference) -> tuple[Note, ...]:

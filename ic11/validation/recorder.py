@@ -38,6 +38,13 @@ class Effect(NamedTuple):
         return f"{self.place} = {self.value}" if self.value else self.place
 
 
+class Presence(NamedTuple):
+    """A device between two pauses, during which it cannot be taken away."""
+
+    device: str
+    pauses: int
+
+
 class Enough(Exception):
     """The run has had as many effects as were asked for, or sleeps for good."""
 
@@ -49,8 +56,11 @@ class World:
         self.effects: list[Effect] = []
         self.readings: dict[tuple[int, str], float] = {}
         """By the number of effects before the read, and its place."""
-        self.harmless: set[str] = set()
-        """The places read whose reads the game's tables say cannot fault."""
+        self.listed: dict[tuple[int, str], Presence | None] = {}
+        """The readings of a property that the game's tables list. They can fault only if their one device is gone."""
+        self.answers: dict[Presence, int] = {}
+        """The number of effects by which a device had first answered in a tick."""
+        self._pauses = 0
         self._choices: dict[str, list[float]] = {}
         self._draws = 0
 
@@ -92,9 +102,15 @@ class World:
         fact, place = of_property(name, prefab, in_slot=in_slot), f"{owner}.{name}"
         if mode is not None:
             fact, place = of_batch(fact, name_of("batchmode", mode)), f"{name_of('batchmode', mode)} of {place}"
+        presence = None if mode is not None else self._answer(owner)
         if prefab and name in prefab.readable:
-            self.harmless.add(place)
+            self.listed[len(self.effects), place] = presence
         return self._read(place, fact, name)
+
+    def _answer(self, device: str) -> Presence:
+        presence = Presence(device, self._pauses)
+        self.answers.setdefault(presence, len(self.effects))
+        return presence
 
     def connected(self, device: DeviceReference) -> bool:
         return self._read(f"connected({device})", FLAG) == 1 or self._noise(str(device)) % 2 == 0
@@ -134,6 +150,7 @@ class World:
 
     def store(self, device: DeviceReference, logic: int, value: float) -> None:
         self.record(f"{device}.{_logic(logic)}", value)
+        self._answer(str(device))
 
     def store_slot(self, device: DeviceReference, slot: int, logic: int, value: float) -> None:
         self.record(f"{device}.slot[{slot}].{_logic(logic, 'slotlogic')}", value)
@@ -152,6 +169,7 @@ class World:
 
     def pause(self, kind: PauseKind, seconds: float) -> None:
         self.record(f"sleep({_spell(seconds)})" if kind == "sleep" else "yield()")
+        self._pauses += 1
         if not seconds < _LONGEST_SLEEP:
             raise Enough
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 
 import attrs
 
@@ -42,9 +43,12 @@ class Reference:
         return bool(self.world.effects) and not (self.trouble and self.trouble.cause == "assumption")
 
 
-def run_reference(program: Program, thresholds: Thresholds, seed: int, steps: int, effects: int) -> Reference:
+def run_reference(
+    program: Program, thresholds: Thresholds, seed: int, steps: int, effects: int, exact_zeros: bool = False
+) -> Reference:
+    """Without `exact_zeros`, the run ends where the sign of a zero, which the language leaves open, would show."""
     world = World(program, thresholds, seed, effects)
-    interpreter = Interpreter(program, world, world.stack, exact_zeros=False)
+    interpreter = Interpreter(program, world, world.stack, exact_zeros)
     trouble = None
     try:
         if interpreter.run(steps):
@@ -73,10 +77,12 @@ def compare_program(reference: Reference, program: Program) -> str | None:
 
 def compare_text(reference: Reference, text: str) -> str | None:
     """How IC10 differs, if it does. The chip starts with what another program left in it."""
-    if not reference.is_binding:
-        return None
     world, ending = reference.replay(), "is stuck"
     chip = Chip(text, world, world.program.host, pin_count=PIN_COUNT, stack=world.stack)
+    if chip.fault:
+        return f"line {chip.line} of the output does not load: {chip.fault}"
+    if not reference.is_binding:
+        return None
     chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
     with contextlib.suppress(Enough):
         while chip.state == "running" and chip.cycles < reference.steps * _PATIENCE + _GRACE:
@@ -102,6 +108,14 @@ def _difference(expected: World, actual: World, ending: str) -> str | None:
             outcome = ending if got is None else "has another db.memory" if wanted[:2] == got[:2] else f"gives {got}"
             return f"effect {number} should be {wanted}, but the output {outcome}"
     for count, place in actual.readings:
-        if (count, place) not in expected.readings and place not in actual.harmless:
+        if (count, place) not in expected.readings and _could_fault(count, place, expected, actual):
             return f"after effect {count} the output reads {place}, which could fault, and the source does not"
     return None
+
+
+def _could_fault(count: int, place: str, expected: World, actual: World) -> bool:
+    """A listed property is safe to read from a batch, and from a device that has answered the source in this tick."""
+    if (count, place) not in actual.listed:
+        return True
+    presence = actual.listed[count, place]
+    return presence is not None and expected.answers.get(presence, math.inf) > count

@@ -37,7 +37,7 @@ def test_verify_shows_undefined_behaviour(ic11):
     }
     status, out, err = ic11("verify a.c --worlds 4", files)
     assert status == 0
-    assert "undefined at 1 place" in out
+    assert "ended early at 1 place" in out
     assert err.startswith("a.c:2:")
     assert ic11("verify a.c --worlds 4 -Werror").status == 1
 
@@ -97,3 +97,27 @@ def test_the_long_search_shows_progress_only_on_a_terminal(ic11, monkeypatch):
     monkeypatch.setattr(sys, "stderr", Terminal())
     assert ic11("compile a.c -Oz").out == piped.out
     assert "99 so far" in sys.stderr.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("while (true) {}", "nothing was compared"),
+        ('asm("s d0 Setting r5");', "nothing was compared"),
+        ("num x = d0.On; d1.On = 1; assume(x > 1);", "nothing was compared"),
+        ('d0.On = 1; asm("newop 1");', "cannot load 'newop'"),
+    ],
+)
+def test_verify_fails_when_it_could_not_check(ic11, body, reason):
+    status, out, _ = ic11("verify a.c --worlds 2", {"a.c": f"void main(void) {{ {body} }}"})
+    assert status == 1
+    assert out.startswith("Not verified: ")
+    assert reason in out
+
+
+@pytest.mark.parametrize(("factor", "is_mentioned"), [("d1.Volume", False), ("-(d1.Volume * 2)", True)])
+def test_the_sign_of_a_zero_is_mentioned_only_where_it_made_a_difference(ic11, factor, is_mentioned):
+    source = f"void main(void) {{ while (true) {{ yield(); d2.Setting = d0.Pressure / {factor}; }} }}"
+    status, _, err = ic11("verify a.c --worlds 4", {"a.c": source})
+    assert status == 0
+    assert ("the sign of a zero" in err) == is_mentioned

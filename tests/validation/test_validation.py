@@ -7,6 +7,7 @@ from ic11 import CompileError, InternalError, Options, compile_source, search
 from ic11.backend import generate
 from ic11.backend.machine import selection
 from ic11.backend.registers import interference
+from ic11.backend.text import asm_blocks
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
 from ic11.ir.passes import Switch, define_pass
 from ic11.optimize import pipeline
@@ -158,3 +159,21 @@ def test_a_variable_that_one_path_leaves_unset_is_a_warning():
 )
 def test_what_the_language_leaves_open_is_not_blamed_on_the_compiler(body):
     assert compile_source(f"void main(void) {{ {body} }}").text
+
+
+def test_a_listed_property_read_after_the_yield_since_which_its_device_has_not_answered(monkeypatch):
+    source = """Device sensor = device(d0, "StructureGasSensor");
+    void main(void) {
+        while (true) { d1.Mode = sensor.Temperature; yield(); d1.Setting = d2.On ? sensor.Pressure : 7; }
+    }"""
+    monkeypatch.setattr(search._Search, "climb", lambda *_: None)
+    assert "select" in compile_source(source.replace("yield();", "")).text
+    monkeypatch.setattr(selects, "_is_safe_read", lambda *_: True)
+    with pytest.raises(InternalError, match=r"reads d0\.Pressure, which could fault"):
+        compile_source(source)
+
+
+def test_text_that_does_not_load_fails_even_if_no_run_has_an_effect(monkeypatch):
+    monkeypatch.setattr(asm_blocks._Opener, "open", lambda _, line: [line, line])
+    with pytest.raises(InternalError, match="does not load: JumpTagDuplicate"):
+        compile_source('void main(void) { asm("here:"); while (true) {} }')

@@ -76,7 +76,12 @@ class Line:
     also_writes: int = 0
     """The registers in which a call passes its arguments and receives its results, or that an `asm` may touch."""
     text: str | None = None
-    """The template of an `asm` line, or the text of a probe. Their mnemonics are `asm`, `print` and `assert`."""
+    """The template of an `asm`, or the text of a probe. Their mnemonics are `asm`, `print` and `assert`."""
+
+    @property
+    def block(self) -> list[str]:
+        """The lines of an `asm`. They are one `Line` until the layout is final, so that no pass can part them."""
+        return self.text.split("\n") if self.mnemonic == "asm" and self.text else []
 
     @property
     def signature(self) -> Signature:
@@ -137,6 +142,11 @@ class Label:
     """How many loops it is in."""
     is_pinned: bool = False
     """Its line number is a function pointer, and so must differ from 0 and from every other."""
+
+    @property
+    def size(self) -> int:
+        """How many lines of text it takes, without the jump to `next`."""
+        return sum(len(line.block) or 1 for line in self.lines) + bool(self.condition)
 
     @property
     def targets(self) -> list["Target"]:

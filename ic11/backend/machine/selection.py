@@ -21,7 +21,6 @@ from ic11.backend.machine.code import (
 from ic11.backend.machine.spills import LineWriter
 from ic11.backend.prepare.register_arrays import IN_REGISTERS
 from ic11.backend.registers.allocation import Allocation, Location
-from ic11.backend.registers.claims import registers_claimed_by_asm
 from ic11.backend.registers.interference import Interference, Node
 from ic11.ir.nodes import (
     UNDEFINED,
@@ -46,7 +45,8 @@ def select_lines(graph: Interference, allocation: Allocation, context: Context) 
     for function in graph.program.functions:
         selector.select_function(function)
     code, end = selector.code, selector.out.end
-    if graph.saved and end:
+    pushes = graph.saved or (SP in graph.claimed and not graph.program.pushes_to_memory)
+    if pushes and end:
         code.entry.lines.insert(0, Line("move", (SP, float(end)), graph.program.entry.span))
     return code, end
 
@@ -63,7 +63,7 @@ class _Selector:
         self.code = Code(self.entries[graph.program.entry], Label("end"), [], frames.array_registers)
         self.code.header_lines = len(graph.program.settings) + len(graph.program.pin_names) + 1
         self.function = graph.program.entry
-        self.claimed = mask_of(*registers_claimed_by_asm(graph.program))
+        self.claimed = mask_of(*graph.claimed)
 
     def operand(self, node: Node) -> Operand:
         match node:
@@ -169,7 +169,7 @@ class _Selector:
         self.out.move_all({output: args[index] for index, output in ties.items()})
         operands = self.out.fetch(*outputs, *(ties.get(index, arg) for index, arg in enumerate(args)))
         written = mask_of(*operands[: len(outputs)])
-        for template in assembly.lines:
+        if template := "\n".join(assembly.lines):
             self.out.lines.append(Line("asm", operands, self.out.span, self.claimed, written | self.claimed, template))
         for output, holder in zip(outputs, operands, strict=False):
             self.out.move(output, holder)

@@ -1,16 +1,18 @@
 """Gives each storage that is still in memory its cells of the stack.
 
-    | db.memory | globals | locals, overlaid by the call graph | spills | recursion, growing up to cell 511 |
+    | db.memory | globals | locals, overlaid by the call graph | spills | recursion and `asm`, pushing up to cell 511 |
 
 Recursion pushes upwards into nothing, so going too deep faults the chip and overwrites no data.
 """
 
 from collections import Counter
+from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
 from ic11.backend.context import Context, Frames
 from ic11.diagnostics import CompileError
+from ic11.ir.assembly import find_statements, fixed_cells
 from ic11.ir.nodes import (
     HOUSING,
     Address,
@@ -56,20 +58,36 @@ def place_storages(program: Program, context: Context) -> None:
     _check_room(program, frames.end)
 
 
-def find_clearings(program: Program) -> list[Instruction]:
-    """The program's own `clear(db)`, which must be found before the back end adds one."""
-    return [each for each in program.instructions() if each.op is Op.CLR and each.detail == HOUSING]
+class Demands(NamedTuple):
+    """What a program does to the stack by itself."""
+
+    clearings: list[Instruction]
+    fixed_cells: dict[float, Instruction]
 
 
-def check_stack(program: Program, end: int, has_recursion: bool, clearings: list[Instruction]) -> None:
-    """Refuse a program whose cells, which stop before `end`, do not fit or would be wiped."""
+def find_demands(program: Program) -> Demands:
+    """This must come before the back end adds a `clr db` of its own."""
+    clearings = [each for each in program.instructions() if each.op is Op.CLR and each.detail == HOUSING]
+    clearings += [each for each, statement in find_statements(program) if statement == ("clr", ("db",))]
+    return Demands(clearings, fixed_cells(program))
+
+
+def check_stack(program: Program, end: int, has_recursion: bool, demands: Demands) -> None:
+    """Refuse a program whose cells, which stop before `end`, do not fit or would be overwritten."""
     _check_room(program, end)
-    if clearings and (end > program.reserved_cells or has_recursion):
+    if demands.clearings and (end > program.reserved_cells or has_recursion):
         raise CompileError.at(
-            clearings[0].span,
+            demands.clearings[0].span,
             "clear(db) would wipe the arrays or saved values that this program keeps on the stack",
             "set the cells of db.memory to 0 in a loop instead",
         )
+    for cell, instruction in demands.fixed_cells.items():
+        if program.reserved_cells <= cell < end:
+            raise CompileError.at(
+                instruction.span,
+                f"this 'asm' reaches cell {cell:g} of the stack, where the compiler keeps a variable",
+                "the cells of db.memory are the program's, and --reserve says how many there are",
+            )
 
 
 def _check_room(program: Program, end: int) -> None:

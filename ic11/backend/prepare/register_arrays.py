@@ -8,7 +8,7 @@ from ic11.analysis.indexing import Access, find_arrays
 from ic11.backend.context import Context
 from ic11.backend.machine.code import GENERAL, mask_of
 from ic11.backend.prepare.frames import drop_base_address
-from ic11.backend.registers.claims import registers_claimed_by_asm
+from ic11.ir.assembly import claimed_registers
 from ic11.ir.nodes import UNDEFINED, ZERO, Instruction, Program, Storage
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
@@ -23,7 +23,7 @@ _FOR_TEMPORARIES = 3
 def move_arrays_to_registers(program: Program, context: Context) -> None:
     """Takes the chosen storages out of the program. Their addresses are the numbers of their registers."""
     arrays, placed, end = find_arrays(program), context.frames.addresses, 0
-    if not arrays or registers_claimed_by_asm(program):
+    if not arrays or claimed_registers(program):
         return
     variables = sum(max(len(block.parameters) for block in function.blocks) + 1 for function in program.functions)
     room = len(GENERAL) - _FOR_TEMPORARIES - variables

@@ -17,7 +17,7 @@ from ic11.analysis.natural_loops import Count, Loop, find_count, find_loops
 from ic11.analysis.uses import Users, find_users
 from ic11.backend.context import Context
 from ic11.backend.machine.code import SP
-from ic11.backend.registers.claims import registers_claimed_by_asm
+from ic11.ir.assembly import claimed_registers
 from ic11.ir.nodes import (
     STACK_POINTER,
     UNDEFINED,
@@ -59,7 +59,7 @@ def walk_tables(program: Program, context: Context) -> None:
     if not program.globals:
         return
     calls = CallGraph(program)
-    if any(map(calls.is_recursive, program.functions)) or SP in registers_claimed_by_asm(program):
+    if any(map(calls.is_recursive, program.functions)) or SP.index in claimed_registers(program):
         return
     tables = find_tables(program)
     walks = []

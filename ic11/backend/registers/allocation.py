@@ -12,7 +12,6 @@ import attrs
 from ic11.analysis.bitsets import members
 from ic11.backend.context import Context
 from ic11.backend.machine.code import GENERAL, RA, SP, Cell, Register
-from ic11.backend.registers.claims import registers_claimed_by_asm
 from ic11.backend.registers.interference import Interference, Node
 from ic11.diagnostics import CompileError
 from ic11.ir.nodes import ZERO
@@ -48,8 +47,7 @@ class _Web:
 
 
 def allocate(graph: Interference, context: Context) -> Allocation:
-    program, frames = graph.program, context.frames
-    claimed = registers_claimed_by_asm(program)
+    program, frames, claimed = graph.program, context.frames, graph.claimed
     available = [
         register for register in GENERAL if register not in claimed and not register.bit & frames.array_registers
     ]

@@ -14,8 +14,10 @@ from ic11.analysis.bitsets import members
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.natural_loops import loop_depths
+from ic11.backend.machine.code import RA, Register
 from ic11.backend.prepare.expansion import find_fused_tests
 from ic11.backend.prepare.register_arrays import IN_REGISTERS
+from ic11.ir.assembly import claimed_registers
 from ic11.ir.nodes import Assembly, Block, Function, Instruction, Literal, Program, Value
 from ic11.ir.operations import Op
 
@@ -36,6 +38,13 @@ class Interference:
 
     def __init__(self, program: Program, calls: CallGraph) -> None:
         self.program, self.calls = program, calls
+        self.claimed = set(map(Register, claimed_registers(program)))
+        self._ra_writers = {
+            function
+            for function in program.functions
+            if calls.calls[function]
+            or (RA in self.claimed and any(each.op is Op.ASM for each in function.instructions()))
+        }
         self.flows = {function: ControlFlow(function) for function in program.functions}
         self.depths = {block: depth for flow in self.flows.values() for block, depth in loop_depths(flow).items()}
         self.fused = {test for function in program.functions for test in find_fused_tests(function)}
@@ -73,8 +82,8 @@ class Interference:
         return [Handover(leader, "result", index) for index in range(function.result_count)]
 
     def link(self, function: Function) -> Node | None:
-        """Where a function that calls others keeps its return address. A recursive one pushes it."""
-        needs_one = self.calls.calls[function] and not self.calls.is_recursive(function)
+        """Where a function that overwrites `ra` keeps its return address. A recursive one pushes it."""
+        needs_one = function in self._ra_writers and not self.calls.is_recursive(function)
         return Handover(function, "link") if needs_one and function is not self.program.entry else None
 
     def operands(self, instruction: Instruction) -> tuple[Value, ...]:

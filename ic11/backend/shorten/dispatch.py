@@ -134,7 +134,7 @@ def jump_by_table(code: Code, context: PassContext) -> None:
     """Look the target up in a literal that holds one line number for each value: `mul`, `ext`, `j`."""
     if context.options.emit_labels:  # Each label would take a line, and shift the numbers.
         return
-    most_lines = code.header_lines + sum(len(label.lines) + bool(label.condition) + 1 for label in code.labels)
+    most_lines = code.header_lines + sum(label.size + 1 for label in code.labels)
     for chain in list(_find_chains(code)):
         fact, spare = chain.fact, code.unused_register()
         if not (spare and fact.whole and not fact.nan and all(value % 1 == 0 for value in chain.cases)):

@@ -64,7 +64,7 @@ def make_tail_calls(code: Code, context: PassContext) -> None:
         match entry.lines[:1]:
             case [Line("move", (link, source))] if source == RA and entry.name:
                 body = body_of(entry)
-                calls = [label for label in body if any(line.mnemonic == "jal" for line in label.lines)]
+                calls = [label for label in body if any(map(_overwrites_ra, label.lines))]
                 if all(_ends_in_tail_call(label) for label in calls):
                     del entry.lines[0]
                     _return_through_ra(body, link)
@@ -81,6 +81,10 @@ def body_of(entry: Label) -> list[Label]:
     return list(body)
 
 
+def _overwrites_ra(line: Line) -> bool:
+    return line.mnemonic in ("jal", "asm") and bool(line.writes & RA.bit)
+
+
 def _ends_in_tail_call(label: Label) -> bool:
     *before, last = label.lines
     is_direct = last.mnemonic == "jal" and isinstance(last.operands[0], Label)
@@ -88,7 +92,7 @@ def _ends_in_tail_call(label: Label) -> bool:
         is_direct
         and label.condition is None
         and isinstance(label.next, Return)
-        and all(line.mnemonic != "jal" for line in before)
+        and not any(map(_overwrites_ra, before))
     )
 
 

@@ -9,6 +9,7 @@ from ic11.backend.text.linear import Listing
 from ic11.backend.text.names import Namer
 from ic11.backend.text.numerals import spell_number
 from ic11.diagnostics import CompileError, Span
+from ic11.ir.assembly import fill, parse_line
 from ic11.ir.nodes import Program, Setting
 from ic11.ir.selectors import name_of
 from ic11.options import Options
@@ -52,7 +53,7 @@ class _Speller:
     ) -> None:
         self.listing, self.keeps_names = listing, keeps_names
         self.hash_texts = {} if options.compute_hashes else program.hash_texts
-        namer = Namer()
+        namer = Namer(listing.asm_names)
         self.settings = {setting: namer.claim(setting.name) for setting in program.settings}
         self.aliases = {float(pin): namer.claim(program.pin_names[pin]) for pin in pins}
         self.labels: dict[int, str] = {}
@@ -76,7 +77,7 @@ class _Speller:
         if not (self.settings or self.aliases or 0 in self.labels):
             lines, positions = self.listing.lines, self.listing.positions
             targets = [lines[index].operands[-1] for index in self.listing.pausing]
-            if lines and lines[0].mnemonic == "sleep":
+            if lines and "sleep" in (lines[0].mnemonic, *(parse_line(text).mnemonic for text in lines[0].block)):
                 yield "# no sleep on line 0", None
             elif any(isinstance(target, Label) and positions[target] == 0 for target in targets):
                 yield "# line 0 has no negative", None
@@ -105,8 +106,7 @@ class _Speller:
 
     def line(self, line: Line, pauses: bool, plainly: bool) -> str:
         if line.text is not None:
-            spelt = [self.operand(operand, "value", plainly) for operand in line.operands]
-            return re.sub(r"%(\d+|%)", lambda match: "%" if match[1] == "%" else spelt[int(match[1])], line.text)
+            return fill(line.text, lambda number: self.operand(line.operands[number], "value", plainly))
         line = _shortest_form(line)
         words = [self.operand(operand, kind, plainly) for operand, kind in zip(line.operands, line.kinds, strict=True)]
         if pauses:
@@ -138,7 +138,7 @@ class _Speller:
 
     def name(self, number: float, kind: str) -> str | None:
         if name := name_of(kind, number):
-            return name if self.keeps_names else None
+            return name if self.keeps_names and name not in self.listing.asm_names else None
         text = self.hash_texts.get(int(number), "") if number % 1 == 0 and kind in ("int", "value") else ""
         return f'HASH("{text}")' if _SAFE_IN_HASH.fullmatch(text) else None
 

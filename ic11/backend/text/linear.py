@@ -11,6 +11,8 @@ class Listing(NamedTuple):
     positions: dict[Label, int]
     pausing: set[int]
     """The lines whose jump is written with a negative target, which also ends the tick."""
+    asm_names: frozenset[str] = frozenset()
+    """The labels, defines and aliases that the program's own `asm` gives."""
 
 
 def linearize(order: list[Label]) -> Listing:

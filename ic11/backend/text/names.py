@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterable
 
 from ic11.ir.selectors import NUMBER_OF
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
@@ -12,8 +13,9 @@ _CONSTANTS = {*CONSTANTS, "infinity"}
 
 
 class Namer:
-    def __init__(self) -> None:
+    def __init__(self, taken: Iterable[str]) -> None:
         self._taken = {name for members in (*NUMBER_OF.values(), ENUMS["ConditionOperation"]) for name in members}
+        self._taken.update(taken)
 
     def claim(self, wish: str) -> str:
         """The wished name, or the nearest that is safe and free."""

@@ -23,4 +23,5 @@ def main(arguments: argparse.Namespace) -> Status:
         troubles = [trouble._replace(severity="error") for trouble in troubles]
     show_diagnostics([*compilation.warnings, *troubles], arguments.diagnostics)
     print(printable("\n".join(coverage_report(verdict))))
-    return Status.FAILURE if troubles and options.warnings_are_errors else Status.SUCCESS
+    is_refused = bool(troubles) and options.warnings_are_errors
+    return Status.SUCCESS if verdict.is_conclusive and not is_refused else Status.FAILURE
