@@ -11,7 +11,7 @@ from ic11.preprocess.punctuators import Infix
 from ic11.semantics import typed
 from ic11.semantics.devices.instances import Copy
 from ic11.semantics.typed import Constructor, Expression, Shape
-from ic11.semantics.types import Type
+from ic11.semantics.types import PACKED, Type, scalars_in
 from ic11.semantics.values.constants import number_of
 
 Cells = list[Value]
@@ -51,15 +51,30 @@ class ExpressionLowerer:
         """Each value is stored before the next is evaluated, which may read it."""
         storage = self.storage(variable)
         if initializer is None:
-            self.store(storage.at(), [UNDEFINED] * storage.size if storage.size <= _LARGEST_UNSET else [])
+            self._unset(storage, variable.type)
             return
         self._clear_gaps(storage, initializer)
         for offset, value in initializer:
-            self.store(storage.at(offset), self.cells(value))
+            self._initialize(storage.at(offset), value, self.cells(value))
+
+    def _unset(self, storage: Storage, kind: Type) -> None:
+        """A cell of bit-fields starts at zero, because setting one of them reads the others."""
+        if storage.size <= _LARGEST_UNSET:
+            is_packed = [PACKED in scalars_in(kind, cell, cell + 1) for cell in range(storage.size)]
+            self.store(storage.at(), [ZERO if each else UNDEFINED for each in is_packed])
+        elif PACKED in scalars_in(kind, 0, storage.size):
+            self._clear_gaps(storage, [])
+
+    def _initialize(self, address: Value, value: Expression, cells: Cells) -> None:
+        if isinstance(value, typed.Insertion):
+            content = self._builder.emit(Op.LOAD, address)
+            cells = [self._perform(Op.INS, content, cells[0], value.bits.start, value.bits.width, integer=True)]
+        self.store(address, cells)
 
     def _clear_gaps(self, storage: Storage, initializer: typed.Initializer) -> None:
         position = 0
-        for start, size in [*sorted((offset, value.type.size) for offset, value in initializer), (storage.size, 0)]:
+        given = [(offset, value.type.size) for offset, value in initializer if not isinstance(value, typed.Insertion)]
+        for start, size in [*sorted(given), (storage.size, 0)]:
             if start == position + 1:
                 self.store(storage.at(position), [ZERO])
             elif start > position:
@@ -79,10 +94,10 @@ class ExpressionLowerer:
             case typed.CompoundLiteral(variable=variable):
                 storage = self.storage(variable)
                 if not variable.is_static:  # Its values may read what it held in the last round of a loop.
-                    values = [(offset, self.cells(value)) for offset, value in expression.initializer]
+                    values = [(offset, value, self.cells(value)) for offset, value in expression.initializer]
                     self._clear_gaps(storage, expression.initializer)
-                    for offset, cells in values:
-                        self.store(storage.at(offset), cells)
+                    for offset, value, cells in values:
+                        self._initialize(storage.at(offset), value, cells)
                 return storage.at()
         temporary = self._builder.local("temporary", expression.type.size).at()
         self.store(temporary, self.cells(expression))

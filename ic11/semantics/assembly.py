@@ -8,7 +8,7 @@ from ic11.semantics import typed
 from ic11.semantics.context import Context
 from ic11.semantics.values import operators
 from ic11.semantics.values.constants import NotConstant, evaluate
-from ic11.semantics.values.conversions import decay
+from ic11.semantics.values.places import decay, view_of
 from ic11.syntax import nodes
 
 _REFERENCE = re.compile(r"%(?:(%)|([0-9]{1,9})|\[(\w+)\]|)")
@@ -70,7 +70,9 @@ def _output(context: Context, operand: nodes.AsmOperand) -> tuple[typed.Expressi
     if operand.constraint.replace("&", "") not in ("=r", "+r"):
         raise CompileError.at(operand.span, 'the constraint of an output is "=r", or "+r" if it is also read')
     target = _operand(context, operand)
-    operators.assigned_type(target)
+    if operators.assigned_type(target).wraps or view_of(target).cell is not target:
+        note = "use a plain 'int' or a 'num', and assign that"
+        raise CompileError.at(target.span, "an output of 'asm' is a whole cell, and is not converted", note)
     return target, operand.constraint.startswith("+")
 
 

@@ -12,7 +12,7 @@ from ic11.preprocess.headers import advise_include
 from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_KEYWORDS, LEFT_OUT_NAMES, LEFT_OUT_TYPES, not_available
 from ic11.semantics.context import Binding, Context, Meaning, Scope, already_reported
-from ic11.semantics.members import Members, is_flexible, within_limits
+from ic11.semantics.members import Members, check_overlay, is_flexible, within_limits
 from ic11.semantics.types import (
     BOOL,
     CHAR,
@@ -24,7 +24,6 @@ from ic11.semantics.types import (
     VOID,
     Array,
     Enum,
-    Layout,
     Pointer,
     Signature,
     Struct,
@@ -182,22 +181,20 @@ def _enum(context: Context, node: nodes.Enum) -> Type:
                 value = require_integer(context.value(expression), f"the value of '{name.text}'")
             if value >= INTEGER_LIMIT:
                 raise CompileError.at(name.span, f"'{name.text}' is too large for 'int', which ends below 2^53")
+        tag.has_negative |= value < 0
+        kind = literal_type(value, is_pattern=True)
         with context.recovering():
-            context.scope.bind(
-                name.text, Binding(Meaning.ENUMERATOR, name.span, literal_type(value, is_pattern=True), value=value)
-            )
+            context.scope.bind(name.text, Binding(Meaning.ENUMERATOR, name.span, kind, value=value))
     return Enum(tag)
 
 
 def _struct(context: Context, node: nodes.Struct, stands_alone: bool) -> Type:
-    if node.keyword == "union":
-        raise CompileError.at(node.span, "unions are not supported", "use a struct; any scalar takes just one cell")
-    tag = _tag(context, "struct", node.tag, node.span, declares=stands_alone or node.members is not None)
+    tag = _tag(context, node.keyword, node.tag, node.span, declares=stands_alone or node.members is not None)
     if node.members is None:
         return Struct(tag)
     _define(tag, (node.tag or node).span)
     failures = context.failures
-    members = Members()
+    members = Members(node.keyword)
     for member in node.members:
         with context.recovering():
             if isinstance(member, nodes.StaticAssert):
@@ -205,18 +202,19 @@ def _struct(context: Context, node: nodes.Struct, stands_alone: bool) -> Type:
             else:
                 _declare_members(context, member, members)
     tag.is_faulty = context.failures > failures
-    tag.layout = Layout(members.fields, members.paths)
+    tag.layout = members.layout()
     context.spend_cells(len(tag.layout.tracked_cells), node.span)
-    if not tag.layout.size and not tag.is_faulty:
+    if not members.fields and not tag.is_faulty:
         tag.is_faulty = True
-        raise CompileError.at(node.span, "a struct needs at least one member")
-    return within_limits(Struct(tag), node.span)
+        raise CompileError.at(node.span, f"a {node.keyword} needs at least one member")
+    struct = Struct(tag)
+    within_limits(struct, node.span)
+    if struct.is_union:
+        check_overlay(context, struct, (node.tag or node).span)
+    return struct
 
 
 def _declare_members(context: Context, node: nodes.Declaration, members: Members) -> None:
-    if any(declarator.bit_width for declarator in node.declarators):
-        note = "use a whole 'int' or 'bool', or pack fields with 'bits' and 'with_bits'"
-        raise CompileError.at(node.span, "bit-fields are not supported", note)
     specified = specifiers(context, node.specifiers)
     specified.allow(("_Alignas",), "on a member")
     if not node.declarators:
@@ -224,13 +222,15 @@ def _declare_members(context: Context, node: nodes.Declaration, members: Members
             raise CompileError.at(node.span, "this member has no name")
         members.add(None, specified.type, node.span)
     for declarator in node.declarators:
-        assert declarator.name is not None
-        name, kind = declarator.name, derive(context, specified.type, declarator)[0]
-        if kind.kind == "function":
-            raise CompileError.at(name.span, f"the member '{name.text}' cannot be a function, only a pointer to one")
-        if not kind.is_complete and not (kind.kind == "array" and members.fields):
-            raise CompileError.at(name.span, f"the member '{name.text}' has the incomplete type '{kind}'")
-        members.add(name.text, kind, name.span)
+        name, span = declarator.name.text if declarator.name else None, (declarator.name or declarator).span
+        kind = derive(context, specified.type, declarator)[0]
+        if declarator.bit_width is not None:
+            specified.allow((), "on a bit-field")
+            members.add_bit_field(name, kind, context.value(declarator.bit_width), span)
+        elif kind.kind == "function":
+            raise CompileError.at(span, f"the member '{name}' cannot be a function, only a pointer to one")
+        else:
+            members.add(name, kind, span)
 
 
 def static_assert(context: Context, node: nodes.StaticAssert) -> None:

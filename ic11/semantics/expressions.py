@@ -9,19 +9,19 @@ import math
 
 from ic11.diagnostics import CompileError, Note, quotas
 from ic11.preprocess.punctuators import UPDATES, Infix, Prefix, Selector
-from ic11.semantics import declarators, initializers, slips, typed
+from ic11.semantics import declarators, initializers, members, slips, typed
 from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.context import Context, Meaning
 from ic11.semantics.devices import access
 from ic11.semantics.library import builtins
 from ic11.semantics.library.arguments import check_argument_count
-from ic11.semantics.members import member_path
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
 from ic11.semantics.values import operators
 from ic11.semantics.values.constants import number_of
-from ic11.semantics.values.conversions import as_condition, cast, change_type, convert, decay, integer, reject_part
+from ic11.semantics.values.conversions import as_condition, cast, change_type, convert, integer, reject_part
 from ic11.semantics.values.integers import literal_type, promoted
+from ic11.semantics.values.places import decay
 from ic11.syntax import nodes
 from ic11_emulator.game.limits import INTEGER_LIMIT
 
@@ -110,6 +110,8 @@ def _unary(context: Context, node: nodes.Unary) -> Expression:
         with context.unevaluated():
             operand = check(context, node.operand)
         reject_part(operand)
+        if isinstance(operand, typed.BitField):
+            raise CompileError.at(span, "a bit-field has no size in cells")
         return _size_of(operand.type, node)
     if node.operator is Prefix.ADDRESS:
         inner = nodes.unwrap(node.operand)
@@ -180,12 +182,7 @@ def _member(context: Context, node: nodes.Member) -> Expression:
         reject_part(base)
         advice = "; use '->'" if isinstance(kind, Pointer) and node.operator is Selector.MEMBER else ""
         raise CompileError.at(name.span, f"'{kind}' is not a struct or a device, so it has no '{name.text}'{advice}")
-    offset, found = 0, base.type
-    for position in member_path(kind, name):
-        assert isinstance(found, Struct)
-        field = found.layout.fields[position]
-        offset, found = offset + field.offset, field.type.qualified(found.qualifiers)
-    return typed.Member(node.span, found, base, offset)
+    return members.select(base, name, node.span)
 
 
 def _call(context: Context, node: nodes.Call) -> Expression:

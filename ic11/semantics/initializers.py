@@ -9,9 +9,10 @@ from ic11.preprocess.punctuators import Selector
 from ic11.semantics import declarators, typed
 from ic11.semantics.context import Context, already_reported
 from ic11.semantics.members import check_size, member_path, within_limits
-from ic11.semantics.types import Array, Struct, Type, compatible
+from ic11.semantics.types import Array, Bits, Struct, Tag, Type, compatible
 from ic11.semantics.values.constants import NotConstant, fill, require_integer
 from ic11.semantics.values.conversions import convert, is_null
+from ic11.semantics.values.operators import convert_for_field
 from ic11.syntax import nodes
 from ic11.syntax.mistakes import decimal_comma_after
 
@@ -30,6 +31,15 @@ class _Cursor:
             return self.whole.length is not None and self.index >= self.whole.length
         fields = self.whole.layout.fields
         return self.index >= len(fields) or not fields[self.index].type.is_complete
+
+    @property
+    def bits(self) -> Bits | None:
+        return self.whole.layout.fields[self.index].bits if isinstance(self.whole, Struct) else None
+
+    def advance(self) -> None:
+        """A union takes one value."""
+        whole = self.whole
+        self.index = len(whole.layout.fields) if isinstance(whole, Struct) and whole.is_union else self.index + 1
 
     def current(self) -> tuple[Type, int]:
         if isinstance(self.whole, Array):
@@ -83,50 +93,62 @@ class _Flattener:
         self._context = context
         self.values: typed.Initializer = []
         self.given: set[int] = set()  # The cells that have a value.
+        self._chosen: dict[tuple[Tag, int], int] = {}  # The member that the union at each offset was last given.
 
-    def braces(self, kind: Type, offset: int, node: nodes.InitializerList) -> None:
+    def braces(self, kind: Type, offset: int, node: nodes.InitializerList, bits: Bits | None = None) -> None:
         if not isinstance(kind, Array | Struct):
-            self._braced_scalar(kind, offset, node)
+            self._place(kind, offset, self._context.value(_only_value(kind, node)), bits)
             return
-        if not self.given.isdisjoint(range(offset, offset + kind.size)):  # These braces replace all of it.
-            self._context.spend_copy(kind.size, node.span)
-            self.values.append((offset, typed.Zero(node.span, kind)))
+        self._clear(kind, offset, node.span)  # These braces replace all of it.
         stack = [_Cursor(kind, offset)]
         for previous, item in zip([None, *node.items], node.items, strict=False):
             if item.designators:
                 self._designate(stack, item)
             while stack[-1].is_past_end and len(stack) > 1:
                 stack.pop()
-                stack[-1].index += 1
+                stack[-1].advance()
             if stack[-1].is_past_end:
                 raise _excess(kind, item, previous)
             self._item(stack, item.value)
-            stack[-1].index += 1
+            stack[-1].advance()
 
-    def _braced_scalar(self, kind: Type, offset: int, node: nodes.InitializerList) -> None:
-        first = node.items[0]
-        if len(node.items) > 1:
-            raise _excess(kind, node.items[1], first)
-        if first.designators or isinstance(first.value, nodes.InitializerList):
-            raise CompileError.at(first.span, f"'{kind}' has no parts, so it takes a single value")
-        self._place(kind, offset, self._context.value(first.value))
+    def _clear(self, kind: Type, offset: int, span: Span) -> None:
+        if not self.given.isdisjoint(range(offset, offset + kind.size)):
+            self._context.spend_copy(kind.size, span)
+            self.values.append((offset, typed.Zero(span, kind)))
 
     def _item(self, stack: list[_Cursor], node: nodes.Expression | nodes.InitializerList) -> None:
         kind, offset = stack[-1].current()
         check_size(offset + kind.size, node.span)
         if isinstance(node, nodes.InitializerList):
-            self.braces(kind, offset, node)
+            self._choose_members(stack, node.span)
+            self.braces(kind, offset, node, stack[-1].bits)
             return
         value = self._context.value(node)
         while isinstance(kind, Array | Struct) and not compatible(kind.unqualified(), value.type.unqualified()):
             stack.append(_cursor(kind, offset))
             kind, offset = stack[-1].current()
-        self._place(kind, offset, value)
+        self._choose_members(stack, node.span)
+        self._place(kind, offset, value, stack[-1].bits)
 
-    def _place(self, kind: Type, offset: int, value: typed.Expression) -> None:
-        if kind.is_handle and value.type.is_integer and is_null(value):  # So that `{0}` clears any struct.
+    def _choose_members(self, stack: list[_Cursor], span: Span) -> None:
+        """A value for another member of a union discards what the earlier one was given."""
+        for cursor in stack:
+            if isinstance(cursor.whole, Struct) and cursor.whole.is_union:
+                if self._chosen.get((cursor.whole.tag, cursor.offset)) != cursor.index:
+                    self._clear(cursor.whole, cursor.offset, span)
+                self._chosen[cursor.whole.tag, cursor.offset] = cursor.index
+
+    def _place(self, kind: Type, offset: int, value: typed.Expression, bits: Bits | None) -> None:
+        where, log = "in this initialiser", self._context.log
+        if bits is not None:
+            field = convert_for_field(value, kind, bits, where, log)
+            value = typed.Insertion(value.span, field.type, field, bits)
+        elif kind.is_handle and value.type.is_integer and is_null(value):  # So that `{0}` clears any struct.
             value = typed.Zero(value.span, kind)
-        self.values.append((offset, convert(value, kind, "in this initialiser", self._context.log)))
+        else:
+            value = convert(value, kind, where, log)
+        self.values.append((offset, value))
         self.given.update(range(offset, offset + kind.size))
 
     def _designate(self, stack: list[_Cursor], item: nodes.Designated) -> None:
@@ -157,6 +179,16 @@ class _Flattener:
         if not isinstance(kind, Array | Struct):
             raise CompileError.at(span, f"'{kind}' has no elements or members")
         stack.append(_cursor(kind, offset))
+
+
+def _only_value(kind: Type, node: nodes.InitializerList) -> nodes.Expression:
+    """That of a scalar in braces."""
+    first = node.items[0]
+    if len(node.items) > 1:
+        raise _excess(kind, node.items[1], first)
+    if first.designators or isinstance(first.value, nodes.InitializerList):
+        raise CompileError.at(first.span, f"'{kind}' has no parts, so it takes a single value")
+    return first.value
 
 
 def _cursor(kind: Array | Struct, offset: int) -> _Cursor:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ic11.diagnostics import Span
 from ic11.ir.operations import Op
 from ic11.preprocess.punctuators import Infix
-from ic11.semantics.types import Signature, Type
+from ic11.semantics.types import Bits, Signature, Type
 from ic11.semantics.values.recipes import Recipe
 from ic11.syntax.nodes import node
 
@@ -132,6 +132,14 @@ class Member(Expression):
     offset: int
 
 
+@node
+class BitField(Expression):
+    """The checker turns each use into operations on the cell."""
+
+    cell: Member
+    bits: Bits
+
+
 Initializer = list[tuple[int, Expression]]
 """Values and their offsets, in the order of evaluation. A later one may overwrite an earlier. The rest is zero."""
 
@@ -156,6 +164,13 @@ class Cast(Expression):
     """A change of type that leaves the value as it is, or drops it."""
 
     operand: Expression
+
+
+@node
+class Insertion(Cast):
+    """In an initialiser, the value of a bit-field. It leaves the rest of its cell as it is."""
+
+    bits: Bits
 
 
 @node

@@ -22,7 +22,7 @@ CONST: Qualifiers = frozenset({"const"})
 
 
 class Type:
-    """`kind` is a basic type's name, or "pointer", "array", "function" or "struct"."""
+    """`kind` is a basic type's name, or "pointer", "array", "function" or "struct". A union is a struct."""
 
     qualifiers: Qualifiers = frozenset()
     weight = 1
@@ -105,6 +105,7 @@ class Integer(Type):
     def __init__(self, name: str, width: int, is_unsigned: bool = False, wraps: bool = False) -> None:
         super().__init__("int" if name != "bool" else name)
         self.name, self.width, self.is_unsigned, self.wraps = name, width, is_unsigned, wraps
+        self.is_signed_as_field = not is_unsigned
         if wraps or name == "bool":
             self.low = 0.0 if is_unsigned else -(2.0 ** (width - 1))
             self.high = self.low + 2.0**width - 1
@@ -128,6 +129,8 @@ PATTERN = Integer("int", 32)
 """Of a literal such as 0xFFFFFFFF, which C makes `unsigned`. It is an `int` until it meets a type that wraps."""
 PATTERN.is_pattern = True
 SIZE = UNSIGNED.written_as("size_t")
+PACKED = Integer("bit-fields", 64)
+"""Of a cell that holds some."""
 PART = Type("part of a device")
 """Of `d.slot`, `g.On` and the like, which are steps towards a value but not values."""
 TYPES = {
@@ -140,12 +143,13 @@ TYPES = {
 
 
 class Tag:
-    """The identity of a struct or an enum. `unit` is the number of the file that declared it."""
+    """The identity of a struct, a union or an enum. `unit` is the number of the file that declared it."""
 
     def __init__(self, keyword: str, name: str | None, span: Span, unit: int) -> None:
         self.keyword, self.name, self.span, self.unit = keyword, name, span, unit
         self.is_defined = False  # True from the opening brace on.
         self.layout: Layout | None = None  # Set at a struct's closing brace.
+        self.has_negative = False  # Among an enum's constants.
         self.is_faulty = False  # A member was refused, so others may seem to be missing.
 
     def __str__(self) -> str:
@@ -156,6 +160,7 @@ class Enum(Integer):
     def __init__(self, tag: Tag) -> None:
         super().__init__(str(tag), INT.width)
         self.tag = tag
+        self.is_signed_as_field = tag.has_negative  # As with gcc, so that the fewest bits hold every constant.
 
 
 class Pointer(Type):
@@ -223,32 +228,53 @@ class Signature(Type):
         return self.result.spell(f"{declarator}({listed})")
 
 
+class Bits(NamedTuple):
+    """Where a bit-field lies in its cell."""
+
+    start: int
+    width: int
+    is_signed: bool
+
+
 class Field(NamedTuple):
     name: str | None
-    """None for an anonymous struct, whose members count as those of the struct round it."""
+    """None for an anonymous struct or union, whose members count as those of the struct round it."""
     type: Type
     offset: int
+    bits: Bits | None = None
 
 
 class Layout:
     """A struct's members, and what follows from them. `paths` leads to each name through anonymous members."""
 
-    def __init__(self, fields: list[Field], paths: dict[str, tuple[int, ...]]) -> None:
-        self.fields, self.paths = fields, paths
-        self.size = sum(field.type.size for field in fields)
+    def __init__(self, fields: list[Field], paths: dict[str, tuple[int, ...]], size: int) -> None:
+        self.fields, self.paths, self.size = fields, paths, size
         self.weight = 1 + max((field.type.weight for field in fields), default=0)
         self.has_const_part = any(field.type.has_const_part for field in fields)
         self.holds_handle = any(field.type.holds_handle for field in fields)
-        self.tracked_cells = tuple(field.offset + cell for field in fields for cell in field.type.tracked_cells)
+        tracked = (field.offset + cell for field in fields for cell in field.type.tracked_cells)
+        self.tracked_cells = tuple(dict.fromkeys(tracked))
+        self._scalars: dict[tuple[int, int], frozenset[Type]] = {}
+
+    def scalars_in(self, start: int, end: int) -> frozenset[Type]:
+        """Answers are kept, since unions of unions can have exponentially many paths to one cell."""
+        if (start, end) not in self._scalars:
+            found = [
+                scalars_in(PACKED if field.bits else field.type, start - field.offset, end - field.offset)
+                for field in self.fields
+            ]
+            self._scalars[start, end] = frozenset().union(*found)
+        return self._scalars[start, end]
 
 
-_NO_LAYOUT = Layout([], {})
+_NO_LAYOUT = Layout([], {}, 0)
 
 
 class Struct(Type):
     def __init__(self, tag: Tag) -> None:
         super().__init__("struct")
         self.tag = tag
+        self.is_union = tag.keyword == "union"
         self.weight = self.layout.weight
 
     def _name(self) -> str:
@@ -286,6 +312,18 @@ def innermost(kind: Type) -> Type:
     return kind
 
 
+def scalars_in(whole: Type, start: int, end: int) -> frozenset[Type]:
+    """The types of all that may lie in some cells of an object."""
+    start, end = max(start, 0), min(end, whole.size)
+    if start >= end:
+        return frozenset()
+    if isinstance(whole, Array):
+        stride = whole.element.size
+        start, end = (start % stride, start % stride + 1) if end == start + 1 else (0, stride)
+        return scalars_in(whole.element, start, end)
+    return whole.layout.scalars_in(start, end) if isinstance(whole, Struct) else frozenset({whole})
+
+
 def leaf_at(whole: Type, offset: int) -> tuple[Type, int]:
     """The scalar or handle that covers a cell, and the cell that stands for it in `tracked_cells`."""
     start = 0
@@ -294,11 +332,23 @@ def leaf_at(whole: Type, offset: int) -> tuple[Type, int]:
             whole = whole.element
             offset %= whole.size
         elif isinstance(whole, Struct) and whole.layout.fields:
-            fields = whole.layout.fields
-            field = fields[max(bisect_right(fields, offset, key=lambda each: each.offset) - 1, 0)]
+            field = _field_at(whole, offset)
             whole, offset, start = field.type, offset - field.offset, start + field.offset
         else:
             return whole, start
+
+
+def _field_at(struct: Struct, offset: int) -> Field:
+    """Of a union's members, it is one that has a handle there, or else a pointer."""
+    fields = struct.layout.fields
+    if not struct.is_union:
+        return fields[max(bisect_right(fields, offset, key=lambda each: each.offset) - 1, 0)]
+
+    def interest(field: Field) -> tuple[bool, bool]:
+        leaves = scalars_in(field.type, offset, offset + 1)
+        return any(leaf.is_handle for leaf in leaves), any(leaf.tracked_cells for leaf in leaves)
+
+    return max(fields, key=interest)
 
 
 def compatible(a: Type, b: Type, assumed: set[tuple[Tag, Tag]] | None = None) -> bool:
@@ -327,14 +377,14 @@ def _same_parameters(a: tuple[Type, ...] | None, b: tuple[Type, ...] | None, ass
 
 
 def _same_across_files(a: Tag, b: Tag, assumed: set[tuple[Tag, Tag]]) -> bool:
-    if a.unit == b.unit or a.name != b.name:
+    if a.unit == b.unit or str(a) != str(b):
         return False
     if a.layout is None or b.layout is None or (a, b) in assumed:
         return True
     assumed.add((a, b))
     first, second = a.layout.fields, b.layout.fields
-    return len(first) == len(second) and False not in [
-        x.name == y.name and compatible(x.type, y.type, assumed) for x, y in zip(first, second, strict=True)
+    return (len(first), a.layout.size) == (len(second), b.layout.size) and False not in [
+        x._replace(type=y.type) == y and compatible(x.type, y.type, assumed) for x, y in zip(first, second, strict=True)
     ]
 
 

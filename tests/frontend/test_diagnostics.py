@@ -31,6 +31,8 @@ def test_every_warning_has_a_case():
     [
         "int x; if ((x = d0.Mode)) {}",
         "int x; (void)x;",
+        "union a { int i; num n; }; union b { int32_t i; uint32_t u; }; union c { num n; struct { int f : 8; }; };",
+        "struct { int a : 3, b : 3; } s; s.a = -1; s.b = ~4; d0.Setting = s.a;",
         "long n = d0.Setting; d1.Setting = (int)(n & 0xFFFF) + (char)(n % 10) + (int)d0.Mode + (int32_t)n + (char)65;",
         "int wide = 5000000000; uint32_t u = -1; uint8_t b = ~0x80; u &= ~0x80000000; d0.Setting = wide + b + (int)u;",
         "struct { long first[2]; Group second; } r; void f(long *p) {} void main(void) { f(r.first); }",

@@ -70,6 +70,11 @@ def test_both_spellings_do_the_same(dotted, called, expected):
         ("struct { int n; Device d; } s = {0}; s.d.On = 1;", "store d0 On 1"),
         ("Device a; void main(void) { a.On = 1; a = by_id(0); a.On = 2; }", "store d0 On 1; store id 0 On 2"),
         ("struct s { int n; Device d; } v = {1, db}; void *p = &v.n; ((struct s *)p)->d.On = 1;", "store db On 1"),
+        (
+            "union { int n; Device d; } u = {.d = db}; u.d.On = 1; u.n = 3; d0.Mode = u.n;",
+            "store db On 1; store d0 Mode 3",
+        ),
+        ("union { int *p; Device d[2]; } u = {.d = {[1] = db}}; void main(void) { u.d[1].On = 1; }", "store db On 1"),
         ("Device a[2] = {db}; a[0].On = 1; a[1].On = 2;", "store db On 1; store d0 On 2"),
         ("Group g; void main(void) { g = named(1, 2); g.On = 1; }", "store_batch 1 2 28 1"),
         (

@@ -53,7 +53,10 @@ def require_integer(expression: Expression, what: str, *notes: str) -> int:
 def fill(initializer: typed.Initializer, size: int) -> list[Cell]:
     cells: list[Cell] = [0.0] * size
     for offset, value in initializer:
-        cells[offset : offset + value.type.size] = evaluate(value)
+        if not isinstance(value, typed.Insertion):
+            cells[offset : offset + value.type.size] = evaluate(value)
+        elif isinstance(content := cells[offset], float):
+            cells[offset] = _calculate(Op.INS, content, _number(value), value.bits.start, value.bits.width)
     return cells
 
 

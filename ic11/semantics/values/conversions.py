@@ -8,7 +8,7 @@ from ic11.diagnostics import CompileError, Log, Span
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.typed import Compartment, Expression
-from ic11.semantics.types import INT, LONG, PART, Array, Pointer, Type, compatible, innermost
+from ic11.semantics.types import INT, LONG, PART, Pointer, Type, compatible, innermost
 from ic11.semantics.values import integers
 from ic11.semantics.values.constants import number_of
 
@@ -32,45 +32,6 @@ def reject_part(expression: Expression) -> None:
         raise CompileError.at(expression.span, *_UNFINISHED[expression.compartment])
     if expression.type is PART:
         raise CompileError.at(expression.span, *_GROUP_READ)
-
-
-def decay(expression: Expression) -> Expression:
-    """The value of an expression: an array or a function becomes a pointer, and anything else is read."""
-    reject_part(expression)
-    kind = expression.type
-    if isinstance(kind, Array):
-        reject_register(expression)
-        return typed.AddressOf(expression.span, Pointer(kind.element), expression)
-    if kind.kind == "function":
-        return address_of(expression, expression.span)
-    if not kind.is_complete and (kind.kind != "void" or is_lvalue(expression)):
-        raise CompileError.at(expression.span, f"cannot use a value of the incomplete type '{kind}'")
-    return expression
-
-
-def address_of(target: Expression, span: Span) -> Expression:
-    if isinstance(target, typed.Dereference) and isinstance(target.pointer, typed.AddressOf):
-        return typed.Cast(span, Pointer(target.type), target.pointer)
-    return typed.AddressOf(span, Pointer(target.type), target)
-
-
-def is_lvalue(expression: Expression) -> bool:
-    while isinstance(expression, typed.Member):
-        expression = expression.base
-    return isinstance(expression, typed.VariableUse | typed.Dereference | typed.CompoundLiteral)
-
-
-def variable_behind(expression: Expression) -> typed.Variable | None:
-    """The variable that an expression is, or is a member of."""
-    while isinstance(expression, typed.Member):
-        expression = expression.base
-    return expression.variable if isinstance(expression, typed.VariableUse) else None
-
-
-def reject_register(expression: Expression) -> None:
-    variable = variable_behind(expression)
-    if variable is not None and variable.is_register:
-        raise CompileError.at(expression.span, f"cannot take the address of the 'register' variable '{variable.name}'")
 
 
 def is_null(expression: Expression) -> bool:
@@ -144,16 +105,20 @@ def cast(value: Expression, target: Type, span: Span, log: Log) -> Expression:
     if source.kind == target.kind == "int":
         integers.warn_of_no_wrap(value, target, span, log)
     elif isinstance(source, Pointer) and isinstance(target, Pointer):
-        warn_of_reinterpretation(source.target, target.target, span, log)
+        _warn_of_reinterpretation(source.target, target.target, span, log)
     return typed.Cast(span, target, change_type(value, target) if target.is_arithmetic else value)
 
 
-def warn_of_reinterpretation(real: Type, seen: Type, span: Span, log: Log) -> None:
+def _warn_of_reinterpretation(real: Type, seen: Type, span: Span, log: Log) -> None:
     """On a PC, to view an object as one of a fixed width shows its bytes. Here it shows the same cells."""
     real, seen = innermost(real).unqualified(), innermost(seen).unqualified()
     if real.size and seen.size and (real.wraps or seen.wraps) and not compatible(real, seen):
-        message = f"this does not show the bytes of '{real}' as '{seen}': each cell keeps its number"
-        log.warn("reinterpretation", span, message, "convert the value, or take it apart with shifts or bit-fields")
+        warn_of_bytes(real, seen, span, log)
+
+
+def warn_of_bytes(real: Type, seen: Type, span: Span, log: Log) -> None:
+    message = f"this does not show the bytes of '{real}' as '{seen}': each cell keeps its number"
+    log.warn("reinterpretation", span, message, "convert the value, or take it apart with shifts or bit-fields")
 
 
 def change_type(value: Expression, target: Type) -> Expression:

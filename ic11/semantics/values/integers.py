@@ -22,7 +22,7 @@ def promoted(kind: Type) -> Type:
     """The type in which an integer is calculated with (C17 6.3.1.1)."""
     if kind.width < INT.width or (kind.width == INT.width and kind.wraps and not kind.is_unsigned):
         return INT
-    return LONG if kind.wraps and kind.width > INT.width else kind.unqualified()
+    return kind.unqualified()
 
 
 def common_type(kinds: list[Type]) -> Type:
@@ -76,14 +76,19 @@ def operate(op: Op, operands: list[Expression], kind: Type, span: Span) -> Expre
 
 
 def warn_of_implicit_conversion(value: Expression, target: Type, log: Log) -> None:
-    """A negative number down to -2^width passes, since it is the complement of a mask that fits."""
-    if not (target.wraps or target.width < INT.width) or (number := number_of(value)) is None:
-        return
-    if not target.wraps and value.type.is_integer:
+    if target.wraps:
+        warn_of_truncation(value, target.width, f"'{target}'", log)
+    elif target.width < INT.width and value.type.is_integer and number_of(value) is not None:
         warn_of_no_wrap(value, target, value.span, log)
-    elif target.wraps and not -(2**target.width) <= number < 2**target.width:
-        message = f"{number:.16g} does not fit in the {target.width} bits of '{target}', so its high bits are lost"
-        log.warn("truncation", value.span, message, "cast it if that is meant")
+
+
+def warn_of_truncation(value: Expression, width: int, holder: str, log: Log) -> None:
+    """A negative number down to -2^width passes, since it is the complement of a mask that fits."""
+    if (number := number_of(value)) is not None and not -(2**width) <= number < 2**width:
+        message = (
+            f"{number:.16g} does not fit in the {width} bit{'s' * (width > 1)} of {holder}, so its high bits are lost"
+        )
+        log.warn("truncation", value.span, message, "mask it or cast it if that is meant")
 
 
 def warn_of_no_wrap(value: Expression, target: Type, span: Span, log: Log) -> None:

@@ -9,24 +9,21 @@ from ic11.ir.operations import Op
 from ic11.preprocess.punctuators import DIVISIONS, EQUALITIES, ORDERS, SHIFTS, Infix, Prefix
 from ic11.semantics import typed
 from ic11.semantics.typed import Expression, Operation
-from ic11.semantics.types import INT, NUM, VOID, Pointer, Type, compatible, composite
+from ic11.semantics.types import INT, NUM, VOID, Bits, Pointer, Type, compatible, composite
 from ic11.semantics.values import integers
 from ic11.semantics.values.constants import number_of
 from ic11.semantics.values.conversions import (
-    address_of,
     as_condition,
     as_integer,
     balance,
     change_type,
     convert,
     integer,
-    is_lvalue,
     is_null,
     point_alike,
     reject_part,
-    reject_register,
-    variable_behind,
 )
+from ic11.semantics.values.places import address_of, inserted_type, is_lvalue, reject_register, variable_behind, view_of
 
 _ARITHMETIC = {Infix.ADD: Op.ADD, Infix.SUBTRACT: Op.SUB, Infix.MULTIPLY: Op.MUL, Infix.DIVIDE: Op.DIV}
 _ON_INTEGERS = {
@@ -74,6 +71,8 @@ def unary(operator: Prefix, operand: Expression, span: Span) -> Expression:
 def take_address(target: Expression, span: Span) -> Expression:
     if isinstance(target, typed.Access | typed.Part):
         raise CompileError.at(span, "a device's property has no address", "pass the 'Device' itself")
+    if isinstance(target, typed.BitField):
+        raise CompileError.at(span, "a bit-field has no address", "take that of its struct, or copy it to a variable")
     if not is_lvalue(target) and target.type.kind != "function":
         raise CompileError.at(span, "'&' needs a variable, an element, a member or a function")
     reject_register(target)
@@ -191,6 +190,9 @@ def assigned_type(target: Expression) -> Type:
     """The type that an assignment to the target converts to. Refuses a target that cannot be assigned."""
     if isinstance(target, typed.Access) and target.is_assignable:
         return NUM
+    if isinstance(target, typed.BitField):
+        assigned_type(target.cell)
+        return target.type.unqualified()
     reject_part(target)
     span, kind, variable = target.span, target.type, variable_behind(target)
     if not is_lvalue(target) or kind.kind == "function":
@@ -213,7 +215,20 @@ def assigned_type(target: Expression) -> Type:
 
 def assign(target: Expression, value: Expression, span: Span, log: Log) -> Expression:
     kind = assigned_type(target)
-    return typed.Assignment(span, kind, target, convert(value, kind, "in this assignment", log))
+    if not isinstance(target, typed.BitField):
+        return typed.Assignment(span, kind, target, convert(value, kind, "in this assignment", log))
+    view, value = view_of(target), convert_for_field(value, kind, target.bits, "in this assignment", log)
+    content = typed.Placeholder(target.span, view.cell.type, is_old=True)
+    formula = view.encode(content, typed.Placeholder(value.span, value.type, is_old=False))
+    return view.decode(typed.Update(span, formula.type, view.cell, value, formula, yields_old=False))
+
+
+def convert_for_field(value: Expression, field: Type, bits: Bits, where: str, log: Log) -> Expression:
+    if not value.type.is_arithmetic:
+        return convert(value, field, where, log)
+    if field.kind != "bool":
+        integers.warn_of_truncation(value, bits.width, "this bit-field", log)
+    return change_type(value, inserted_type(field))
 
 
 def update(
@@ -224,7 +239,9 @@ def update(
     kind = assigned_type(target)
     if (operator in _ON_INTEGERS or kind.kind == "pointer") and _is_whole(operand):
         operand = as_integer(operand, "the operand")
-    old: Expression = typed.Placeholder(target.span, kind, is_old=True)
+    view = view_of(target)
+    content = typed.Placeholder(target.span, kind if view.cell is target else view.cell.type, is_old=True)
+    old = view.decode(content)
     if operator in _ON_INTEGERS and kind.kind == "num" and _is_whole(target):
         old = change_type(old, INT)
     if kind.kind == "num" and operand.type.is_integer and operator in _ARITHMETIC:
@@ -236,4 +253,5 @@ def update(
     result = binary(operator, old, right, span, at, log)
     if (result.type.kind == "pointer") != (kind.kind == "pointer"):
         raise CompileError.at(at, f"cannot apply '{operator}=' to '{kind}' and '{operand.type.unqualified()}'")
-    return typed.Update(span, kind, target, operand, change_type(result, kind), yields_old)
+    formula = view._replace(type=kind).encode(content, result)
+    return view.decode(typed.Update(span, content.type, view.cell, operand, formula, yields_old))
