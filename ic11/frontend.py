@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ic11.diagnostics import DISK, CompileError, Diagnostic, Files, Log, Source, Span
 from ic11.ir.nodes import Program
+from ic11.lint import lint
 from ic11.lower import find_entry, lower_program
 from ic11.options import Options
 from ic11.preprocess import preprocess
@@ -74,6 +75,7 @@ def lower(analysis: Analysis, entry: str = "main") -> tuple[Program, list[Diagno
         wiring = survey(checked, inference, options.host, log)
         log.check()
         program = lower_program(checked, merge_instances(inference), wiring, options, log)
+        lint(program, checked, wiring, log)
     return program, log.finish()
 
 

@@ -16,6 +16,7 @@ MAY_IMPORT = {
     "analysis": BASE | {"ir"},
     "lower": BASE | {"preprocess", "syntax", "semantics", "ir", "analysis"},
     "optimize": BASE | {"ir", "analysis"},
+    "lint": BASE | {"semantics", "ir", "analysis", "optimize"},
     "backend": BASE | {"ir", "analysis"},
     "validation": BASE | {"ir", "analysis", "optimize", "search"},
 }

@@ -6,13 +6,13 @@ _LONGEST_NAME = 80
 _MOST_LISTED = 12
 
 
-def nearest(name: str, candidates: Iterable[str]) -> str | None:
+def nearest(name: str, candidates: Iterable[str], most_edits: int = _LONGEST_NAME) -> str | None:
     """The closest candidate, if it is at most one edit in three away. Letter case costs nothing."""
     if len(name) > _LONGEST_NAME:
         return None
     wanted = name.lower()
     letters = set(wanted)
-    best, limit = None, len(name) // 3
+    best, limit = None, min(len(name) // 3, most_edits)
     for candidate in candidates:
         other = candidate.lower()
         if candidate == name or abs(len(other) - len(wanted)) > limit or len(letters.difference(other)) > limit:

@@ -6,7 +6,7 @@ from ic11.analysis.implications import Known
 from ic11.analysis.lattice import ANYTHING, NOTHING, Fact
 from ic11.analysis.solver import Place, Solver, fact_of_literal
 from ic11.ir.cloning import Cloner
-from ic11.ir.nodes import Edge, Program, Value
+from ic11.ir.nodes import Block, Edge, Program, Value
 
 
 @attrs.frozen
@@ -30,6 +30,9 @@ class Facts:
 
     def at(self, value: Value, place: Place) -> Fact:
         return self._given(value, self._at.get(place))
+
+    def reaches(self, block: Block) -> bool:
+        return block in self._at
 
     def along(self, value: Value, edge: Edge) -> Fact:
         return self._given(value, self._along.get(edge))

@@ -37,6 +37,8 @@ class ProgramLoader:
         options = attrs.evolve(self.options, defines={**files.defines, **self.options.defines})
         if files.host is not None:
             options = attrs.evolve(options, host="housing" if files.host in ("housing", "suit") else "device")
+        if files.host == "portable":  # It is built as for a machine, but has more pins.
+            options = attrs.evolve(options, disabled_warnings=options.disabled_warnings | {"missing-pin"})
         return self.load(files.paths, options)
 
     def load(self, names: Sequence[str | Path], options: Options) -> Script:

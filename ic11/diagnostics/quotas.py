@@ -20,3 +20,5 @@ COPIED_CELLS = 10_000
 FUNCTION_COPIES = 256
 """Of one function, for the kinds of `Device` and `Group` that it is called with."""
 ERRORS = 20
+STUDIED_INSTRUCTIONS = 10_000
+"""In a larger program, `lint/` does not follow values."""

@@ -416,6 +416,20 @@ def steps(body: list[Statement]) -> list[Step]:
     return found
 
 
+class WordField(NamedTuple):
+    """An operand of a sorter's or a printer's instruction. `number` is its value, if that is a constant."""
+
+    span: Span
+    name: str
+    offset: int
+    width: int
+    number: float | None
+
+    @property
+    def holds_hash(self) -> bool:
+        return self.name in ("prefab", "reagent")
+
+
 class Program:
     """All files, linked. The checker fills it in."""
 
@@ -424,6 +438,9 @@ class Program:
         self.functions: list[Function] = []
         self.externals: dict[str, Variable | Function] = {}
         self.hash_texts: dict[int, str] = {}
+        self.hash_spans: dict[int, Span] = {}  # Where each text is first hashed.
+        self.vetted_prefabs: set[int] = set()  # The hashes that have been looked up as prefabs.
+        self.fields: list[WordField] = []
         self.pin_macros: dict[int, str] = {}
         self.declared_prefabs: list[Handle] = []
         self.names_own_memory = False

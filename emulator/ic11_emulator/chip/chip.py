@@ -14,7 +14,7 @@ from ic11_emulator.chip.instructions import Decoder, Step
 from ic11_emulator.chip.operands import PREDEFINED_ALIASES, REGISTER_NAMES, SP, Binding, Resolver
 from ic11_emulator.chip.state import State
 from ic11_emulator.game.faults import Fault
-from ic11_emulator.game.limits import LINES_PER_TICK, PIN_COUNT, STACK_SIZE, TICK_SECONDS
+from ic11_emulator.game.limits import LINES_PER_TICK, MACHINE_PIN_COUNT, PIN_COUNT, STACK_SIZE, TICK_SECONDS
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.loader import load
 
@@ -36,7 +36,7 @@ class Chip:
         """A given `stack` is used, not copied, so a subclass of `list` can watch the writes to it."""
         cells = [0.0] * STACK_SIZE if stack is None else stack
         self._state = State([0.0] * len(REGISTER_NAMES), cells, bus, host, self._bind, self._sleep)
-        self.pin_count = (2 if host == "device" else PIN_COUNT) if pin_count is None else pin_count
+        self.pin_count = (MACHINE_PIN_COUNT if host == "device" else PIN_COUNT) if pin_count is None else pin_count
         self.fault: Fault | None = None
         self.ticks = 0
         self.lines_used = 0

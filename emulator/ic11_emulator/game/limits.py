@@ -12,6 +12,8 @@ TICK_SECONDS = 0.5
 HOUSING_PREFAB = "StructureCircuitHousing"
 PIN_COUNT = 6
 """`d0` to `d5`, the pins of a housing."""
+MACHINE_PIN_COUNT = 2
+"""Those of a machine that takes a chip, such as an air conditioner."""
 
 MAX_LINES = 128
 MAX_COLUMNS = 90

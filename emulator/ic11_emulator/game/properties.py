@@ -15,6 +15,9 @@ CHOICES = frozenset({"Mode", "Color"})
 DEFERRED = SWITCHES | CHOICES
 """A write lands only after the tick."""
 
+PREFAB_HASHES = frozenset({"PrefabHash", "OccupantHash", "RecipeHash", "RequestHash", "TargetPrefabHash"})
+"""They hold the hash of a prefab's name."""
+
 CHANNELS = tuple(f"Channel{number}" for number in range(8))
 """The properties of a network."""
 

@@ -14,10 +14,9 @@ from ic11.ir.nodes import Program, Setting
 from ic11.ir.selectors import name_of
 from ic11.options import Options
 from ic11_emulator.game.editor import measure
-from ic11_emulator.game.limits import MAX_COLUMNS
+from ic11_emulator.game.limits import MACHINE_PIN_COUNT, MAX_COLUMNS
 from ic11_emulator.program.probes import Probe
 
-_PINS_OF_A_MACHINE = 2
 _ORDERINGS = re.compile(r"([sb](?:eq|ne|lt|le|gt|ge))(al)?")
 _SAFE_IN_HASH = re.compile(r"[ !$-~]+")
 """Printable ASCII but for `"` and `#`, which would end the text and the line."""
@@ -36,7 +35,7 @@ class Text(NamedTuple):
 def emit(listing: Listing, program: Program, options: Options) -> Text:
     """The most readable text that fits, or else the smallest."""
     pins = sorted(program.pin_names) if options.device_aliases else []
-    pins = [pin for pin in pins if program.host == "housing" or pin < _PINS_OF_A_MACHINE]
+    pins = [pin for pin in pins if program.host == "housing" or pin < MACHINE_PIN_COUNT]
     for count in range(len(pins), -1, -1):
         for keeps_names in (True, False):
             if count and len(listing.lines) + count > options.max_lines:

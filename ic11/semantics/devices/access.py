@@ -215,14 +215,15 @@ def _prefab_name(context: Context, prefab: Expression) -> str | None:
     if text is None:
         known = tables.prefab_with_hash(int(number))
         return known.name if known else None
+    context.program.vetted_prefabs.add(int(number))
     if text not in tables.prefab_names():
-        suggestion = propose(_meant_prefab(text))
+        suggestion = propose(meant_prefab(text))
         context.log.warn("unknown-prefab", prefab.span, f"the game's tables have no prefab '{text}'{suggestion}")
     return text
 
 
-def _meant_prefab(text: str) -> str | None:
-    """Players often leave out the "Structure" that most names start with."""
+def meant_prefab(text: str) -> str | None:
+    """Players often leave out the "Structure" or "Item" that most names start with."""
     names = tables.prefab_names()
-    by_short_name = {name.removeprefix("Structure"): name for name in names}
+    by_short_name = {name.removeprefix(prefix): name for prefix in ("Item", "Structure") for name in names}
     return by_short_name.get(text) or nearest(text, names) or by_short_name.get(nearest(text, by_short_name) or "")

@@ -10,9 +10,10 @@ from ic11.semantics.devices.access import logic_name
 from ic11.semantics.devices.kinds import KIND_NAMES, Inference, Origin
 from ic11.semantics.values.constants import number_of
 from ic11_emulator.game import tables
-from ic11_emulator.game.limits import HOUSING_PREFAB
+from ic11_emulator.game.limits import HOUSING_PREFAB, MACHINE_PIN_COUNT, PIN_COUNT
 
 _NETWORK_PROPERTIES = (*(f"Channel{number}" for number in range(8)), "StackSize")
+_CARRIED = ("suit", "portable")
 _IMPOSSIBLE = {
     (Op.RMAP, "id"): "reagent_item",
     (Op.RMAP, "network"): "reagent_item",
@@ -24,6 +25,7 @@ _IMPOSSIBLE = {
 class Wiring(NamedTuple):
     host: Host
     host_prefab: str | None
+    pin_count: int
     pin_prefabs: dict[int, str]
     pin_names: dict[int, str]
     names_own_memory: bool
@@ -43,7 +45,8 @@ def survey(program: typed.Program, inference: Inference, host: Host | None, log:
     """Check every access that the program can reach. `host` overrides what the program implies."""
     prefabs = declared_prefabs(program)
     hosts = [handle.prefab for handle in program.declared_prefabs if handle.shape.kind == "housing"]
-    names_own_memory, outgrows_housing = program.names_own_memory, False
+    names_own_memory = program.names_own_memory
+    beyond_housing: list[typed.Access] = []
     for instance in inference.live:
         for node, origins in instance.origins.items():
             if not isinstance(node, typed.Access):
@@ -52,22 +55,37 @@ def survey(program: typed.Program, inference: Inference, host: Host | None, log:
             if any(origin.shape.kind == "housing" for origin in origins):
                 hosts += [origin.prefab for origin in origins if origin.prefab]
                 names_own_memory |= node.op is Op.GET
-                outgrows_housing |= _is_beyond_housing(node)
+                beyond_housing += [node] if _is_beyond_housing(node) else []
                 if host == "housing":
                     origins = [Origin(origin.shape, origin.prefab or HOUSING_PREFAB) for origin in origins]
             _check_kinds(node, origins, is_write, log)
             _check_property(node, origins, is_write, log)
     known = [tables.prefab_named(name) for name in hosts if name]
-    in_machine = outgrows_housing or any(prefab and prefab.host in ("device", "portable") for prefab in known)
+    in_machine = beyond_housing or any(prefab and prefab.host in ("device", "portable") for prefab in known)
+    if not known and beyond_housing and host is None:
+        is_carried = _could_be_carried(beyond_housing)
+    else:
+        is_carried = any(prefab and prefab.host in _CARRIED for prefab in known)
     host = host or ("device" if in_machine else "housing")
     if host == "device" and not any(prefab and prefab.host == "portable" for prefab in known):
         _warn_of_ignored_connections(inference, log)
     return Wiring(
         host,
         hosts[0] if len(set(hosts)) == 1 else None,
+        MACHINE_PIN_COUNT if host == "device" and not is_carried else PIN_COUNT,
         {int(number): name for (kind, number), name in prefabs.items() if kind == "pin"},
         _pin_names(program),
         names_own_memory,
+    )
+
+
+def _could_be_carried(accesses: list[typed.Access]) -> bool:
+    """Whether a suit or a portable device has all that the program asks of its host."""
+    prefabs = [prefab for prefab in map(tables.prefab_named, tables.prefab_names()) if prefab]
+    return any(
+        not any(_lack(access, prefab, is_write=False) for access in accesses)
+        for prefab in prefabs
+        if prefab.host in _CARRIED
     )
 
 

@@ -13,7 +13,7 @@ from ic11.preprocess.headers import advise_include
 from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
 from ic11.semantics.context import Binding, Context, Meaning
-from ic11.semantics.devices import access, selectors
+from ic11.semantics.devices import access, selectors, words
 from ic11.semantics.library import formats
 from ic11.semantics.library.arguments import check_argument_count
 from ic11.semantics.library.strings import hash_of, require_string
@@ -67,7 +67,7 @@ _SPECIAL = ("hash", "HASH", "str", "STR", "countof", "assert", "assume", "printf
 
 
 def is_function(text: str) -> bool:
-    return text in _OPERATIONS or text in _SPECIAL or text in access.FUNCTIONS
+    return text in _OPERATIONS or text in _SPECIAL or text in access.FUNCTIONS or text == words.FIELD
 
 
 def name(context: Context, node: nodes.Name) -> Expression:
@@ -151,6 +151,8 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
         return _operation(context, text, node)
     if text in access.FUNCTIONS:
         return access.call(context, text, node)
+    if text == words.FIELD:
+        return words.field(context, node)
     if text == "printf":
         return formats.check_printf(context, node)
     check_argument_count(node, f"'{text}'", 1, [])

@@ -30,4 +30,5 @@ def require_string(context: Context, node: nodes.Expression, what: str) -> str:
 def hash_of(context: Context, text: str, span: Span) -> Expression:
     number = game_hash(text)
     context.program.hash_texts.setdefault(number, text)
+    context.program.hash_spans.setdefault(number, span)
     return integer(span, number)

@@ -1,0 +1,53 @@
+"""What the checks may ask about a program."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ic11.analysis.facts import Facts
+from ic11.analysis.lattice import Fact
+from ic11.diagnostics import quotas
+from ic11.ir.cloning import clone_program
+from ic11.ir.nodes import Block, Constant, Instruction, Program, Value
+from ic11.lint.sources import Sources
+from ic11.optimize.context import Context
+from ic11.optimize.memory.promote import promote_locals
+
+
+class Study:
+    """A copy of the program with its variables in SSA form, and nothing else changed."""
+
+    def __init__(self, original: Program) -> None:
+        self.original = original
+
+    @cached_property
+    def _context(self) -> Context:
+        context = Context(clone_program(self.original))
+        context.run([promote_locals])
+        return context
+
+    @property
+    def facts(self) -> Facts:
+        return self._context.facts
+
+    @cached_property
+    def _blocks(self) -> dict[Instruction, Block]:
+        if sum(1 for _ in self.original.instructions()) > quotas.STUDIED_INSTRUCTIONS:
+            return {}
+        blocks = [block for function in self._context.program.functions for block in function.blocks]
+        return {each: block for block in blocks if self.facts.reaches(block) for each in block.instructions}
+
+    @cached_property
+    def sources(self) -> Sources:
+        return Sources(self._context.program, self._blocks, self.facts)
+
+    def instructions(self) -> Iterator[Instruction]:
+        """Those that may run."""
+        return iter(self._blocks)
+
+    def fact(self, user: Instruction, value: Value) -> Fact:
+        return self.facts.at(value, self._blocks[user])
+
+    def constants(self, user: Instruction, value: Value) -> list[float]:
+        """The numbers written in the program that reach an operand unchanged, past the tests that guard it."""
+        fact = self.fact(user, value)
+        return sorted(each.value for each in self.sources[value] if type(each) is Constant and fact.admits(each.value))
