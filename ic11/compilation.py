@@ -10,7 +10,7 @@ from ic11.options import Host
 from ic11_emulator.game.editor import Size, measure
 from ic11_emulator.program import script
 from ic11_emulator.program.probes import Probe
-from ic11_emulator.program.script import Pin, Script, quoted_strings
+from ic11_emulator.program.script import Pin, Script, Setting, quoted_strings
 
 
 class Origin(NamedTuple):
@@ -39,6 +39,8 @@ class Compilation:
     stack_cells: int
     """The cells that the compiler keeps for arrays and spilled values. Recursion takes more as it runs."""
     warnings: tuple[Diagnostic, ...] = ()
+    settings: Mapping[int, Setting] = attrs.field(factory=dict)
+    """By the line number of their `define`."""
 
     @property
     def size(self) -> Size:
@@ -72,5 +74,6 @@ def script_of(compilation: Compilation, sources: Sequence[Source]) -> Script:
         host=compilation.host,
         host_prefab=compilation.host_prefab,
         probes=compilation.probes,
+        settings=compilation.settings,
         strings=quoted_strings("\n".join(texts.values())),
     )

@@ -22,7 +22,7 @@ from ic11.search import Progress, find_shortest, optimized_copy
 from ic11.validation.check import QUICK, THOROUGH, Effort, Subject, Verdict, validate
 from ic11.validation.thresholds import find_thresholds
 from ic11_emulator.game.limits import MAX_COLUMNS
-from ic11_emulator.program.script import Pin
+from ic11_emulator.program.script import Pin, Setting
 
 
 def compile_files(paths: Iterable[str | PathLike[str]], options: Options | None = None) -> Compilation:
@@ -69,7 +69,7 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
     functions |= {function.span: function.name for function in program.functions}
     prepared = _prepare(program, options, warnings)
     with _stage("the back end", warnings):
-        _, choices, output = find_shortest(prepared, options, progress)
+        optimized, choices, output = find_shortest(prepared, options, progress)
     compilation = Compilation(
         text="".join(f"{line}\n" for line in output.text.lines),
         origins=tuple(Origin(span, functions.get(span) if span else None) for span in output.text.spans),
@@ -83,6 +83,7 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         registers=output.registers,
         stack_cells=output.stack_cells,
         warnings=tuple(warnings),
+        settings={line: Setting(each.name, each.integer) for line, each in enumerate(optimized.program.settings)},
     )
     _check_size(compilation, options)
     return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)

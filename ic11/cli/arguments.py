@@ -198,7 +198,7 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="PLACE=VALUE",
-        help="such as d0.Temperature=280; add @TICK to set it later",
+        help="such as d0.Temperature=280, or a setting: target=290; add @TICK to set it later",
     )
     add("--scenario", type=Path, metavar="TOML", help="take the base and its changes from a scenario file")
     add("--seed", type=_number(0), metavar="N", help="the seed of rand (default 0)")

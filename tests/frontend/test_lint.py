@@ -9,6 +9,7 @@ from ic11_emulator.game.arithmetic import game_hash
 HEADERS = "#include <stdint.h>\n#include <ic11/printer.h>\n#include <ic11/sorter.h>\n"
 MACHINE = 'device(db, "StructureAirConditioner");'
 WORD = "long long w = d0.memory[8];"
+FIELDS = "union { long word; struct { unsigned code : 16, item : 32; }; } u = {d0.memory[8]};"
 IRON, GOLD = 'hash("ItemIronIngot")', 'hash("ItemGoldIngot")'
 
 MISTAKES = {
@@ -76,6 +77,8 @@ MISTAKES = {
         (f"long f(long w) {{ return bits(w, 8, 32); }} void main(void) {{ d1.On = f(d0.Mode) == {IRON}; }}", "unsig"),
         (f"{WORD} d1.On = bits(w, 16, 16) == {GOLD};", "from 0 to 65535"),
         (f"{WORD} d1.On = bits(w, 16, 32) == d0.RecipeHash;", "the negative ones"),
+        (f"{FIELDS} d1.On = (long)u.item == {IRON};", "unsigned"),
+        (f"{FIELDS} d1.On = u.item == d0.RecipeHash;", "the negative ones"),
         (f"unsigned h = {IRON}; d1.On = d0.PrefabHash == h;", "made unsigned"),
     ],
 }
@@ -110,6 +113,7 @@ SOUND = [
     f"{WORD} d1.On = bits(w, 16, 32) == ({IRON} & 0xFFFFFFFF);",
     f"{WORD} long h = bits(w, 16, 32); if (h >= 1LL << 31) h -= 1LL << 32; d1.On = h == {IRON};",
     f"{WORD} int h = d0.RecipeHash; d1.On = (uint32_t)w == h || (int32_t)w == d0.RecipeHash;",
+    f"{FIELDS} d1.On = u.item == {IRON};",  # C converts the hash to unsigned too.
     f"int item = d0.On ? {GOLD} : 0; d1.On = item == {IRON};",
     f"{WORD} struct {{ int item, code; }} t[] = {{{{{IRON}, 1}}, {{{IRON}, 2}}}}; d1.On = t[w & 1].code == (w & 255);",
 ]

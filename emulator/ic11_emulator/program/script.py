@@ -33,6 +33,14 @@ class Pin:
 
 
 @attrs.frozen
+class Setting:
+    """The variable from which a `define` was compiled."""
+
+    name: str
+    is_whole: bool
+
+
+@attrs.frozen
 class Script:
     """Only `text` decides what the chip does. The rest serves to infer devices and to word reports."""
 
@@ -46,6 +54,8 @@ class Script:
     probes: Mapping[int, Probe] = attrs.field(factory=dict)
     strings: tuple[str, ...] = ()
     """Texts whose hashes the program may hold."""
+    settings: Mapping[int, Setting] = attrs.field(factory=dict)
+    """By line number."""
     lines: tuple[str, ...] = attrs.field(init=False, repr=False)
 
     @lines.default

@@ -2,6 +2,7 @@
 
     heater.On    d0.On    second.d0.On    d0.connected    d0:1.Channel0    main.Channel0
     sorter.slot[0].Quantity    sorter.memory[3]    furnace.Contents.Iron    hall.temperature    r0    second.sp
+    target    second.target
 
 `[0]` may be written `.0`, which TOML accepts in a key without quotes.
 """
@@ -17,11 +18,12 @@ from ic11_emulator.chip.operands import REGISTER_NAMES
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.properties import CHANNELS
-from ic11_emulator.game.tables import REAGENTS
+from ic11_emulator.game.tables import ENUMS, REAGENTS
 from ic11_emulator.suggestions import hint
 from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.model import Model
+from ic11_emulator.world.settings import check_setting, edit_setting, read_setting, settings_of
 
 _PIN = re.compile(r"d(?:b|(?P<number>[0-9]{1,2}))")
 _INDEX = re.compile(r"\[\s*(-?[0-9]+)\s*\]")
@@ -66,8 +68,10 @@ def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
         if not base.hosts:
             raise SetupError(f"'{words[0]}' belongs to the first chip, and there is none")
         words.insert(0, base.hosts[0].key)
+    elif len(words) == 1 and (host := _host_with_setting(base, words[0])):
+        return _setting(host, words[0])
     key, colon, connection = words.pop(0).partition(":")
-    owner = _owner(base, key)
+    owner = _owner(base, key, [] if words else [name for host in base.hosts for name in settings_of(host)])
     if isinstance(owner, Host) and words and not colon and _PIN.fullmatch(words[0].partition(":")[0]):
         pin, colon, connection = words.pop(0).partition(":")
         owner = _on_pin(owner, pin)
@@ -85,8 +89,22 @@ def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
     return _cell(f"{owner.key}.{member}", owner.channels, member)
 
 
-def _owner(base: Directory, key: str) -> Device | Model | Network:
-    """A key; or else the name or the prefab of exactly one device."""
+def _host_with_setting(base: Directory, name: str) -> Host | None:
+    """The first chip, or else the only one that has it."""
+    hosts = [host for host in base.hosts if name in settings_of(host)]
+    if len(hosts) > 1 and hosts[0] is not base.hosts[0]:
+        raise SetupError(f"'{name}' could be {' or '.join(f'{host.key}.{name}' for host in hosts)}")
+    return hosts[0] if hosts else None
+
+
+def _setting(host: Host, name: str) -> Place:
+    define = settings_of(host)[name]
+    read, edit = partial(read_setting, host, define), partial(edit_setting, host, define)
+    return Place(f"{host.key}.{name}", read, edit, is_announced=False, check=partial(check_setting, host, define))
+
+
+def _owner(base: Directory, key: str, settings: list[str]) -> Device | Model | Network:
+    """A key; or else the name or the prefab of exactly one device. `settings` are only suggested."""
     owners: dict[str, Device | Model | Network] = {**base.devices, **base.models, **base.networks}
     if key in owners:
         return owners[key]
@@ -94,7 +112,7 @@ def _owner(base: Directory, key: str) -> Device | Model | Network:
     if len(matches) > 1:
         raise SetupError(f"'{key}' could be {' or '.join(device.key for device in matches)}")
     if not matches:
-        raise SetupError(f"nothing is called '{key}'{hint(key, owners)}")
+        raise SetupError(f"nothing is called '{key}'{hint(key, [*owners, *settings])}")
     return matches[0]
 
 
@@ -162,6 +180,8 @@ def _in_device(base: Directory, device: Device, words: list[str], to_set: bool) 
                 raise SetupError(f"there is no reagent '{reagent}'{hint(reagent, REAGENTS)}")
             device.reagents[mode].setdefault(game_hash(reagent), 0.0)
             return _cell(f"{device.key}.{mode}.{reagent}", device.reagents[mode], game_hash(reagent))
+        case [name] if isinstance(device, Host) and name in settings_of(device) and name not in ENUMS["LogicType"]:
+            return _setting(device, name)
         case [name]:
             device.check(name, to_set=to_set)
             device = device.presenter(name)
