@@ -22,3 +22,5 @@ FUNCTION_COPIES = 256
 ERRORS = 20
 STUDIED_INSTRUCTIONS = 10_000
 """In a larger program, `lint/` does not follow values."""
+STUDY_STEPS = 200_000
+"""Nor does it follow them further than this, since pointers into a large array could take cubic time."""

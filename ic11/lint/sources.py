@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.facts import Facts
+from ic11.diagnostics import quotas
 from ic11.ir.nodes import Address, Block, Constant, Instruction, Literal, Program, Value
 from ic11.ir.operations import Op
 from ic11_emulator.game.limits import STACK_SIZE
@@ -29,6 +30,7 @@ class Sources:
     def __init__(self, program: Program, blocks: dict[Instruction, Block], facts: Facts) -> None:
         """`blocks` has the instructions to follow."""
         self._facts = facts
+        self._steps = 0
         self._held: dict[_Holder, set[Value]] = defaultdict(set)
         self._copies: dict[_Holder, set[_Holder]] = defaultdict(set)
         self._address_users: dict[_Holder, list[Instruction]] = defaultdict(list)
@@ -46,7 +48,7 @@ class Sources:
                 elif instruction.op is Op.CALL:
                     for target in calls.targets(instruction):
                         self._connect_all(instruction.args[1:], target.entry.parameters)
-        while self._pending:
+        while self._pending and self._steps < quotas.STUDY_STEPS:
             self._pass_on(*self._pending.pop())
 
     def __getitem__(self, holder: _Holder) -> Collection[Value]:
@@ -78,6 +80,7 @@ class Sources:
                 self._add(copy, source)
 
     def _add(self, holder: _Holder, source: Value) -> None:
+        self._steps += 1
         if source not in self._held[holder]:
             self._held[holder].add(source)
             self._pending.append((holder, source))
@@ -90,6 +93,8 @@ class Sources:
                 self._use_address(user, source)
 
     def _use_address(self, user: Instruction, address: Address) -> None:
+        if self._steps >= quotas.STUDY_STEPS:
+            return
         if user.op is Op.LOAD:
             self._connect(_Content(address), user)
         elif user.op is Op.STORE:
@@ -107,5 +112,6 @@ class Sources:
         if (exact := fact.constant) is not None and exact.is_integer():
             moved = address.offset + sign * int(exact)
             return [moved] if 0 <= moved <= address.storage.size else []
-        steps = {offset: sign * (offset - address.offset) for offset in range(address.storage.size + 1)}
-        return [offset for offset, step in steps.items() if step % stride == 0 and fact.admits(step)]
+        self._steps += address.storage.size
+        moves = {offset: sign * (offset - address.offset) for offset in range(address.storage.size + 1)}
+        return [offset for offset, move in moves.items() if move % stride == 0 and fact.admits(move)]
