@@ -1,4 +1,7 @@
-"""Checks `asm` statements."""
+"""Decides what an `asm` is given: its lines, the numbers of its operands, and their constraints.
+
+What the lines say is left to `lower`, which sees only the blocks that the program can reach.
+"""
 
 import re
 
@@ -8,7 +11,7 @@ from ic11.semantics import typed
 from ic11.semantics.context import Context
 from ic11.semantics.values import operators
 from ic11.semantics.values.constants import NotConstant, evaluate
-from ic11.semantics.values.places import decay, view_of
+from ic11.semantics.values.views import decay, view_of
 from ic11.syntax import nodes
 
 _REFERENCE = re.compile(r"%(?:(%)|([0-9]{1,9})|\[(\w+)\]|)")

@@ -16,7 +16,7 @@ from ic11.preprocess import Preprocessed
 from ic11.semantics import typed
 from ic11.semantics.linking import Linker
 from ic11.semantics.types import Tag, Type
-from ic11.semantics.values.places import decay
+from ic11.semantics.values.views import decay
 from ic11.syntax import nodes
 
 

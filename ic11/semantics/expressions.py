@@ -14,14 +14,14 @@ from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.context import Context, Meaning
 from ic11.semantics.devices import access
 from ic11.semantics.library import builtins
-from ic11.semantics.library.arguments import check_argument_count
+from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
 from ic11.semantics.values import operators
 from ic11.semantics.values.constants import number_of
 from ic11.semantics.values.conversions import as_condition, cast, change_type, convert, integer, reject_part
 from ic11.semantics.values.integers import literal_type, promoted
-from ic11.semantics.values.places import decay
+from ic11.semantics.values.views import decay
 from ic11.syntax import nodes
 from ic11_emulator.game.limits import INTEGER_LIMIT
 

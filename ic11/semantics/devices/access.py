@@ -9,8 +9,8 @@ from ic11.diagnostics import CompileError, Span, nearest, propose
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
-from ic11.semantics.devices.selectors import NOUNS, look_up, selector
-from ic11.semantics.library.arguments import check_argument_count
+from ic11.semantics.devices.logic_names import NOUNS, look_up, selector
+from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.library.strings import hash_of, string_of
 from ic11.semantics.typed import CONNECTIONS, Access, Compartment, Construction, Constructor, Expression, Handle, Part
 from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, LONG, NUM, PART, VOID

@@ -8,7 +8,7 @@ from ic11.diagnostics import CompileError
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
-from ic11.semantics.library.arguments import check_argument_count
+from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.library.strings import require_string
 from ic11.semantics.types import LONG
 from ic11.semantics.values.constants import number_of

@@ -13,9 +13,9 @@ from ic11.preprocess.headers import advise_include
 from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
 from ic11.semantics.context import Binding, Context, Meaning
-from ic11.semantics.devices import access, selectors, words
+from ic11.semantics.devices import access, logic_names, words
 from ic11.semantics.library import formats
-from ic11.semantics.library.arguments import check_argument_count
+from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.library.strings import hash_of, require_string
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import BOOL, INT, LONG, NUM, TYPES, VOID, Array, Pointer, Signature
@@ -142,7 +142,7 @@ def enum_member(context: Context, node: nodes.Member) -> Expression | None:
     enum = node.base
     if not isinstance(enum, nodes.Name) or enum.text not in tables.ENUMS or context.find(enum) is not None:
         return None
-    return integer(node.span, selectors.look_up(context, enum.text, node.name.text, node.name.span))
+    return integer(node.span, logic_names.look_up(context, enum.text, node.name.text, node.name.span))
 
 
 def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:

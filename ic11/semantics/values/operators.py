@@ -23,7 +23,7 @@ from ic11.semantics.values.conversions import (
     point_alike,
     reject_part,
 )
-from ic11.semantics.values.places import address_of, inserted_type, is_lvalue, reject_register, variable_behind, view_of
+from ic11.semantics.values.views import address_of, inserted_type, is_lvalue, reject_register, variable_behind, view_of
 
 _ARITHMETIC = {Infix.ADD: Op.ADD, Infix.SUBTRACT: Op.SUB, Infix.MULTIPLY: Op.MUL, Infix.DIVIDE: Op.DIV}
 _ON_INTEGERS = {
