@@ -7,6 +7,16 @@ from . import readings
 _SIGNS = {
     "devices that come and go": rf"\bd{readings.LOOSE_PIN}\b|by_id\({readings.LOOSE_ID}\)",
     "guarded slots and cells": r"\[wanted\d+\]",
+    "asm": r"asm\(",
+    "asm with a relative branch": r'asm\(.*(?:"|\\n)br[a-z]{2} ',
+    "asm with a label": r"asm\(.*\\n\w+:",
+    "asm in a small function": r"asm\(.*\n *return amount;",
+    "asm in twin arms": r"else asm\(",
+    "asm with push and pop": r"asm\(.*\\npop ",
+    "asm that clobbers ra": r'asm\(.*"ra"',
+    "asm with jal": r"asm\(.*jal ",
+    "asm with tied operands": r'asm\(.*"0"\(',
+    "asm with strings": r"asm\(.*HASH",
 }
 FEATURES = tuple(_SIGNS)
 

@@ -1,7 +1,6 @@
 """Shrinks a program for as long as it keeps a property. Statements go first, then parts of expressions."""
 
 import itertools
-import re
 import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -123,7 +122,7 @@ def _expression_edits(source: str, nodes: list[Node]) -> Iterator[_Edit]:
 
 def _tidy(source: str) -> str:
     lines, depth = [], 0
-    for line in filter(None, (re.sub(r" {2,}", " ", line.strip()) for line in source.splitlines())):
+    for line in filter(None, (line.strip() if '"' in line else " ".join(line.split()) for line in source.splitlines())):
         lines.append("    " * (depth - line.startswith("}")) + line + "\n")
         depth += line.count("{") - line.count("}")
     return "".join(lines)

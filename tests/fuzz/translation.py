@@ -9,11 +9,11 @@ A member with a capital letter is a property, so a program's own members must be
 """
 
 import re
-import zlib
 from pathlib import Path
 
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
+from .asm_translation import hash_of, translate_asm
 from .tokens import ASSIGNMENTS, Node, parse
 
 _TYPES = {"int": "Whole", "long": "Whole", "short": "Whole", "char": "Whole", "float": "double"}
@@ -52,7 +52,7 @@ class _Translator:
                 words.append(f"{ENUMS[node.text][nodes[at + 2].text]}LL")
                 at += 3
             elif node.text == "asm":
-                words.append(self.subtraction(nodes[at + 1].children))
+                words.append(translate_asm(nodes[at + 1].children, lambda operand: self.sequence(operand, "")))
                 at += 2
             elif node.text == "." and (following[:1].isupper() or following in ("slot", "memory")):
                 words[operand:], at = self.access(" ".join(words[operand:]), nodes, at + 1, callee)
@@ -84,7 +84,7 @@ class _Translator:
         if text.strip('"') in selectors and callee != "hash":
             return str(selectors[text.strip('"')])
         if text.startswith('"'):
-            return f"({(zlib.crc32(text[1:-1].encode('utf-8')) ^ 2**31) - 2**31}LL)"
+            return f"({hash_of(text[1:-1])}LL)"
         if re.fullmatch(r"[\d']+|0[xb][\da-fA-F']+", text):
             return text.replace("'", "") + "LL"
         if re.fullmatch(r"[\d.]+f", text):
@@ -94,13 +94,6 @@ class _Translator:
         if text.isidentifier():
             return _TYPES.get(text, text) if text in _SHARED_NAMES else self.prefix + text
         return text
-
-    def subtraction(self, nodes: list[Node]) -> str:
-        """The only `asm` known here. With two operands, the first is both read and written."""
-        operands = [self.sequence(node.children, "") for node in nodes if node.text == "("]
-        if nodes[0].text != {2: '"sub %0 %0 %1"', 3: '"sub %0 %1 %2"'}.get(len(operands)):
-            return "unknown asm"
-        return f"{operands[0]} = (double)({operands[-2]}) - ({operands[-1]})"
 
     def access(self, owner: str, nodes: list[Node], at: int, callee: str) -> tuple[list[str], int]:
         """The read or write of the member at `at`, and the first node after it."""

@@ -3,7 +3,7 @@
 import contextlib
 
 from .. import readings
-from . import declarations, devices, model, statements
+from . import declarations, devices, inline_asm, model, statements
 from .draft import Draft
 from .expressions import arguments, condition, constant, direct_call, initializer, number, test, value_of
 from .model import Array, Function, Number, Pointer, Signature, Type, declare
@@ -199,12 +199,24 @@ def _function_of_any_kind(draft: Draft) -> None:
     draft.functions += [Function(name, Signature("", None, (kind, model.REAL), is_pure=False)) for kind in kinds]
 
 
+def _function_around_assembly(draft: Draft) -> None:
+    """It is small enough to be inlined at each of its calls, and may have no other reason to save `ra`."""
+    name, signature = draft.name("wrapped"), Signature("", model.REAL, (model.REAL,), is_pure=False)
+    draft.signature = signature
+    with draft.block(_heading(name, signature, ["amount"])):
+        draft.add("amount", model.REAL)
+        draft.write(inline_asm.block_on(draft, "amount"))
+        draft.write("return amount;")
+    draft.functions += [Function(name, signature) for _ in range(draft.between(2, 3))]
+
+
 _FUNCTIONS = {
     _plain_function: 6,
     _function_family: 1.2,
     _recursive_functions: 1.5,
     _function_with_outputs: 1.5,
     _function_of_any_kind: 0.4,
+    _function_around_assembly: 0.6,
 }
 
 

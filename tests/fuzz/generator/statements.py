@@ -2,7 +2,7 @@
 
 import contextlib
 
-from . import declarations, devices, hazards, idioms, loops, model, repetition
+from . import declarations, devices, hazards, idioms, inline_asm, loops, model, repetition
 from .draft import Draft
 from .expressions import Part, condition, constant, find_part, fit, invocation, number, read, spell, test, value_of
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
@@ -228,13 +228,7 @@ def _late_initialization(draft: Draft) -> None:
 
 
 def _assembly(draft: Draft) -> None:
-    """`translation.py` knows these two templates."""
-    name, first, second = draft.name("difference"), number(draft, 0), number(draft, 0)
-    if draft.chance(0.5):
-        draft.write(f'num {name}; asm("sub %0 %1 %2" : "=r"({name}) : "r"({first}), "r"({second}));')
-    else:
-        draft.write(f'num {name} = {first}; asm("sub %0 %0 %1" : "+r"({name}) : "r"({second}));')
-    draft.add(name, model.REAL)
+    inline_asm.assembly(draft)
 
 
 def _repeat(draft: Draft) -> None:
@@ -267,5 +261,5 @@ _COMPOUND = {
     _idiom: 4.5,
     _repeat: 3,
     _hazard: 1.5,
-    _assembly: 0.2,
+    _assembly: 1.2,
 }
