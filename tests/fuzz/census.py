@@ -2,7 +2,7 @@
 
 import re
 
-from . import readings
+from . import listing, readings
 
 _SIGNS = {
     "devices that come and go": rf"\bd{readings.LOOSE_PIN}\b|by_id\({readings.LOOSE_ID}\)",
@@ -17,6 +17,9 @@ _SIGNS = {
     "asm with jal": r"asm\(.*jal ",
     "asm with tied operands": r'asm\(.*"0"\(',
     "asm with strings": r"asm\(.*HASH",
+    "--fast-math": listing.FAST_MATH,
+    "--fast-math with integer chains": rf"(?s){listing.FAST_MATH}.*\* \d+\)? / \d+\b(?!\.)",
+    "approximate results": rf"\.{readings.APPROXIMATE} = ",
 }
 FEATURES = tuple(_SIGNS)
 

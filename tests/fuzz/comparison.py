@@ -1,6 +1,7 @@
 """Holds the compiler's output to what gcc's run of the same program did."""
 
 import itertools
+import math
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -8,9 +9,10 @@ from typing import NamedTuple
 from ic11.diagnostics import CompileError, InternalError
 from ic11_emulator.game.tables import prefab_named, prefab_with_hash
 
+from . import readings
 from .configurations import Configuration, compile_program
 from .watchdog import Hang, deadline
-from .world import Kind, Place, Trace, run_chip
+from .world import Effect, Kind, Place, Trace, run_chip
 
 _SECONDS = 120
 _FAIR_REFUSAL = "clear(db) would wipe"
@@ -57,7 +59,7 @@ def check(source: str, references: list[Trace], configuration: Configuration, fi
 def compare(source: str, references: list[Trace], text: str, host: str) -> Finding | None:
     for reference in references:
         if reference.effects:
-            actual = run_chip(text, host, reference, names_memory="db.memory" in source)
+            actual = run_chip(text, host, reference, source)
             if finding := _wrong_effect(reference, actual) or _wrong_read(source, reference, actual):
                 return finding._replace(detail=f"in world {reference.seed}, {finding.detail}")
     return None
@@ -65,10 +67,16 @@ def compare(source: str, references: list[Trace], text: str, host: str) -> Findi
 
 def _wrong_effect(reference: Trace, actual: Trace) -> Finding | None:
     for number, (wanted, got) in enumerate(itertools.zip_longest(reference.effects, actual.effects), start=1):
-        if wanted != got:
+        if wanted != got and not _is_close(wanted, got):
             outcome = actual.ending if got is None else f"gives {got}"
             return Finding("wrong effect", f"effect {number} should be {wanted}, but the chip {outcome}")
     return None
+
+
+def _is_close(wanted: Effect, got: Effect | None) -> bool:
+    if got is None or got.place != wanted.place or wanted.place.property != readings.APPROXIMATE:
+        return False
+    return math.isclose(float(wanted.value), float(got.value), rel_tol=1e-12, abs_tol=1e-7)
 
 
 def _wrong_read(source: str, reference: Trace, actual: Trace) -> Finding | None:

@@ -16,6 +16,8 @@ from ic11.optimize import pipeline
 from ic11.optimize.context import Context
 from ic11.options import Options
 
+from .listing import FAST_MATH
+
 _SWITCHES = {
     "--no-expr-opt": {"fold_expressions": False},
     "--no-jump-opt": {"optimize_jumps": False},
@@ -82,7 +84,9 @@ def choose_configurations(source: str, seed: int, exhaustive: bool = False) -> l
 def compile_program(source: str, configuration: Configuration, fired: Counter[str]) -> str:
     """The IC10 text. Each pass that changes the program is counted in `fired`."""
     with _observed(fired), _overruled(configuration.overruling):
-        return compiler.compile_source(source, configuration.options, "fuzz.c").text
+        return compiler.compile_source(
+            source, attrs.evolve(configuration.options, fast_math=FAST_MATH in source), "fuzz.c"
+        ).text
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@ from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from . import readings, world
+from .listing import FAST_MATH
 from .translation import translate
 from .world import Kind, Place, Trace
 
@@ -45,14 +46,18 @@ def run_programs(sources: Sequence[str], *, strict: bool = False) -> list[list[T
     if any("clear(db)" in source and "db.memory" not in source for source in sources):
         raise Undefined("clear(db) is an effect only in a program that names db.memory")
     folder = _runtime_folder()
-    units = [translate(source, f"p{number}_") for number, source in enumerate(sources)]
-    entries = "".join(f"(void (*)(void))p{number}_main, " for number in range(len(sources)))
+    units = [translate(source, f"p{number}_") + _start(source, number) for number, source in enumerate(sources)]
+    entries = "".join(f"start{number}, " for number in range(len(sources)))
     text = "\n".join(['#include "runtime.h"', *units, f"void (*const programs[])(void) = {{{entries}0}};\n"])
     (folder / "programs.c").write_text(text, encoding="utf-8")
     flags = [*_FLAGS, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *(_STRICT_FLAGS if strict else ())]
     _run([GCC, *flags, "-finstrument-functions", "programs.c", "runtime.o", "-lm", "-o", "run.exe"], folder)
     runs = [_read_traces(_run([str(folder / "run.exe"), str(seed)], folder), seed) for seed in WORLDS]
     return [list(traces) for traces in zip(*runs, strict=True)]
+
+
+def _start(source: str, number: int) -> str:
+    return f"\nvoid start{number}(void) {{ {'world_keep_finite(); ' * (FAST_MATH in source)}p{number}_main(); }}\n"
 
 
 @cache
@@ -118,7 +123,7 @@ def _constants() -> str:
     }
     lines = [f"#define {name} ({number}LL)\n" for name, number in wholes.items()]
     lines += [f"#define {name} {CONSTANTS[name].hex()}\n" for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas")]
-    return "".join(lines)
+    return "".join(lines) + f"#define IN_PLACE_OF_NAN {readings.IN_PLACE_OF_NAN}\n"
 
 
 def _pools() -> str:

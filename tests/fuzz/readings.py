@@ -35,6 +35,11 @@ PROPERTIES = {
 SLOT_PROPERTIES = {"Occupied": FLAG, "Open": FLAG, "OccupantHash": HASH, "Quantity": COUNT, "Damage": FRACTION}
 WHOLE_PROPERTIES = ("On", "Open", "Lock", "Power", "Mode", "Color", "Error", "ImportCount", "PrefabHash")
 
+IN_PLACE_OF_NAN = 4.75
+"""What is read instead of NaN or an infinity under --fast-math."""
+APPROXIMATE = "Volume"
+"""A write to this property need only be close to gcc's value."""
+
 DECLARED_PIN = 1
 """A program may declare its prefab, so its `Setting` is finite."""
 LOOSE_PIN, LOOSE_ID = 5, 9001

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from .listing import FAST_MATH
 from .tokens import ASSIGNMENTS, Node, parse
 
 _OPERATORS = {*"+-*/%&|^<>?:", "<<", ">>", "&&", "||", "<=", ">=", "==", "!="}
@@ -103,7 +104,8 @@ def _expression_edits(source: str, nodes: list[Node]) -> Iterator[_Edit]:
         operands = list(_split(expression, _OPERATORS))
         for piece in (expression, *operands):
             start, end, last = piece[0].start, piece[-1].end, piece[-1]
-            yield from (_Edit(start, end, simpler) for simpler in ("0", "1", "d0.Setting"))
+            reading = "(int)d0.Error" if FAST_MATH in source else "d0.Setting"  # Or the arithmetic may be regrouped.
+            yield from (_Edit(start, end, simpler) for simpler in ("0", "1", reading))
             if last.text == "(" and last.children:
                 yield from (_Edit(start, end, text(argument)) for argument in _split(last.children, {","}))
         for before, after in itertools.pairwise(operands):

@@ -21,7 +21,7 @@ enum { MOST_EFFECTS = 60, MOST_STEPS = 1500, MOST_CALLS = 24 };
 extern void (*const programs[])(void);
 
 static unsigned long long seed;
-static int current, effects, pauses, steps, calls;
+static int current, effects, pauses, steps, calls, is_finite;
 static double memory[RESERVED_CELLS];
 static jmp_buf finished;
 
@@ -88,6 +88,10 @@ static double *locate(Place place) {
     return &memory[place.index];
 }
 
+void world_keep_finite(void) { is_finite = 1; }
+
+static double tamed(double value) { return is_finite && !isfinite(value) ? IN_PLACE_OF_NAN : value; }
+
 double world_read(Place place) {
     double *cell = locate(place);
     if (cell) return *cell;
@@ -95,14 +99,14 @@ double world_read(Place place) {
     if (faults(place)) stop("fault");  /* The chip need not fault too: it may drop a read that it does not use. */
     if (is_loose(place) && is_test(place)) return offers(place.owner, place.logic);
     const Pool *pool = pool_of(place);
-    return pool->values[noise(effects, place) % pool->size];
+    return tamed(pool->values[noise(effects, place) % pool->size]);
 }
 
 double world_combine(Place place, Whole mode) {
     place.mode = mode;
     double value = world_read(place);
     unsigned long long draw = noise(effects, place) >> 12;
-    if (draw % 4 == 0) return mode == AVERAGE ? NAN : mode == MAXIMUM ? -INFINITY : 0;
+    if (draw % 4 == 0) return tamed(mode == AVERAGE ? NAN : mode == MAXIMUM ? -INFINITY : 0);
     double size = 1 + draw / 4 % 3;
     return mode == AVERAGE ? value / size : mode == SUM ? value * size : mode == COUNT ? size : value;
 }
@@ -186,7 +190,7 @@ Whole chip_with_bits(Whole word, Whole field, Whole offset, Whole length) {
 int main(int count, char **arguments) {
     seed = strtoull(arguments[1], NULL, 10);
     for (current = 0; programs[current]; current++) {
-        effects = pauses = steps = calls = 0;
+        effects = pauses = steps = calls = is_finite = 0;
         feclearexcept(FE_ALL_EXCEPT);
         for (int cell = 0; cell < RESERVED_CELLS; cell++)
             memory[cell] = noise(0, (Place){MEMORY, HOUSING_CODE, NO_NAME, cell}) % 64 / 4.0 - 5.25;

@@ -12,6 +12,7 @@ typedef struct { Whole kind, owner, name, index, logic, mode; } Place;
 double world_read(Place place);
 double world_combine(Place place, Whole mode);
 double world_write(Place place, double value);
+void world_keep_finite(void);
 int world_step(void);
 void world_require(_Bool holds);
 

@@ -101,7 +101,7 @@ def test_a_read_outside_its_guard_faults(access, guard):
     (references,) = oracle.run_programs([source])
     check, read, write = f"bdnvl {access} 3" if "can" in guard else "bdns d5 3", f"l r0 {access}", "s d0 Setting r0"
     assert compare(source, references, f"{check}\n{read}\n{write}\nyield\nj 0", "housing") is None
-    endings = [run_chip(f"{read}\n{check}\n{write}\nyield\nj 0", "housing", each, False).ending for each in references]
+    endings = [run_chip(f"{read}\n{check}\n{write}\nyield\nj 0", "housing", each, source).ending for each in references]
     assert all("is missing in this tick" in ending for ending in endings)
 
 

@@ -23,6 +23,7 @@ from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import ENUMS, member_names, prefab_with_hash
 
 from . import readings
+from .listing import FAST_MATH
 
 RESERVED_CELLS = 256
 HOUSING_CODE, FIRST_ID_CODE, CONNECTION_STEP = 8, 2**32, 2**40
@@ -108,11 +109,11 @@ class Trace:
         self.reads[len(self.effects), place] += 1
 
 
-def run_chip(text: str, host: str, reference: Trace, names_memory: bool) -> Trace:
-    """Run IC10 from dirty registers and stack, until it has had as many effects as `reference`."""
-    world = _World(Trace(reference.seed, ending="is stuck"), reference.effects)
+def run_chip(text: str, host: str, reference: Trace, source: str) -> Trace:
+    """Run the IC10 of `source` from dirty registers and stack, until it has had as many effects as `reference`."""
+    world = _World(Trace(reference.seed, ending="is stuck"), reference.effects, is_finite=FAST_MATH in source)
     cells = _first_cells(reference.seed)
-    stack = _WatchedStack(cells, world) if names_memory else [cell - 7000 for cell in cells]
+    stack = _WatchedStack(cells, world) if "db.memory" in source else [cell - 7000 for cell in cells]
     chip = Chip(text, world, host, pin_count=6, stack=stack)
     chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
     patience = (reference.steps + 10) * (2 * text.count("\n") + 100)
@@ -187,8 +188,11 @@ def _pool_of(place: Place) -> tuple[float, ...]:
 
 
 class _World:
-    def __init__(self, trace: Trace, expected: list[Effect]) -> None:
-        self.trace, self.expected, self.pauses = trace, expected, 0
+    def __init__(self, trace: Trace, expected: list[Effect], is_finite: bool) -> None:
+        self.trace, self.expected, self.is_finite, self.pauses = trace, expected, is_finite, 0
+
+    def tamed(self, value: float) -> float:
+        return readings.IN_PLACE_OF_NAN if self.is_finite and not math.isfinite(value) else value
 
     def noise(self, place: Place) -> int:
         return _noise(self.trace.seed, len(self.trace.effects), place)
@@ -215,12 +219,12 @@ class _World:
             raise fault
         self.trace.add_read(place)
         pool = pool or _pool_of(place)
-        return pool[self.noise(place) % len(pool)]
+        return self.tamed(pool[self.noise(place) % len(pool)])
 
     def read_batch(self, place: Place) -> float:
         value, noise = self.read(place), self.noise(place) >> 12
         if noise % 4 == 0:
-            return {MODES["Average"]: math.nan, MODES["Maximum"]: -math.inf}.get(place.mode, 0.0)
+            return self.tamed({MODES["Average"]: math.nan, MODES["Maximum"]: -math.inf}.get(place.mode, 0.0))
         size = 1.0 + noise // 4 % 3
         return {MODES["Average"]: value / size, MODES["Sum"]: value * size, MODES["Count"]: size}.get(place.mode, value)
 

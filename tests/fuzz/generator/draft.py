@@ -39,6 +39,8 @@ class Draft:
         self.pin_count = self.pick(2, LOOSE_PIN)
         self.uses_memory = self.chance(0.1)
         self.uses_networks = self.pin_count > 2 and self.chance(0.2)
+        self.is_fast = self.chance(0.12)
+        """Whether the program is for --fast-math. It then has no NaN, and no result that regrouping could change."""
         self._names: Counter[str] = Counter()
         self._tastes: dict[str, float] = {}
 
@@ -101,6 +103,10 @@ class Draft:
             self.depth, self.rounds, self.exits, variables, self.recent = saved
             del self.variables[variables:]
         self.write(f"}} {tail}".rstrip())
+
+    def require_strict_math(self) -> None:
+        if self.is_fast:
+            raise Risky
 
     def require_effects(self) -> None:
         if self.signature.is_pure:

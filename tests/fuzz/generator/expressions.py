@@ -103,7 +103,8 @@ def index(draft: Draft, length: int) -> Value:
 
 def constant(draft: Draft, is_integer: bool) -> Value:
     if draft.chance(0.08):
-        return draft.pick(*(each for each in _SPELLED if each.is_integer == is_integer))
+        fitting = (each for each in _SPELLED if each.is_bounded or not draft.is_fast)
+        return draft.pick(*(each for each in fitting if each.is_integer == is_integer))
     if is_integer or draft.chance(0.4):
         return literal(draft.pick(*(_LARGE_INTEGERS if draft.chance(0.06) else _INTEGERS)))
     return literal(draft.pick(*(_ODD_REALS if draft.chance(0.06) else _REALS)))
@@ -119,12 +120,13 @@ def constant_of(draft: Draft, type_: Number) -> Value:
 
 def number(draft: Draft, depth: int, is_integer: bool | None = None) -> Value:
     """An integer if that is asked for, and otherwise of either type."""
-    is_integer = draft.chance(0.5) if is_integer is None else is_integer
+    is_integer = draft.chance(0.8 if draft.is_fast else 0.5) if is_integer is None else is_integer
     if draft.nesting == _MOST_NESTING:
         return constant(draft, is_integer)
     draft.nesting += 1
     try:
-        value = draft.one_of(_COMPOUNDS, depth, is_integer) if depth > 0 else draft.one_of(_LEAVES, is_integer)
+        compounds = _FAST_COMPOUNDS if draft.is_fast else _COMPOUNDS
+        value = draft.one_of(compounds, depth, is_integer) if depth > 0 else draft.one_of(_LEAVES, is_integer)
     except Risky:
         return constant(draft, is_integer)
     finally:
@@ -147,7 +149,7 @@ def condition(draft: Draft, depth: int = 1) -> Value:
                     else devices.test(draft)
                 )
             family = shapes.CONDITIONS if depth > 0 and draft.chance(0.45) else shapes.COMPARISONS
-            return _shaped(draft, family if depth > 0 else family[:-2], depth, draft.chance(0.45))
+            return shaped(draft, family if depth > 0 else family[:-2], depth, draft.chance(0.45))
     return flag("true")
 
 
@@ -187,12 +189,15 @@ def _pointer_test(draft: Draft, is_integer: bool) -> Value:
     return flag(f"({read(draft, part)} {draft.pick('==', '!=')} {address(draft, part.type).inside(UNARY)})")
 
 
-def _shaped(draft: Draft, family: list, depth: int, is_integer: bool) -> Value:
+def shaped(draft: Draft, family: list, depth: int, is_integer: bool, **given: Value) -> Value:
+    """A shape of the family, with the letters that are not `given` filled at random."""
     power = 2 ** draft.pick(1, 1, 2, 3, 4, 8, 31)
 
     def operand(letter: str) -> Value:
         below = depth - 1 if draft.chance(0.4) else 0
         match letter:
+            case _ if letter in given:
+                return given[letter]
             case "x" | "y" | "z" | "i" | "j":
                 return number(draft, below, is_integer or letter in "ij")
             case "c" | "d":
@@ -202,28 +207,45 @@ def _shaped(draft: Draft, family: list, depth: int, is_integer: bool) -> Value:
             case "u":
                 value = number(draft, below, is_integer)
                 return value if value.low >= 0 else call("abs", value)
-            case "q" if draft.chance(0.5):
+            case "q" if draft.chance(0.5) and (is_integer or not draft.is_fast):
                 value = number(draft, below, is_integer)
                 return value if value.low > 0 else binary(call("abs", value), "+", literal(1))
             case "q" | "k":
                 return literal(draft.pick(2, 2, 3, 3, 4, 5, 6, 10))
+            case "g" | "h":
+                return literal(draft.pick(*shapes.SCALES))
+            case "n":
+                return fit(draft, number(draft, below, True), model.SMALL)
+            case "r":
+                value = number(draft, 0, False)
+                return fit(draft, cast("num", value) if value.is_integer else value, Number("num", False, -1000, 1000))
             case "s":
                 return index(draft, draft.pick(4, 8, 8, 32, 53))
         return literal(power - (letter == "m"))
 
-    return shapes.fill(draft.pick(*family), operand, draft.random, draft.pick(0, 0, 0.2))
+    if family in (shapes.DYADIC, shapes.REGROUPED):
+        return shapes.fill(draft.pick(*family), operand, draft.random, slip=0)
+    return shapes.fill(draft.pick(*family), operand, draft.random, draft.pick(0, 0, 0.2), draft.is_fast)
+
+
+def _scaling(draft: Draft, depth: int, is_integer: bool) -> Value:
+    return shaped(draft, shapes.SCALING, depth, True)
+
+
+def _dyadic(draft: Draft, depth: int, is_integer: bool) -> Value:
+    return shaped(draft, shapes.DYADIC, depth, False)
 
 
 def _plain(draft: Draft, depth: int, is_integer: bool) -> Value:
-    return _shaped(draft, shapes.PLAIN, depth, is_integer)
+    return shaped(draft, shapes.PLAIN, depth, is_integer)
 
 
 def _identity(draft: Draft, depth: int, is_integer: bool) -> Value:
-    return _shaped(draft, shapes.ARITHMETIC, depth, is_integer)
+    return shaped(draft, shapes.ARITHMETIC, depth, is_integer)
 
 
 def _typed_operation(draft: Draft, depth: int, is_integer: bool) -> Value:
-    return _shaped(draft, shapes.INTEGER if is_integer else shapes.REAL, depth, is_integer and draft.chance(0.8))
+    return shaped(draft, shapes.INTEGER if is_integer else shapes.REAL, depth, is_integer and draft.chance(0.8))
 
 
 def _truth(draft: Draft, depth: int, is_integer: bool) -> Value:
@@ -236,7 +258,8 @@ def _pure_call(draft: Draft, depth: int, is_integer: bool) -> Value:
 
 
 _LEAVES = {_variable: 12, _reading: 5, constant: 1, _repetition: 1.5, _measure: 0.1, _pointer_test: 0.2}
-_COMPOUNDS = {_plain: 4, _identity: 4, _typed_operation: 4, _truth: 1, _pure_call: 2}
+_COMPOUNDS = {_plain: 4, _identity: 4, _typed_operation: 4, _truth: 1, _pure_call: 2, _scaling: 0.5}
+_FAST_COMPOUNDS = _COMPOUNDS | {_scaling: 6, _dyadic: 1.5}
 
 
 def fit(draft: Draft, value: Value, type_: Number) -> Value:

@@ -218,6 +218,7 @@ def _queue(draft: Draft) -> None:
 
 def _linked_list(draft: Draft) -> None:
     draft.require_effects()
+    draft.require_strict_math()
     tag, nodes, cursor = draft.name("Link"), draft.name("links"), draft.name("link")
     draft.write(f"struct {tag} {{ num weight; struct {tag} *next; }};")
     storage = draft.pick("", "static ")

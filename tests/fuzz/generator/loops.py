@@ -39,7 +39,8 @@ def _consume(draft: Draft, value: Value) -> None:
         draft.write(devices.writer(draft).format(value) + ";")
         return
     is_term = value.is_integer and value.is_within(model.TERM.low, model.TERM.high)
-    total = find_part(draft, lambda type_: type_ == model.REAL or (is_term and type_ == model.TALLY), to_write=True)
+    totals = [model.REAL] * (not draft.is_fast) + [model.TALLY] * is_term
+    total = find_part(draft, lambda type_: type_ in totals, to_write=True)
     draft.write(f"{spell(draft, total)} += {value};")
 
 
@@ -140,6 +141,7 @@ def _variable_loop(draft: Draft) -> None:
 
 
 def _real_loop(draft: Draft) -> None:
+    draft.require_strict_math()
     name, step = draft.name("level"), draft.pick(0.1, 0.25, 0.5, 1)
     with _in_loop(draft, f"for (num {name} = 0; {name} {draft.pick('<', '<=')} {step * 3:.2f}; {name} += {step})"):
         draft.add(name, Number("counter", False, 0, 3), is_writable=False)

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from .. import readings
+from .. import listing, readings
 from . import declarations, devices, inline_asm, model, statements
 from .draft import Draft
 from .expressions import arguments, condition, constant, direct_call, initializer, number, test, value_of
@@ -30,7 +30,7 @@ def generate(seed: int) -> str:
                 draft.one_of(_FUNCTIONS)
     _main(draft)
     preamble = _IN_ORDER if any("IN_ORDER" in line for line in draft.lines) else ()
-    return "".join(f"{line}\n" for line in (*preamble, *draft.lines))
+    return "".join(f"{line}\n" for line in (*[listing.FAST_MATH] * draft.is_fast, *preamble, *draft.lines))
 
 
 def _global_value(draft: Draft) -> None:

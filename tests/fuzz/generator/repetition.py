@@ -132,6 +132,7 @@ def _table_walk(draft: Draft) -> None:
 
 def _history(draft: Draft) -> None:
     """A small array whose subscripts can be proven, so that it may live in registers."""
+    draft.require_strict_math()
     name, length = draft.name("history"), draft.between(2, 5)
     draft.write(f"{draft.pick('static ', 'static ', '')}num {name}[{length}] = {{{constant(draft, False)}}};")
     for _ in range(draft.between(1, 2)):

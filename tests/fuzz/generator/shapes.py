@@ -6,13 +6,14 @@ expression each time:
     x y z   any number        i j   integers        c d   conditions        u   a number that is never negative
     a b     literals          k     a small positive literal                q   a divisor
     p       a power of two    m     p - 1           s     a shift count
+    g h     scales, such as 255 and 100             n     a small integer   r   a small number
 """
 
 import ast
 from collections.abc import Callable
 from random import Random
 
-from .values import Value, binary, call, choice, literal, unary
+from .values import Value, binary, call, choice, literal, require, unary
 
 
 def _parse(text: str) -> list[ast.expr]:
@@ -49,6 +50,23 @@ REAL = _parse("""
     fmod(x, y); fmod(x, k); fmod(u, q); fabs(x); fmin(x, y); fmax(x, y); fmax(x, a); lerp(x, y, z); lerp(a, b, x)
     sgn(x); ratio(x, y); ratio(x, y); y if isnan(x) else x; x if x == x else a; x + 0.1 + 0.2; x * 0.1 * 10
 """)
+
+SCALES = (7, 29, 49, 57, 60, 100, 100, 255, 1000)
+SCALING = _parse("""
+    i * g / h; n * g / h; i / h * g; n * g / h * k; (n + a) * g / h; (a - n) * g / h; i / g / h; n * h * g / h
+    (n * g + h / 2) / h; n * g % h; (i + a) * g + b; n * g / h / k; (n * h + k) / h * g; n * h / g * g; i + j - j
+    n * g / h == g; -(n * g) / h; n * g >> 1; (n / k + a) * h
+""")
+
+DYADIC = _parse("(n + 0.5) * 4.0; num(n) / 8; n * 0.25 + 1.5; n * 2.5 / 2.0; (3.0 - n) * 0.5 - 0.75; n * k / 4.0 * 3")
+"""Arithmetic on `num` that is exact however it is grouped."""
+
+REGROUPED = _parse("""
+    r * g / h; r / h * g; r / g / h; (r + 0.1) * g; (293.15 - r) * 1.8 + g; r + 0.1 + 0.2; (r - g) / h * 0.7
+    r * 0.1 * g; num(n * g / h) / g; n / k * 0.3 * g; (r + g) - r; 1.5 - (r + 0.1); -(r * 0.3) / h
+    (n * g / h + 0.5) * 0.1
+""")
+"""Arithmetic on `num` that --fast-math may change in its last digits."""
 
 COMPARISONS = _parse("x < a; x > a; x <= a; x >= a; x == a; x != a; x < y; x >= y; x == y; a < x; c and d; c or d")
 
@@ -89,8 +107,14 @@ _KINDRED = ("+ - *", "/ %", "<< >>", "& | ^", "&& ||", "< <= > >= == !=", "min m
 _RELATIVES = {word: family.split() for family in _KINDRED for word in family.split()}
 
 
-def fill(shape: ast.expr, operand: Callable[[str], Value], random: Random, slip: float) -> Value:
-    """Each part goes wrong with probability `slip`. That makes the near misses, on which a rule must decline."""
+_STEADY = ("abs", "fabs", "min", "max", "fmin", "fmax", "clamp", "floor", "ceil", "trunc", "round", "num", "sgn")
+
+
+def fill(shape: ast.expr, operand: Callable[[str], Value], random: Random, slip: float, is_fast: bool = False) -> Value:
+    """Each part goes wrong with probability `slip`. That makes the near misses, on which a rule must decline.
+
+    With `is_fast`, a part that --fast-math may change is `Risky`.
+    """
     bound: dict[str, Value] = {}
 
     def vary(word: str) -> str:
@@ -107,11 +131,15 @@ def fill(shape: ast.expr, operand: Callable[[str], Value], random: Random, slip:
             case ast.UnaryOp(symbol, x):
                 return unary(_SYMBOLS[type(symbol)], build(x))
             case ast.BinOp(x, symbol, y) | ast.BoolOp(symbol, [x, y]) | ast.Compare(x, [symbol], [y]):
-                return binary(build(x), vary(_SYMBOLS[type(symbol)]), build(y))
+                value = binary(build(x), vary(_SYMBOLS[type(symbol)]), build(y))
+                require(not is_fast or value.is_integer)
+                return value
             case ast.IfExp(test, x, y):
                 return choice(build(test), build(x), build(y))
             case ast.Call(ast.Name(name), args):
-                return call(vary(name), *map(build, args))
+                value = call(vary(name), *map(build, args))
+                require(not is_fast or value.is_integer or name in _STEADY)
+                return value
         raise ValueError(f"not a shape: {ast.unparse(node)}")
 
     return build(shape)

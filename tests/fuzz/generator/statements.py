@@ -2,9 +2,21 @@
 
 import contextlib
 
-from . import declarations, devices, hazards, idioms, inline_asm, loops, model, repetition
+from . import arithmetic, declarations, devices, hazards, idioms, inline_asm, loops, model, repetition
 from .draft import Draft
-from .expressions import Part, condition, constant, find_part, fit, invocation, number, read, spell, test, value_of
+from .expressions import (
+    Part,
+    condition,
+    constant,
+    find_part,
+    fit,
+    invocation,
+    number,
+    read,
+    spell,
+    test,
+    value_of,
+)
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
 from .values import ASSIGNMENT, UNARY, Risky, Value, binary, literal
 
@@ -23,8 +35,9 @@ def body(draft: Draft, most: int = 3) -> None:
 
 def statement(draft: Draft) -> None:
     has_room = len(draft.lines) < draft.last_line and draft.depth < _DEEPEST
+    makers = _SIMPLE | _COMPOUND | arithmetic.statements_for(draft) if has_room else _SIMPLE
     with contextlib.suppress(Risky):
-        draft.one_of(_SIMPLE | _COMPOUND if has_room else _SIMPLE)
+        draft.one_of(makers)
 
 
 def show(draft: Draft, variable: Variable) -> None:
@@ -43,6 +56,7 @@ def write_device(draft: Draft) -> None:
 
 def _update_device(draft: Draft) -> None:
     draft.require_effects()
+    draft.require_strict_math()
     place, value = devices.assignable(draft), number(draft, 0)
     text = draft.pick(
         f"{place} {draft.pick('+=', '-=', '*=')} {value}",
@@ -69,6 +83,8 @@ def _update(draft: Draft) -> str:
     """A compound assignment whose result stays in the range."""
     part = find_part(draft, lambda type_: isinstance(type_, Number), to_write=True)
     type_, target = part.type, spell(draft, part)
+    if not type_.is_integer:
+        draft.require_strict_math()
     if type_ in (model.TALLY, model.REAL) and draft.chance(0.3):
         return draft.pick(f"{target}++", f"++{target}", f"{target}--", f"--{target}")
     if type_ == model.TALLY:
@@ -118,6 +134,7 @@ def _call(draft: Draft) -> None:
 
 def _ordered_operands(draft: Draft) -> None:
     """One operand changes what the other reads."""
+    draft.require_strict_math()
     draft.require_effects()
     part = find_part(draft, lambda type_: type_ in (model.REAL, model.SMALL, model.DIGIT), to_write=True)
     target = read(draft, part)

@@ -58,14 +58,14 @@ def flag(text: str, precedence: int = POSTFIX) -> Value:
 def _spanning(text: str, is_integer: bool, ends: Iterable[float], precedence: int = POSTFIX) -> Value:
     ends = list(ends)
     if is_integer:
-        _require(all(abs(end) <= LARGEST_INTEGER for end in ends))
+        require(all(abs(end) <= LARGEST_INTEGER for end in ends))
         return Value(text, True, int(min(ends)), int(max(ends)), precedence)
     if not all(abs(end) < 1e100 for end in ends):
         return Value(text, False, precedence=precedence)
     return Value(text, False, float(min(ends)), float(max(ends)), precedence)
 
 
-def _require(condition: bool) -> None:
+def require(condition: bool) -> None:
     if not condition:
         raise Risky
 
@@ -76,7 +76,7 @@ def unary(symbol: str, x: Value) -> Value:
         return flag(text, UNARY)
     if symbol == "-":
         return _spanning(text, x.is_integer, (-x.low, -x.high), UNARY)
-    _require(x.is_integer)
+    require(x.is_integer)
     return _spanning(text, True, (~x.low, ~x.high), UNARY)
 
 
@@ -90,20 +90,20 @@ def binary(x: Value, symbol: str, y: Value) -> Value:
     if symbol in _MONOTONE:
         ends = [_MONOTONE[symbol](a, b) for a, b in corners]
     elif symbol == "/":
-        _require(y.low > 0 or y.high < 0)  # The sign of an infinite quotient would be that of a zero.
+        require(y.low > 0 or y.high < 0)  # The sign of an infinite quotient would be that of a zero.
         ends = [a / b for a, b in corners]
     else:
-        _require(is_integer)
+        require(is_integer)
         ends = _integer_ends(x, symbol, y, corners)
     return _spanning(text, is_integer, ends, precedence)
 
 
 def _integer_ends(x: Value, symbol: str, y: Value, corners: list[tuple[int, int]]) -> list[int]:
     if symbol == "%":
-        _require(y.low > 0 or y.high < 0)
+        require(y.low > 0 or y.high < 0)
         return [max(min(x.low, 0), 1 - y.magnitude), min(max(x.high, 0), y.magnitude - 1)]
     if symbol in ("<<", ">>"):
-        _require(y.is_within(0, 52))
+        require(y.is_within(0, 52))
         return [a << b if symbol == "<<" else a >> b for a, b in corners]
     if symbol == "&" and (x.low >= 0 or y.low >= 0):
         return [0, min(each.high for each in (x, y) if each.low >= 0)]
@@ -133,7 +133,7 @@ def call(name: str, *args: Value) -> Value:
     if name in ("isnan", "approx"):
         return flag(text)
     if name in ("xor", "nor", "bits", "with_bits"):
-        _require(is_integer)
+        require(is_integer)
         return _spanning(text, True, _bit_ends(name, args))
     if name == "sgn":
         return Value(text, False, -1, 1)
@@ -147,7 +147,7 @@ def _bit_ends(name: str, args: tuple[Value, ...]) -> tuple[float, float]:
         result = binary(args[0], "^", args[1])
         return (result.low, result.high) if name == "xor" else (~result.low, ~result.high)
     offset, length = args[-2:]
-    _require(offset.low >= 0 and length.low > 0 and offset.high + length.high <= 53)
+    require(offset.low >= 0 and length.low > 0 and offset.high + length.high <= 53)
     if name == "bits":
         return 0, 2**length.high - 1
     return 0, 2 ** (max(args[0].high.bit_length(), offset.high + length.high) if args[0].low >= 0 else 53) - 1
