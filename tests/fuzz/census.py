@@ -20,6 +20,11 @@ _SIGNS = {
     "--fast-math": listing.FAST_MATH,
     "--fast-math with integer chains": rf"(?s){listing.FAST_MATH}.*\* \d+\)? / \d+\b(?!\.)",
     "approximate results": rf"\.{readings.APPROXIMATE} = ",
+    "several files": listing.FILE,
+    "extern variables": r"(?m)^extern [^(]*;",
+    "static names that clash": rf"(?ms)^static [^\n=(]*\b(own\d+)\b.*{listing.FILE}.*\b\1\b",
+    "static definitions in a header": r"(?ms)shared\.h\n.*^static ",
+    "tentative definitions": r"(?m)^(\w[^=(\n]*);\n\1 = ",
 }
 FEATURES = tuple(_SIGNS)
 

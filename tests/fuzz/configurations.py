@@ -2,21 +2,25 @@
 
 import contextlib
 import re
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import Path
 from random import Random
 from unittest import mock
 
 import attrs
 
-from ic11 import compiler, search
+from ic11 import compiler, frontend, search
+from ic11.diagnostics import read_source
+from ic11.frontend import translate
 from ic11.ir.choices import Question
 from ic11.optimize import pipeline
 from ic11.optimize.context import Context
 from ic11.options import Options
 
-from .listing import FAST_MATH
+from .listing import FAST_MATH, files_of
 
 _SWITCHES = {
     "--no-expr-opt": {"fold_expressions": False},
@@ -70,10 +74,11 @@ def every_level_and_host(source: str) -> list[Configuration]:
 def choose_configurations(source: str, seed: int, exhaustive: bool = False) -> list[Configuration]:
     """A seeded sample. The search of -Oz is dear, and arbitrary answers cover what it could choose."""
     random = Random(f"configurations {seed}")
+    host = random.choice(hosts_of(source))
 
     def vary(level: str, overruling: int | None = None) -> Configuration:
         switches = [switch for switch in _SWITCHES if random.random() < (0.9 if switch == "--no-verify" else 0.06)]
-        return Configuration(level, random.choice(hosts_of(source)), tuple(switches), overruling)
+        return Configuration(level, host, tuple(switches), overruling)
 
     if exhaustive:
         return [*every_level_and_host(source), *(vary("z", seed + step) for step in range(4))]
@@ -83,10 +88,24 @@ def choose_configurations(source: str, seed: int, exhaustive: bool = False) -> l
 
 def compile_program(source: str, configuration: Configuration, fired: Counter[str]) -> str:
     """The IC10 text. Each pass that changes the program is counted in `fired`."""
-    with _observed(fired), _overruled(configuration.overruling):
-        return compiler.compile_source(
-            source, attrs.evolve(configuration.options, fast_math=FAST_MATH in source), "fuzz.c"
-        ).text
+    options = attrs.evolve(configuration.options, fast_math=FAST_MATH in source)
+    with (
+        mock.patch.object(frontend, "translate", lambda *_: _translate_once(source, options.host, options.fast_math)),
+        _observed(fired),
+        _overruled(configuration.overruling),
+    ):
+        return compiler.compile_sources([], options).text
+
+
+@lru_cache(maxsize=2)
+def _translate_once(source: str, host: str, fast_math: bool) -> tuple:
+    """The front end takes a third of a compile, and no level or switch changes its result."""
+    files = files_of(source)
+    with tempfile.TemporaryDirectory(prefix="ic11-fuzz-") as folder:
+        for name, text in files.items():
+            Path(folder, name).write_text(text, encoding="utf-8")
+        sources = [read_source(Path(folder, name)) for name in sorted(files) if name.endswith(".c")]
+        return translate(sources, Options(host=host, fast_math=fast_math))
 
 
 @contextlib.contextmanager

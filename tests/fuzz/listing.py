@@ -1,6 +1,16 @@
 """A fuzzed program is one text, so that it can be saved and reduced as one. Comments carry the rest.
 
 // Mode: fast-math      compile with --fast-math, in worlds without NaN and infinities
+// File: parts.c        what follows is another file; the first, which holds `main`, needs no such line
 """
 
+import re
+
 FAST_MATH = "// Mode: fast-math"
+FILE = "// File: "
+MAIN_FILE = "main.c"
+
+
+def files_of(source: str) -> dict[str, str]:
+    first, *rest = re.split(rf"(?m)^ *{FILE}(\w+\.[ch])\n", source)
+    return {MAIN_FILE: first, **dict(zip(rest[::2], rest[1::2], strict=True))}

@@ -14,7 +14,7 @@ from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from . import readings, world
-from .listing import FAST_MATH
+from .listing import FAST_MATH, MAIN_FILE
 from .translation import translate
 from .world import Kind, Place, Trace
 
@@ -22,7 +22,7 @@ GCC = shutil.which("gcc")
 WORLDS = (1, 2, 3)
 
 _HERE = Path(__file__).parent
-_FLAGS = ("-std=gnu17", "-O0", "-pipe", "-fno-builtin", "-ffp-contract=off")
+_FLAGS = ("-std=gnu17", "-O0", "-pipe", "-fno-builtin", "-fno-common", "-ffp-contract=off")
 _HASTE = ("-ftrack-macro-expansion=0", "-fno-asynchronous-unwind-tables")
 _ERRORS = ("implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types")
 _STRICT_FLAGS = (
@@ -46,18 +46,30 @@ def run_programs(sources: Sequence[str], *, strict: bool = False) -> list[list[T
     if any("clear(db)" in source and "db.memory" not in source for source in sources):
         raise Undefined("clear(db) is an effect only in a program that names db.memory")
     folder = _runtime_folder()
-    units = [translate(source, f"p{number}_") + _start(source, number) for number, source in enumerate(sources)]
-    entries = "".join(f"start{number}, " for number in range(len(sources)))
-    text = "\n".join(['#include "runtime.h"', *units, f"void (*const programs[])(void) = {{{entries}0}};\n"])
-    (folder / "programs.c").write_text(text, encoding="utf-8")
+    files = _files_for_gcc(sources)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    units = [name for name in files if name.endswith(".c")]
     flags = [*_FLAGS, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *(_STRICT_FLAGS if strict else ())]
-    _run([GCC, *flags, "-finstrument-functions", "programs.c", "runtime.o", "-lm", "-o", "run.exe"], folder)
+    _run([GCC, *flags, "-finstrument-functions", *units, "runtime.o", "-lm", "-o", "run.exe"], folder)
     runs = [_read_traces(_run([str(folder / "run.exe"), str(seed)], folder), seed) for seed in WORLDS]
     return [list(traces) for traces in zip(*runs, strict=True)]
 
 
-def _start(source: str, number: int) -> str:
-    return f"\nvoid start{number}(void) {{ {'world_keep_finite(); ' * (FAST_MATH in source)}p{number}_main(); }}\n"
+def _files_for_gcc(sources: Sequence[str]) -> dict[str, str]:
+    """Programs share a unit, but the files of one program never do, so it is the real linker that joins them."""
+    files: dict[str, str] = {}
+    for number, source in enumerate(sources):
+        for name, text in translate(source, f"p{number}_").items():
+            if name.endswith(".h"):
+                files[f"p{number}_{name}"] = text
+            else:
+                files[name] = files.get(name, '#include "runtime.h"\n') + text + "\n"
+        world_setup = "world_keep_finite(); " * (FAST_MATH in source)
+        files[MAIN_FILE] += f"static void start{number}(void) {{ {world_setup}p{number}_main(); }}\n"
+    starts = "".join(f"start{number}, " for number in range(len(sources)))
+    files[MAIN_FILE] += f"void (*const programs[])(void) = {{{starts}0}};\n"
+    return files
 
 
 @cache

@@ -28,7 +28,7 @@ double fmod(double, double), fmin(double, double), fmax(double, double);
 #define bool _Bool
 #define true 1LL
 #define false 0LL
-#define constexpr const
+#define constexpr static const
 #define NULL ((void *)0)
 #define NAN __builtin_nan("")
 #define INFINITY __builtin_inf()

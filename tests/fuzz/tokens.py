@@ -38,3 +38,8 @@ def parse(text: str) -> list[Node]:
             if token in _CLOSERS:
                 levels.append([])
     return levels[0]
+
+
+def rename(text: str, names: dict[str, str]) -> str:
+    """Strings and comments stay as they are."""
+    return _TOKEN.sub(lambda token: names.get(token[0], token[0]), text)

@@ -14,6 +14,7 @@ from pathlib import Path
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from .asm_translation import hash_of, translate_asm
+from .listing import files_of
 from .tokens import ASSIGNMENTS, Node, parse
 
 _TYPES = {"int": "Whole", "long": "Whole", "short": "Whole", "char": "Whole", "float": "double"}
@@ -27,15 +28,18 @@ _SHARED_NAMES = {
     *re.findall(r"#define (\w+)", _HEADER),
     *re.findall(r"(\w+)\(double", _HEADER),
     *("break", "continue", "static", "extern", "inline", "typedef", "volatile", "define", "ifndef", "endif", "undef"),
+    *("pragma", "once"),
 }
 _BATCH_READS = ("average", "sum", "minimum", "maximum", "count")
 _SELECTORS = {**ENUMS["LogicType"], **ENUMS["LogicBatchMethod"], **ENUMS["LogicReagentMode"]}
 
 
-def translate(source: str, prefix: str) -> str:
-    source = re.sub(r"(?m)^#include.*$", "", source).replace("long long", "long")
+def translate(source: str, prefix: str) -> dict[str, str]:
+    """The text of each file. A header must be saved with the prefix before its name."""
+    source = re.sub(r"(?m)^#include <.*$", "", source).replace("long long", "long")
     source = re.sub(r'"[ \t]+"', "", source)
-    return _Translator(prefix, set(re.findall(r"#define (\w+)\(", source))).sequence(parse(source), "")
+    translator = _Translator(prefix, set(re.findall(r"#define (\w+)\(", source)))
+    return {name: translator.sequence(parse(text), "") for name, text in files_of(source).items()}
 
 
 class _Translator:
@@ -51,6 +55,9 @@ class _Translator:
             if node.text in ENUMS and following == ".":
                 words.append(f"{ENUMS[node.text][nodes[at + 2].text]}LL")
                 at += 3
+            elif node.text == "include":
+                words.append(f'include "{self.prefix}{following[1:]}')
+                at += 2
             elif node.text == "asm":
                 words.append(translate_asm(nodes[at + 1].children, lambda operand: self.sequence(operand, "")))
                 at += 2

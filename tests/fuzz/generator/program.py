@@ -3,7 +3,7 @@
 import contextlib
 
 from .. import listing, readings
-from . import declarations, devices, inline_asm, model, statements
+from . import declarations, devices, inline_asm, linkage, model, statements
 from .draft import Draft
 from .expressions import arguments, condition, constant, direct_call, initializer, number, test, value_of
 from .model import Array, Function, Number, Pointer, Signature, Type, declare
@@ -30,7 +30,10 @@ def generate(seed: int) -> str:
                 draft.one_of(_FUNCTIONS)
     _main(draft)
     preamble = _IN_ORDER if any("IN_ORDER" in line for line in draft.lines) else ()
-    return "".join(f"{line}\n" for line in (*[listing.FAST_MATH] * draft.is_fast, *preamble, *draft.lines))
+    lines = [*preamble, *draft.lines]
+    if not lines[0].endswith("main(void) {") and draft.chance(0.2):
+        lines = linkage.split(draft, lines)
+    return "".join(f"{line}\n" for line in (*[listing.FAST_MATH] * draft.is_fast, *lines))
 
 
 def _global_value(draft: Draft) -> None:
