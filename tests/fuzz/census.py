@@ -25,6 +25,19 @@ _SIGNS = {
     "static names that clash": rf"(?ms)^static [^\n=(]*\b(own\d+)\b.*{listing.FILE}.*\b\1\b",
     "static definitions in a header": r"(?ms)shared\.h\n.*^static ",
     "tentative definitions": r"(?m)^(\w[^=(\n]*);\n\1 = ",
+    "a PC's integer types": listing.PC_TYPES,
+    "unsigned": r"\b(?:unsigned(?! char| short)|uint32_t)\b",
+    "8 and 16 bits": r"\bu?int(?:8|16)_t\b|unsigned (?:char|short)",
+    "size_t": r"\bsize_t\b",
+    "wrapping arrays": r"\b(?:unsigned|u?int(?:8|16|32)_t) \w+\[",
+    "wrapping members": r"struct .*\b(?:unsigned|u?int(?:8|16|32)_t) ",
+    "wrapping parameters": r"\b(?:unsigned|u?int(?:8|16|32)_t) given",
+    "values that wrap as they change": r"\brolling\d",
+    "loops that wrap": r"for \(\w[\w ]* = -?\d{2,}; .*\{",
+    "switches that convert their cases": r"switch \(\([\w ]+\)\(int\)d0.Error\)",
+    "products of 32 bits by 32": r"\* (?:0x[\dA-Fa-f]{7,8}U?|\d{7,10}u|\(uint32_t\))",
+    "suffixed literals": r"\b(?:\d+|0x[\dA-F]+)(?:[uU]|LL?)\b",
+    "limits": r"_M(?:IN|AX)\b",
 }
 FEATURES = tuple(_SIGNS)
 

@@ -1,5 +1,9 @@
 /* ic11's builtins, for gcc. `translation.py` has already turned strings, enums and device members into numbers and
-   calls, and `oracle.py` writes constants.h. No system header is included, which keeps a compile short. */
+   calls, and `oracle.py` writes constants.h. Only small system headers are included, which keeps a compile short. */
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #include "constants.h"
 
@@ -26,10 +30,9 @@ double fmod(double, double), fmin(double, double), fmax(double, double);
 
 #ifndef RUNTIME
 #define bool _Bool
-#define true 1LL
-#define false 0LL
+#define true 1
+#define false 0
 #define constexpr static const
-#define NULL ((void *)0)
 #define NAN __builtin_nan("")
 #define INFINITY __builtin_inf()
 #define M_PI pi
@@ -40,7 +43,7 @@ double fmod(double, double), fmin(double, double), fmax(double, double);
 #define while(...) while (world_step(), (__VA_ARGS__))
 #define for(...) for (__VA_ARGS__) if (world_step()) {} else
 #define goto if (world_step()) {} else goto
-#define switch(...) switch ((Whole)(__VA_ARGS__))
+#define switch(...) switch (({ __auto_type key = +(__VA_ARGS__); _Generic(key, double: (Whole)key, default: key); }))
 
 /* ic11 evaluates from left to right. A program that relies on it says so with this macro. */
 #define IN_ORDER(a, operator, b) ({ __auto_type left = (a); __auto_type right = (b); left operator right; })
@@ -100,9 +103,10 @@ static inline Place group_place(Group owner, _Bool is_slot, Whole index, Whole l
 #define printf(...) ((void)0)
 
 /* These are `int` where all arguments are. Each argument is spelt once, or nested calls would grow exponentially. */
+#define LIKE(number) __typeof__(_Generic(number, double: 0.0, default: 0LL))
 #define EXTREME(function, a, b) \
-    ({ __auto_type left = (a); __auto_type right = (b); (__typeof__(left + right + 0LL))function(left, right); })
-#define abs(a) ({ __auto_type operand = (a); (__typeof__(operand + 0LL))fabs(operand); })
+    ({ __auto_type left = +(a); __auto_type right = +(b); (LIKE(left + right))function(left, right); })
+#define abs(a) ({ __auto_type operand = +(a); (LIKE(operand))fabs(operand); })
 #define min(a, b) EXTREME(chip_min, a, b)
 #define max(a, b) EXTREME(chip_max, a, b)
 #define clamp(a, low, high) min(max(a, low), high)

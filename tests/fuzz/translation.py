@@ -1,6 +1,6 @@
 """Respells a program for gcc, token by token. Everything else about its meaning is left to gcc and `runtime.h`.
 
-    int, 12             Whole, 12LL            integers have 64 bits
+    int, 12             Whole, 12LL            integers have 64 bits, unless the program asks for a PC's
     "Hall", Color.Red   their numbers
     d0.On = x           world_write(PLACE(d0, 0, 0, 28), x)
     total               p3_total               so that many programs can share one compile
@@ -14,11 +14,28 @@ from pathlib import Path
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from .asm_translation import hash_of, translate_asm
-from .listing import files_of
+from .listing import PC_TYPES, files_of
 from .tokens import ASSIGNMENTS, Node, parse
 
 _TYPES = {"int": "Whole", "long": "Whole", "short": "Whole", "char": "Whole", "float": "double"}
-_TYPE_WORDS = {*_TYPES, "num", "double", "bool", "void", "struct", "enum", "const", "Device", "Group"}
+_PC_TYPES = {"long": "long long", "float": "double"}  # On Windows, `long` is too short.
+_STANDARD_TYPES = {"size_t", *(f"{sign}int{width}_t" for sign in ("", "u") for width in (8, 16, 32, 64))}
+_STANDARD_MACRO = re.compile(r"[A-Z\d]+_(MIN|MAX|C|BIT)")
+_TYPE_WORDS = {
+    *_TYPES,
+    *_STANDARD_TYPES,
+    "signed",
+    "unsigned",
+    "num",
+    "double",
+    "bool",
+    "void",
+    "struct",
+    "enum",
+    "const",
+    "Device",
+    "Group",
+}
 _STATEMENT_WORDS = {"if", "else", "while", "do", "for", "switch", "case", "default", "return", "goto"}
 _HEADER = Path(__file__).with_name("runtime.h").read_text(encoding="utf-8")
 _SHARED_NAMES = {
@@ -28,7 +45,7 @@ _SHARED_NAMES = {
     *re.findall(r"#define (\w+)", _HEADER),
     *re.findall(r"(\w+)\(double", _HEADER),
     *("break", "continue", "static", "extern", "inline", "typedef", "volatile", "define", "ifndef", "endif", "undef"),
-    *("pragma", "once"),
+    *("pragma", "once", "NULL"),
 }
 _BATCH_READS = ("average", "sum", "minimum", "maximum", "count")
 _SELECTORS = {**ENUMS["LogicType"], **ENUMS["LogicBatchMethod"], **ENUMS["LogicReagentMode"]}
@@ -38,13 +55,14 @@ def translate(source: str, prefix: str) -> dict[str, str]:
     """The text of each file. A header must be saved with the prefix before its name."""
     source = re.sub(r"(?m)^#include <.*$", "", source).replace("long long", "long")
     source = re.sub(r'"[ \t]+"', "", source)
-    translator = _Translator(prefix, set(re.findall(r"#define (\w+)\(", source)))
+    translator = _Translator(prefix, set(re.findall(r"#define (\w+)\(", source)), PC_TYPES in source)
     return {name: translator.sequence(parse(text), "") for name, text in files_of(source).items()}
 
 
 class _Translator:
-    def __init__(self, prefix: str, macros: set[str]) -> None:
-        self.prefix, self.macros = prefix, macros
+    def __init__(self, prefix: str, macros: set[str], has_pc_types: bool) -> None:
+        self.prefix, self.macros, self.has_pc_types = prefix, macros, has_pc_types
+        self.types, self.suffix = (_PC_TYPES, "") if has_pc_types else (_TYPES, "LL")
 
     def sequence(self, nodes: list[Node], callee: str) -> str:
         """`callee` is the word before the brackets that hold these nodes."""
@@ -53,7 +71,7 @@ class _Translator:
         while at < len(nodes):
             node, following = nodes[at], _text(nodes, at + 1)
             if node.text in ENUMS and following == ".":
-                words.append(f"{ENUMS[node.text][nodes[at + 2].text]}LL")
+                words.append(f"{ENUMS[node.text][nodes[at + 2].text]}{self.suffix}")
                 at += 3
             elif node.text == "include":
                 words.append(f'include "{self.prefix}{following[1:]}')
@@ -91,15 +109,18 @@ class _Translator:
         if text.strip('"') in selectors and callee != "hash":
             return str(selectors[text.strip('"')])
         if text.startswith('"'):
-            return f"({hash_of(text[1:-1])}LL)"
+            return f"({hash_of(text[1:-1])}{self.suffix})"
         if re.fullmatch(r"[\d']+|0[xb][\da-fA-F']+", text):
-            return text.replace("'", "") + "LL"
+            return text.replace("'", "") + self.suffix
+        if re.fullmatch(r"(\d+|0x[\dA-F]+)L", text):
+            return f"{text}L"
         if re.fullmatch(r"[\d.]+f", text):
             return text[:-1]
-        if text in ("<<", ">>"):
+        if text in ("<<", ">>") and not self.has_pc_types:
             return f"+ 0LL {text}"  # A comparison has only 32 bits.
         if text.isidentifier():
-            return _TYPES.get(text, text) if text in _SHARED_NAMES else self.prefix + text
+            is_shared = text in _SHARED_NAMES or _STANDARD_MACRO.fullmatch(text)
+            return self.types.get(text, text) if is_shared else self.prefix + text
         return text
 
     def access(self, owner: str, nodes: list[Node], at: int, callee: str) -> tuple[list[str], int]:

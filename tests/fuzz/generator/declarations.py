@@ -10,7 +10,7 @@ _MOST_CELLS = 18
 
 
 def scalar_type(draft: Draft) -> Type:
-    return draft.pick(*(model.HANDLES if draft.chance(0.12) else model.NUMBERS))
+    return draft.pick(*(model.HANDLES if draft.chance(0.12) else draft.numbers))
 
 
 def value_type(draft: Draft) -> Type:
@@ -28,7 +28,7 @@ def array_type(draft: Draft) -> Array:
 
 def pointer_type(draft: Draft) -> Pointer:
     """One that has something in scope to point at."""
-    part = find_part(draft, lambda type_: not isinstance(type_, Number) or type_ in model.NUMBERS)
+    part = find_part(draft, lambda type_: not isinstance(type_, Number) or type_ in draft.numbers)
     target, extent = part.type, 1
     if isinstance(target, Array) and draft.chance(0.9):
         target, extent = target.element, draft.pick(target.length, draft.between(1, target.length))
@@ -90,7 +90,7 @@ def _local_function_pointer(draft: Draft) -> None:
 
 
 def _literal_array(draft: Draft) -> None:
-    array = Array(draft.pick(*model.NUMBERS), draft.between(2, 4))
+    array = Array(draft.pick(*draft.numbers), draft.between(2, 4))
     name, pointer = draft.name("pointer"), Pointer(array.element, array.length)
     draft.write(f"{declare(pointer, name)} = ({array.element.spelling}[]){initializer(draft, array, False, True)};")
     draft.add(name, pointer)

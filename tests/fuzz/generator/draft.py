@@ -7,7 +7,8 @@ from random import Random
 from typing import TypeVar
 
 from ..readings import LOOSE_PIN
-from .model import Function, Signature, Struct, Type, Variable
+from .integers import OTHERS, WRAPPING
+from .model import NUMBERS, Function, Number, Signature, Struct, Type, Variable
 from .values import Risky, Value
 
 _Result = TypeVar("_Result")
@@ -41,6 +42,12 @@ class Draft:
         self.uses_networks = self.pin_count > 2 and self.chance(0.2)
         self.is_fast = self.chance(0.12)
         """Whether the program is for --fast-math. It then has no NaN, and no result that regrouping could change."""
+        self.has_pc_types = self.chance(0.4)
+        """Whether gcc takes the integer types as they are written. Only then may the program use the unsigned ones."""
+        self.numbers = NUMBERS
+        """The types that a variable may have."""
+        if self.has_pc_types:
+            self.numbers += tuple(map(Number.of, self.random.choices(WRAPPING * 2 + OTHERS, k=self.pick(4, 12))))
         self._names: Counter[str] = Counter()
         self._tastes: dict[str, float] = {}
 

@@ -5,8 +5,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from . import devices, model, shapes
+from . import devices, model, shapes, wrapping
 from .draft import Draft
+from .integers import BUILTIN, INT, LONG
 from .model import Array, Function, Handle, Number, Pointer, Signature, Step, Struct, Type, Variable, parts_of
 from .values import ASSIGNMENT, CONDITIONAL, UNARY, Risky, Value, binary, call, cast, choice, flag, literal
 
@@ -19,8 +20,8 @@ _SPELLED = (
     *(Value(text, True, number, number) for text, number in {"0x1F": 31, "0b101": 5, "017": 15, "'A'": 65}.items()),
     *(Value(text, True, number, number) for text, number in {"1'000": 1000, "true": 1, "false": 0}.items()),
     Value("Color.Red", True, 0, 20),
-    Value('hash("ItemIronIngot")', True, -(2**31), 2**31),
-    Value('str("Ok")', True, 0, 2**16),
+    Value('hash("ItemIronIngot")', True, INT.low, INT.high),
+    Value('str("Ok")', True, 0, 2**16, type=BUILTIN),
     *(Value(name, False, 0.01, 60) for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas", "M_PI", "0.1f", ".25")),
     *(Value(name, False) for name in ("NAN", "NAN", "INFINITY", "(-INFINITY)")),
 )
@@ -75,14 +76,14 @@ def read(draft: Draft, part: Part) -> Value:
     part.variable.is_read = True
     text = spell(draft, part)
     if isinstance(part.type, Number):
-        return Value(text, part.type.is_integer, part.type.low, part.type.high)
+        return part.type.value(text)
     return Value(text, False)
 
 
 def index(draft: Draft, length: int) -> Value:
     """An integer below `length`. A variable that needs no guard is best, such as the counter of a loop."""
     fitting = [
-        Value(each.name, True, each.type.low, each.type.high)
+        each.type.value(each.name)
         for each in draft.variables
         if isinstance(each.type, Number) and each.type.is_integer and each.type.high - each.type.low < length
         if abs(each.type.low) < 1000
@@ -102,6 +103,8 @@ def index(draft: Draft, length: int) -> Value:
 
 
 def constant(draft: Draft, is_integer: bool) -> Value:
+    if draft.has_pc_types and is_integer and draft.chance(0.15):
+        return wrapping.constant(draft)
     if draft.chance(0.08):
         fitting = (each for each in _SPELLED if each.is_bounded or not draft.is_fast)
         return draft.pick(*(each for each in fitting if each.is_integer == is_integer))
@@ -113,7 +116,7 @@ def constant(draft: Draft, is_integer: bool) -> Value:
 def constant_of(draft: Draft, type_: Number) -> Value:
     type_ = model.TERM if type_ == model.TALLY else type_
     for _ in range(3):
-        if (value := constant(draft, type_.is_integer)).is_within(type_.low, type_.high):
+        if (value := constant(draft, type_.is_integer)).is_within(type_.low, type_.high) or type_.integer.wraps:
             return value
     return literal(draft.between(int(max(type_.low, -99)), int(min(type_.high, 99))))
 
@@ -126,6 +129,7 @@ def number(draft: Draft, depth: int, is_integer: bool | None = None) -> Value:
     draft.nesting += 1
     try:
         compounds = _FAST_COMPOUNDS if draft.is_fast else _COMPOUNDS
+        compounds = compounds | {_wrapping: 7} if draft.has_pc_types else compounds
         value = draft.one_of(compounds, depth, is_integer) if depth > 0 else draft.one_of(_LEAVES, is_integer)
     except Risky:
         return constant(draft, is_integer)
@@ -171,14 +175,16 @@ def _repetition(draft: Draft, is_integer: bool) -> Value:
     return draft.pick(*(value for value in draft.recent if value.is_integer == is_integer))
 
 
-def _measure(draft: Draft, is_integer: bool) -> Value:
+def is_measurable(draft: Draft, type_: Type) -> bool:
     """gcc's sizes convert to cells only where every scalar has eight bytes."""
+    integers = [each for each, _ in parts_of(type_) if isinstance(each, Number) and each.is_integer]
+    return all(each.integer is LONG if draft.has_pc_types else each != model.FLAG for each in integers)
 
-    def is_measurable(type_: Type) -> bool:
-        return isinstance(type_, Array) and all(each != model.FLAG for each, _ in parts_of(type_))
 
-    part = find_part(draft, is_measurable)
-    return Value(f"{draft.pick('sizeof', 'countof')}({spell(draft, part)})", True, 1, model.cells_of(part.type))
+def _measure(draft: Draft, is_integer: bool) -> Value:
+    part = find_part(draft, lambda type_: isinstance(type_, Array) and is_measurable(draft, type_))
+    text = f"{draft.pick('sizeof', 'countof')}({spell(draft, part)})"
+    return Value(text, True, 1, model.cells_of(part.type), type=BUILTIN)
 
 
 def _pointer_test(draft: Draft, is_integer: bool) -> Value:
@@ -212,6 +218,14 @@ def shaped(draft: Draft, family: list, depth: int, is_integer: bool, **given: Va
                 return value if value.low > 0 else binary(call("abs", value), "+", literal(1))
             case "q" | "k":
                 return literal(draft.pick(2, 2, 3, 3, 4, 5, 6, 10))
+            case "e" | "f":
+                return wrapping.operand(draft, below)
+            case "v" | "w":
+                return wrapping.word(draft, below)
+            case "l":
+                return wrapping.constant(draft, for_word=True)
+            case "t":
+                return index(draft, draft.pick(8, 32, 32))
             case "g" | "h":
                 return literal(draft.pick(*shapes.SCALES))
             case "n":
@@ -226,6 +240,11 @@ def shaped(draft: Draft, family: list, depth: int, is_integer: bool, **given: Va
     if family in (shapes.DYADIC, shapes.REGROUPED):
         return shapes.fill(draft.pick(*family), operand, draft.random, slip=0)
     return shapes.fill(draft.pick(*family), operand, draft.random, draft.pick(0, 0, 0.2), draft.is_fast)
+
+
+def _wrapping(draft: Draft, depth: int, is_integer: bool) -> Value:
+    value = shaped(draft, shapes.WRAPPING, depth, True)
+    return wrapping.narrow(draft, value) if draft.chance(0.25) else value
 
 
 def _scaling(draft: Draft, depth: int, is_integer: bool) -> Value:
@@ -254,7 +273,7 @@ def _truth(draft: Draft, depth: int, is_integer: bool) -> Value:
 
 def _pure_call(draft: Draft, depth: int, is_integer: bool) -> Value:
     text, result = invocation(draft, lambda signature: signature.is_pure and isinstance(signature.result, Number))
-    return Value(text, result.is_integer, result.low, result.high)
+    return result.value(text)
 
 
 _LEAVES = {_variable: 12, _reading: 5, constant: 1, _repetition: 1.5, _measure: 0.1, _pointer_test: 0.2}
@@ -265,7 +284,7 @@ _FAST_COMPOUNDS = _COMPOUNDS | {_scaling: 6, _dyadic: 1.5}
 def fit(draft: Draft, value: Value, type_: Number) -> Value:
     """The value, forced into the range if it is not in it already."""
     low, high = type_.low, type_.high
-    if value.is_within(low, high):
+    if value.is_within(low, high) or (value.is_integer and type_.integer.wraps):
         return value
     if not value.is_bounded:  # Unlike the chip's `min` and `max`, C's drop a NaN.
         return Value(f"fmin(fmax({value}, {low}), {high})", False, low, high)

@@ -185,7 +185,7 @@ def _pressure(draft: Draft) -> None:
 
 def _aliasing(draft: Draft) -> None:
     """A store that may or may not reach a cell, between two reads of it."""
-    part = find_part(draft, lambda type_: type_ in model.NUMBERS, to_write=True)
+    part = find_part(draft, lambda type_: type_ in draft.numbers, to_write=True)
     pointer = declarations.define_local(draft, model.Pointer(part.type))
     draft.require_effects()
     cell = read(draft, part)
@@ -196,7 +196,10 @@ def _aliasing(draft: Draft) -> None:
 
 def _lookup(draft: Draft) -> None:
     draft.require_effects()
-    array = Array(draft.pick(model.SMALL, model.WORD, model.WIDE, model.DIGIT, model.REAL), draft.between(2, 12))
+    array = Array(
+        draft.pick(model.SMALL, model.WORD, model.WIDE, model.DIGIT, model.REAL, draft.numbers[-1]),
+        draft.between(2, 12),
+    )
     if draft.chance(0.5):
         declarations.define_static(draft, array, is_const=True)
     else:
@@ -207,7 +210,7 @@ def _lookup(draft: Draft) -> None:
 
 def _queue(draft: Draft) -> None:
     """Side effects in subscripts and on pointers."""
-    array = find_part(draft, lambda type_: isinstance(type_, Array) and type_.element in model.NUMBERS, to_write=True)
+    array = find_part(draft, lambda type_: isinstance(type_, Array) and type_.element in draft.numbers, to_write=True)
     draft.require_effects()
     element, name, position = array.type.element, draft.name("next"), draft.name("n")
     draft.write(f"{element.spelling} *{name} = {spell(draft, array)}; int {position} = 0;")

@@ -53,6 +53,10 @@ def split(draft: Draft, lines: list[str]) -> list[str]:
     for each in definitions[:-1]:
         is_alone = not any(map(each.mentions, definitions))
         each.home = _HEADER if is_alone and draft.chance(0.15) else draft.pick(*homes)
+    for each in reversed(definitions):
+        users = [user for user in definitions if user.mentions(each)]
+        if len(users) == 1 and each.name != "main" and draft.chance(0.15 if each.is_function else 0.7):
+            each.home = users[0].home
     aliases, taken = {}, set()
     for each in definitions:
         if seen_in := _place(draft, each, definitions, files):

@@ -1,8 +1,9 @@
 """Loops of every kind. Each has a counter that nothing else writes, so each ends."""
 
-from . import declarations, devices, model, statements
+from . import declarations, devices, model, statements, wrapping
 from .draft import Draft
 from .expressions import Part, find_part, index, read, spell, test, value_of
+from .integers import INT, Integer
 from .model import Array, Number, Pointer, Type, declare, parts_of
 from .values import UNARY, Risky, Value, binary, literal
 
@@ -19,18 +20,18 @@ def _in_loop(draft: Draft, head: str, tail: str = "", rounds: int = 4):
     return draft.block(head, tail, rounds=rounds, exits=(*draft.exits, "break;", "continue;"))
 
 
-def _add_counter(draft: Draft, name: str, low: int, high: int) -> Value:
-    draft.add(name, Number("counter", True, low, high), is_writable=False)
-    return Value(name, True, low, high)
+def _add_counter(draft: Draft, name: str, low: int, high: int, type_: Integer = INT) -> None:
+    draft.add(name, Number("counter", True, low, high, type_), is_writable=False)
 
 
-def _header(draft: Draft, name: str, values: range) -> str:
-    """One of the many ways to count through these values."""
+def _header(draft: Draft, name: str, values: range) -> tuple[str, Integer]:
+    """One of the many ways to count through these values, and the counter's type."""
     step, last = values.step, values[-1] if values else values.start - values.step
+    type_ = wrapping.counter_type(draft, values.start, values.stop, last, last + step)
     short, full = ("<", "<=") if step > 0 else (">", ">=")
     goes_on = draft.pick(*[f"{name} {short} {values.stop}"] * 3, f"{name} {full} {last}", f"{name} != {last + step}")
     advance = {1: f"{name}++", -1: f"--{name}"}.get(step, f"{name} += {step}")
-    return f"for (int {name} = {values.start}; {goes_on}; {advance})"
+    return f"for ({type_.spelling} {name} = {values.start}; {goes_on}; {advance})", type_
 
 
 def _consume(draft: Draft, value: Value) -> None:
@@ -51,9 +52,13 @@ def _counted_loop(draft: Draft) -> None:
     )
     values = values or range(start, start, step)
     low, high = min(values, default=start), max(values, default=start)
-    with _in_loop(draft, _header(draft, name, values), rounds=len(values)):
+    header, type_ = _header(draft, name, values)
+    with _in_loop(draft, header, rounds=len(values)):
         if draft.chance(0.35):  # A counter with one use can be replaced by that use.
-            counter, amount = Value(name, True, low, high), literal(draft.pick(1, 3, 10, 4000, -2, 0.5))
+            counter, amount = (
+                Value(name, True, low, high, type=type_.promoted),
+                literal(draft.pick(1, 3, 10, 4000, -2, 0.5)),
+            )
             forms = (
                 (counter, "+", amount),
                 (amount, "-", counter),
@@ -64,7 +69,7 @@ def _counted_loop(draft: Draft) -> None:
             if draft.chance(0.6):
                 return
         else:
-            _add_counter(draft, name, low, high)
+            _add_counter(draft, name, low, high, type_)
         statements.body(draft)
 
 
@@ -101,11 +106,11 @@ def _array_loop(draft: Draft) -> None:
     array, name = _some_array(draft), draft.name("i")
     text, length = read(draft, array).text, array.type.length
     values = draft.pick(*[range(length)] * 4, range(length - 1, -1, -1), range(1, length), range(0, length, 2))
-    header = _header(draft, name, values)
+    header, type_ = _header(draft, name, values)
     if values == range(length) and draft.chance(0.2):
-        header = f"for (int {name} = 0; {name} < countof({text}); {name}++)"
+        header = f"for ({type_.spelling} {name} = 0; {name} < countof({text}); {name}++)"
     with _in_loop(draft, header, rounds=length):
-        _add_counter(draft, name, min(values), max(values))
+        _add_counter(draft, name, min(values), max(values), type_)
         _use_element(draft, array, f"{text}[{name}]", array.type.element)
 
 

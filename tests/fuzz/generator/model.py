@@ -6,7 +6,8 @@ from typing import Literal
 
 import attrs
 
-from .values import LARGEST_INTEGER
+from .integers import INT, LARGEST_INTEGER, LONG, Integer
+from .values import Value, signed_type
 
 
 @attrs.frozen
@@ -17,14 +18,29 @@ class Number:
     is_integer: bool
     low: float = -inf
     high: float = inf
+    integer: Integer = INT
+    """What an integer is on a PC. If that wraps, the range is its own, and any integer may be stored."""
+
+    @classmethod
+    def of(cls, integer: Integer) -> "Number":
+        return cls(integer.spelling, True, integer.low, integer.high, integer)
+
+    @classmethod
+    def holding(cls, value: Value) -> "Number":
+        """For a variable that only ever has this value."""
+        integer = signed_type(value.low, value.high)
+        return cls(integer.spelling if value.is_integer else "num", value.is_integer, value.low, value.high, integer)
+
+    def value(self, text: str) -> Value:
+        return Value(text, self.is_integer, self.low, self.high, type=self.integer.promoted)
 
 
 FLAG = Number("bool", True, 0, 1)
 DIGIT = Number("int", True, 0, 7)
 SMALL = Number("int", True, -1000, 1000)
-WORD = Number("int", True, -(2**32), 2**32)
-WIDE = Number("long long", True, -LARGEST_INTEGER, LARGEST_INTEGER)
-TALLY = Number("long", True, -(2**42), 2**42)
+WORD = Number(LONG.spelling, True, -(2**32), 2**32, LONG)
+WIDE = Number("long long", True, -LARGEST_INTEGER, LARGEST_INTEGER, LONG)
+TALLY = Number("long", True, -(2**42), 2**42, LONG)
 """It is only set to a `TERM` or changed by one, and no run is long enough to take it out of its range."""
 TERM = Number("int", True, -(2**20), 2**20)
 REAL = Number("num", False)

@@ -3,13 +3,14 @@
 import contextlib
 
 from .. import listing, readings
-from . import declarations, devices, inline_asm, linkage, model, statements
+from . import declarations, devices, inline_asm, integers, linkage, model, statements
 from .draft import Draft
 from .expressions import arguments, condition, constant, direct_call, initializer, number, test, value_of
 from .model import Array, Function, Number, Pointer, Signature, Type, declare
 from .values import Risky
 
 _DEPTH = Number("int", True, 0, 3)
+_PC_HEADERS = ("#include <limits.h>", "#include <stdint.h>")
 _IN_ORDER = ("#ifndef IN_ORDER", "#define IN_ORDER(a, operator, b) ((a) operator (b))", "#endif")
 
 
@@ -30,10 +31,12 @@ def generate(seed: int) -> str:
                 draft.one_of(_FUNCTIONS)
     _main(draft)
     preamble = _IN_ORDER if any("IN_ORDER" in line for line in draft.lines) else ()
-    lines = [*preamble, *draft.lines]
-    if not lines[0].endswith("main(void) {") and draft.chance(0.2):
+    lines = [*_PC_HEADERS * draft.has_pc_types, *preamble, *draft.lines]
+    if not draft.lines[0].endswith("main(void) {") and draft.chance(0.2):
         lines = linkage.split(draft, lines)
-    return "".join(f"{line}\n" for line in (*[listing.FAST_MATH] * draft.is_fast, *lines))
+    modes = [listing.FAST_MATH] * draft.is_fast + [listing.PC_TYPES] * draft.has_pc_types
+    source = "".join(f"{line}\n" for line in (*modes, *lines))
+    return source if draft.has_pc_types else integers.loosen(source)
 
 
 def _global_value(draft: Draft) -> None:
@@ -56,8 +59,8 @@ def _setting(draft: Draft) -> None:
     name, value = draft.name("setting"), constant(draft, draft.chance(0.5))
     if not value.is_bounded:
         raise Risky
-    draft.write(f"volatile const {'int' if value.is_integer else 'num'} {name} = {value};")
-    draft.add(name, Number("setting", value.is_integer, value.low, value.high), is_writable=False, is_static=True)
+    draft.write(f"volatile const {declare(Number.holding(value), name)} = {value};")
+    draft.add(name, Number.holding(value), is_writable=False, is_static=True)
 
 
 def _named_constant(draft: Draft) -> None:
@@ -191,6 +194,18 @@ def _function_with_outputs(draft: Draft) -> None:
     draft.functions += [Function(name, signature) for _ in range(draft.between(2, 3))]  # A call for each entry.
 
 
+def _function_with_own_state(draft: Draft) -> None:
+    """No other code names its global, so a file can keep that to itself."""
+    type_, name, signature = draft.pick(*draft.numbers), draft.name("tick"), Signature("", None, (), is_pure=False)
+    declarations.define_static(draft, type_, is_const=False)
+    state = draft.variables[-1]
+    with _definition(draft, name, signature, 2):
+        statements.show(draft, state)
+        draft.write(f"{state.name} = {value_of(draft, type_)};")
+    draft.variables.remove(state)
+    draft.functions.append(Function(name, signature))
+
+
 def _function_of_any_kind(draft: Draft) -> None:
     """One parameter takes devices, or groups, of several kinds."""
     name, draft.signature = draft.name("drive"), Signature("", None, (), is_pure=False)
@@ -218,6 +233,7 @@ _FUNCTIONS = {
     _function_family: 1.2,
     _recursive_functions: 1.5,
     _function_with_outputs: 1.5,
+    _function_with_own_state: 1,
     _function_of_any_kind: 0.4,
     _function_around_assembly: 0.6,
 }

@@ -7,6 +7,7 @@ expression each time:
     a b     literals          k     a small positive literal                q   a divisor
     p       a power of two    m     p - 1           s     a shift count
     g h     scales, such as 255 and 100             n     a small integer   r   a small number
+    e f     of any integer type                     v w   unsigned          l     a wide literal    t   0 to 31
 """
 
 import ast
@@ -67,6 +68,15 @@ REGROUPED = _parse("""
     (n * g / h + 0.5) * 0.1
 """)
 """Arithmetic on `num` that --fast-math may change in its last digits."""
+
+WRAPPING = _parse("""
+    e + f; e - f; e * f; e / q; e % q; e & f; e | f; e ^ f; e << t; e >> t; -e; ~e; not e; e if c else f; e + i; i - e
+    e < f; e >= f; e == f; e != i; i < e; e <= a; e == l; e > -1; e - f < 0; e + 1 > e; e * k / k; (e + f) / 2; e - a
+    w * v; w * l; (w ^ e) * l; w * l + l; w * w; w * v >> t; w * k % k; w + v - v; w + l; w - 1; -w; ~w; w + v < w
+    w / (v | 1); w % (v | 1); i / (w | 1); w / -k; w % l; w & l; w | l; w ^ l; w & -w; w & w - 1; w & ~m; w >> t & m
+    w << t >> t; w ^ w << 13; w ^ w >> 17; w << 5 | w >> 27; w << t | w >> (32 - t & 31); w - v if w > v else v - w
+    (w << 5) + w + e; w - a < k; w < i; w == -1; w if c else -1; min(e, f); max(w, i); xor(w, i); abs(e); bits(w, t, k)
+""")
 
 COMPARISONS = _parse("x < a; x > a; x <= a; x >= a; x == a; x != a; x < y; x >= y; x == y; a < x; c and d; c or d")
 

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from . import arithmetic, declarations, devices, hazards, idioms, inline_asm, loops, model, repetition
+from . import arithmetic, declarations, devices, hazards, idioms, inline_asm, loops, model, repetition, wrapping
 from .draft import Draft
 from .expressions import (
     Part,
@@ -18,7 +18,7 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
-from .values import ASSIGNMENT, UNARY, Risky, Value, binary, literal
+from .values import ASSIGNMENT, UNARY, Risky, binary, compound, literal
 
 _DEEPEST = 5
 
@@ -85,16 +85,18 @@ def _update(draft: Draft) -> str:
     type_, target = part.type, spell(draft, part)
     if not type_.is_integer:
         draft.require_strict_math()
+    if type_.integer.wraps:
+        return wrapping.update(draft, target, type_)
     if type_ in (model.TALLY, model.REAL) and draft.chance(0.3):
         return draft.pick(f"{target}++", f"++{target}", f"{target}--", f"--{target}")
     if type_ == model.TALLY:
         return f"{target} {draft.pick('+=', '+=', '-=')} {value_of(draft, type_)}"
-    old = Value(target, type_.is_integer, type_.low, type_.high)
+    old = type_.value(target)
     symbol = draft.pick(*(("&", "|", "^", "%", "/", ">>", "*") if type_.is_integer else ("+", "+", "-", "*", "/")))
     operand = draft.pick(constant(draft, True), condition(draft, 0), number(draft, 1, type_.is_integer))
-    result = binary(old, symbol, operand)
+    text, result = compound(old, symbol, operand)
     if result.is_within(type_.low, type_.high):
-        return f"{target} {symbol}= {operand}"
+        return text
     return f"{target} = {fit(draft, binary(old, draft.pick('+', '-', symbol), operand), type_)}"
 
 
@@ -141,7 +143,7 @@ def _ordered_operands(draft: Draft) -> None:
     operands = [target.text, f"({target} = {value_of(draft, part.type, 0)})"]
     with contextlib.suppress(Risky):
         if draft.chance(0.6):
-            text, _ = invocation(draft, lambda signature: not signature.is_pure and signature.result in model.NUMBERS)
+            text, _ = invocation(draft, lambda signature: not signature.is_pure and signature.result in draft.numbers)
             operands = [draft.pick(target.text, devices.reading(draft, False).text), f"(num){text}"]
     draft.random.shuffle(operands)
     draft.write(f"d0.Setting = IN_ORDER({operands[0]}, {draft.pick('+', '-', '<')}, {operands[1]});")
@@ -209,11 +211,13 @@ def _narrowing(draft: Draft) -> None:
     """A test that proves a range, and code that relies on it."""
     name, low, high = draft.name("checked"), draft.pick(0, 0, 1, -3), draft.pick(1, 2, 3, 7)
     is_integer = draft.chance(0.7)
-    draft.write(f"{'int' if is_integer else 'num'} {name} = {number(draft, 1, is_integer)};")
+    value = number(draft, 1, is_integer)
+    declared = Number.holding(value) if is_integer else model.REAL
+    draft.write(f"{declare(declared, name)} = {value};")
     tests = [f"{name} >= {low} && {name} <= {high}", f"{name} > {low - 1} && {name} < {high + 1}"]
     tests.append(f"!({name} < {low} || {name} > {high})")  # This one lets NaN in.
     with draft.block(f"if ({draft.pick(*tests) if is_integer else tests[0]})"):
-        draft.add(name, Number("checked", is_integer, low, high), is_writable=False)
+        draft.add(name, Number("checked", is_integer, low, high, declared.integer), is_writable=False)
         body(draft)
 
 
@@ -221,11 +225,11 @@ def _assumption(draft: Draft) -> None:
     value, name = number(draft, 1), draft.name("known")
     if not value.is_within(-1e9, 1e9):
         raise Risky
-    draft.write(f"{'int' if value.is_integer else 'num'} {name} = {value.inside(ASSIGNMENT)};")
+    draft.write(f"{declare(Number.holding(value), name)} = {value.inside(ASSIGNMENT)};")
     above, below = f"{name} >= {literal(value.low)}", f"{name} <= {literal(value.high)}"
     claim = draft.pick(above, f"{above} && {below}", f"{above} && {below}", f"{name} == {name}", f"{name} != 1e10")
     draft.write(draft.pick(*[f"assume({claim});"] * 4, f"assert({claim});", f'printf("%g", (num){name});'))
-    draft.add(name, Number("known", value.is_integer, value.low, value.high), is_writable=False)
+    draft.add(name, Number.holding(value), is_writable=False)
 
 
 def _late_initialization(draft: Draft) -> None:
