@@ -102,7 +102,7 @@ def reduce_failure(failure: Failure, seconds: float) -> Failure:
                 finding = compare(source, oracle.run_programs([source])[0], text, configuration.host)
                 if finding is None or finding.kind != kind:
                     return False
-            oracle.run_programs([source], strict=oracle.has_sanitizers())
+            oracle.run_programs([source], strict=True)
         except oracle.Undefined:
             return False
         return True

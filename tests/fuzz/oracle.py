@@ -1,6 +1,7 @@
 """Asks gcc what programs do. Starting gcc costs more than compiling a program, so they are built in batches."""
 
 import atexit
+import contextlib
 import math
 import shutil
 import struct
@@ -25,14 +26,11 @@ _HERE = Path(__file__).parent
 _FLAGS = ("-std=gnu17", "-O0", "-pipe", "-fno-builtin", "-fno-common", "-ffp-contract=off")
 _HASTE = ("-ftrack-macro-expansion=0", "-fno-asynchronous-unwind-tables")
 _ERRORS = ("implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types")
-_STRICT_FLAGS = (
-    "-fsanitize=undefined,address,float-cast-overflow",
-    "-fno-sanitize=shift-base",  # The language defines `<<` on negative values, as gcc does.
-    "-fno-sanitize-recover=all",
-    "-Werror=return-type",
-    "-Werror=uninitialized",
-    "-Werror=maybe-uninitialized",
-    "-Werror=sequence-point",
+_CHECKS = (
+    ("-Werror=return-type", "-Werror=uninitialized", "-Werror=maybe-uninitialized", "-Werror=sequence-point"),
+    # The language defines `<<` on negative values, as gcc does.
+    ("-fsanitize=undefined,float-cast-overflow", "-fno-sanitize=shift-base", "-fno-sanitize-recover=all"),
+    ("-fsanitize=address", "-fno-sanitize-recover=all"),
 )
 _SECONDS = 60
 
@@ -45,12 +43,16 @@ def run_programs(sources: Sequence[str], *, strict: bool = False) -> list[list[T
     """Each program's trace in each world. `strict` builds with gcc's sanitizers, which takes several times as long."""
     if any("clear(db)" in source and "db.memory" not in source for source in sources):
         raise Undefined("clear(db) is an effect only in a program that names db.memory")
+    return _build_and_run(sources, _strict_flags() if strict else ())
+
+
+def _build_and_run(sources: Sequence[str], checks: tuple[str, ...]) -> list[list[Trace]]:
     folder = _runtime_folder()
     files = _files_for_gcc(sources)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     units = [name for name in files if name.endswith(".c")]
-    flags = [*_FLAGS, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *(_STRICT_FLAGS if strict else ())]
+    flags = [*_FLAGS, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *checks]
     _run([GCC, *flags, "-finstrument-functions", *units, "runtime.o", "-lm", "-o", "run.exe"], folder)
     runs = [_read_traces(_run([str(folder / "run.exe"), str(seed)], folder), seed) for seed in WORLDS]
     return [list(traces) for traces in zip(*runs, strict=True)]
@@ -73,13 +75,14 @@ def _files_for_gcc(sources: Sequence[str]) -> dict[str, str]:
 
 
 @cache
-def has_sanitizers() -> bool:
-    """Some builds of gcc, MinGW's among them, have none."""
-    try:
-        run_programs(["void main(void) {}"], strict=True)
-    except Undefined:
-        return False
-    return True
+def _strict_flags() -> tuple[str, ...]:
+    """MinGW has no sanitizers, and the one for addresses cannot start where virtual memory is limited."""
+    flags: tuple[str, ...] = ()
+    for check in _CHECKS:
+        with contextlib.suppress(Undefined):
+            _build_and_run(["void main(void) {}"], check)
+            flags += check
+    return flags
 
 
 def _run(command: list[str], folder: Path) -> str:

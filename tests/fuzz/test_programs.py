@@ -59,8 +59,6 @@ def test_regression(path):
 
 
 def test_generated_programs_are_defined():
-    if not oracle.has_sanitizers():
-        pytest.skip("this gcc has no sanitizers")
     runs = oracle.run_programs([generate(seed) for seed in range(100, 120)], strict=True)
     assert sum(trace.ending == "done" for traces in runs for trace in traces) > 50
 
@@ -134,6 +132,11 @@ def test_a_broken_rule_is_found_and_reduced(monkeypatch):
 def test_the_oracle_refuses_a_false_assumption():
     with pytest.raises(oracle.Undefined, match="assumption"):
         oracle.run_programs(["void main(void) { assume(d0.On == 2); }"])
+
+
+def test_the_strict_oracle_refuses_a_missing_result():
+    with pytest.raises(oracle.Undefined, match="return"):
+        oracle.run_programs(["int nothing(void) {} void main(void) { d0.On = nothing(); }"], strict=True)
 
 
 def test_overruling_changes_the_output():
