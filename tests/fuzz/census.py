@@ -37,7 +37,10 @@ _SIGNS = {
     "switches that convert their cases": r"switch \(\([\w ]+\)\(int\)d0.Error\)",
     "products of 32 bits by 32": r"\* (?:0x[\dA-Fa-f]{7,8}U?|\d{7,10}u|\(uint32_t\))",
     "suffixed literals": r"\b(?:\d+|0x[\dA-F]+)(?:[uU]|LL?)\b",
-    "limits": r"_M(?:IN|AX)\b",
+    "limits": r"(?:INT\d*|CHAR|SHRT)_M(?:IN|AX)\b",
+    "variables named like properties": r"(?s)\b(?:int|num|bool|double) ([A-Z][a-z]+) = .*, \1[,)]",
+    "enumerators named like properties": r"(?s)enum \{ ([A-Z][a-z]+)\b.*, \1[,)]",
+    "types named like properties": r"(?s)\} ([A-Z][a-z]+);.*, \1[,)]",
 }
 FEATURES = tuple(_SIGNS)
 

@@ -40,6 +40,16 @@ def parse(text: str) -> list[Node]:
     return levels[0]
 
 
+def split(nodes: list[Node], separator: str) -> list[list[Node]]:
+    pieces: list[list[Node]] = [[]]
+    for node in nodes:
+        if node.text == separator:
+            pieces.append([])
+        else:
+            pieces[-1].append(node)
+    return pieces
+
+
 def rename(text: str, names: dict[str, str]) -> str:
     """Strings and comments stay as they are."""
     return _TOKEN.sub(lambda token: names.get(token[0], token[0]), text)

@@ -9,13 +9,14 @@ A member with a capital letter is a property, so a program's own members must be
 """
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from .asm_translation import hash_of, translate_asm
 from .listing import PC_TYPES, files_of
-from .tokens import ASSIGNMENTS, Node, parse
+from .tokens import ASSIGNMENTS, Node, parse, split
 
 _TYPES = {"int": "Whole", "long": "Whole", "short": "Whole", "char": "Whole", "float": "double"}
 _PC_TYPES = {"long": "long long", "float": "double"}  # On Windows, `long` is too short.
@@ -48,7 +49,15 @@ _SHARED_NAMES = {
     *("pragma", "once", "NULL"),
 }
 _BATCH_READS = ("average", "sum", "minimum", "maximum", "count")
-_SELECTORS = {**ENUMS["LogicType"], **ENUMS["LogicBatchMethod"], **ENUMS["LogicReagentMode"]}
+_SELECTORS = {
+    **{name: {1: "LogicType"} for name in ("load", "store", "can_load", "can_store", "store_batch")},
+    **{name: {2: "LogicSlotType"} for name in ("load_slot", "store_slot")},
+    "load_batch": {1: "LogicType", 2: "LogicBatchMethod"},
+    "load_named": {2: "LogicType", 3: "LogicBatchMethod"},
+    "store_named": {2: "LogicType"},
+    "load_reagent": {1: "LogicReagentMode"},
+}
+"""For each builtin, the arguments that may be a bare name or a string from one of the game's enums."""
 
 
 def translate(source: str, prefix: str) -> dict[str, str]:
@@ -95,6 +104,8 @@ class _Translator:
 
     def bracket(self, nodes: list[Node], at: int) -> str:
         node = nodes[at]
+        if _text(nodes, at - 1) in _SELECTORS:
+            return f"({', '.join(self.arguments(node.children, _SELECTORS[nodes[at - 1].text]))})"
         inside = self.sequence(node.children, _text(nodes, at - 1))
         if node.text == "[" and inside:
             inside = f"(Whole)({inside})"  # A whole property may be a subscript.
@@ -102,12 +113,14 @@ class _Translator:
             inside = f"{inside.rstrip().rstrip(',')}, {self.prefix}{node.start} = -1"  # Or gcc makes it unsigned.
         return f"{node.text}{inside}{node.closer}"
 
+    def arguments(self, nodes: list[Node], selectors: dict[int, str]) -> Iterator[str]:
+        for number, argument in enumerate(split(nodes, ",")):
+            members, name = ENUMS.get(selectors.get(number), {}), _text(argument, 0).strip('"')
+            yield str(members[name]) if len(argument) == 1 and name in members else self.sequence(argument, "")
+
     def token(self, text: str, callee: str) -> str:
-        selectors = ENUMS["LogicSlotType"] if callee.endswith("_slot") else _SELECTORS
         if callee == "str" and text.startswith('"'):
             return f"{int.from_bytes(text[1:-1].encode('ascii'), 'big')}LL"
-        if text.strip('"') in selectors and callee != "hash":
-            return str(selectors[text.strip('"')])
         if text.startswith('"'):
             return f"({hash_of(text[1:-1])}{self.suffix})"
         if re.fullmatch(r"[\d']+|0[xb][\da-fA-F']+", text):

@@ -46,7 +46,11 @@ def _device(draft: Draft) -> str:
 
 
 def _logic(draft: Draft, name: str) -> str:
-    return draft.pick(name, f'"{name}"', f"LogicType.{name}")
+    return name if draft.hides_properties else draft.pick(name, f'"{name}"', f"LogicType.{name}")
+
+
+def _prefers_points(draft: Draft, usually: float) -> bool:
+    return draft.chance(0.4 if draft.hides_properties else usually)
 
 
 def _either_logic(draft: Draft, *names: str) -> str:
@@ -66,7 +70,7 @@ def reading(draft: Draft, is_whole: bool) -> Value:
 
 def _property_reading(draft: Draft, name: str) -> Value:
     device = "db" if name == "Setting" and draft.chance(0.2) else _device(draft)
-    text = f"{device}.{name}" if draft.chance(0.85) else f"load({device}, {_logic(draft, name)})"
+    text = f"{device}.{name}" if _prefers_points(draft, 0.85) else f"load({device}, {_logic(draft, name)})"
     return _from_pool(text, readings.PROPERTIES[name])
 
 
@@ -88,7 +92,7 @@ def _batch_reading(draft: Draft, name: str) -> Value:
     if draft.chance(0.15):
         name, pool = draft.pick(*readings.SLOT_PROPERTIES.items())
         text = f"{function}({_owner(draft, model.ALL, model.NAMED)}.slot[{expressions.index(draft, 4)}].{name})"
-    elif draft.chance(0.8):
+    elif _prefers_points(draft, 0.8):
         text = f"{function}({_owner(draft, model.ALL, model.NAMED)}.{name})"
     elif draft.chance(0.5):
         text = f"load_batch({_text(draft, _PREFABS)}, {_logic(draft, name)}, {mode})"
@@ -157,7 +161,7 @@ def assignable(draft: Draft) -> str:
 def writer(draft: Draft) -> str:
     """A write, with `{}` for its value."""
     name = draft.pick(*_WRITTEN)
-    if draft.chance(0.7):
+    if _prefers_points(draft, 0.7):
         text = f"{assignable(draft)} = @"
     elif draft.chance(0.5):
         text = f"{_owner(draft, model.ALL, model.NAMED)}.{name} = @"

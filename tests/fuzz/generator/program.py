@@ -3,7 +3,7 @@
 import contextlib
 
 from .. import listing, readings
-from . import declarations, devices, inline_asm, integers, linkage, model, statements
+from . import declarations, devices, inline_asm, integers, linkage, model, spelling, statements
 from .draft import Draft
 from .expressions import arguments, condition, constant, direct_call, initializer, number, test, value_of
 from .model import Array, Function, Number, Pointer, Signature, Type, declare
@@ -20,6 +20,8 @@ def generate(seed: int) -> str:
         prefab = draft.pick("StructureGasSensor", "StructureVolumePump")
         draft.write(f'const Device declared = device(d{readings.DECLARED_PIN}, "{prefab}");')
         draft.add("declared", model.PIN, is_writable=False, is_static=True)
+    for _ in range(2 * draft.hides_properties):
+        _named_constant(draft)
     for _ in range(draft.pick(0, 0, 1, 1, 2)):
         declarations.define_struct(draft)
     for _ in range(draft.between(0, 4)):
@@ -36,6 +38,7 @@ def generate(seed: int) -> str:
         lines = linkage.split(draft, lines)
     modes = [listing.FAST_MATH] * draft.is_fast + [listing.PC_TYPES] * draft.has_pc_types
     source = "".join(f"{line}\n" for line in (*modes, *lines))
+    source = spelling.take_names_of_properties(draft, source) if draft.hides_properties else source
     return source if draft.has_pc_types else integers.loosen(source)
 
 

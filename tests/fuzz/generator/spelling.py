@@ -1,0 +1,24 @@
+"""Changes to a finished program's text that leave its meaning alone."""
+
+import re
+
+from ..tokens import rename
+from .draft import Draft
+
+_OWN_NAME = re.compile(r"\b(?:LIMIT|PHASE|Record|setting|kept|value|given|work|result|i)\d+\b")
+_BARE_SELECTOR = re.compile(r", ((?!Color)[A-Z][a-z]+)[,)]")
+"""A program's own `Color` would hide the game's enum."""
+
+
+def take_names_of_properties(draft: Draft, source: str) -> str:
+    """The program's own things get the names of the properties and modes that it uses. Earlier ones are seen widest."""
+    selectors = list(dict.fromkeys(_BARE_SELECTOR.findall(source)))
+    draft.random.shuffle(selectors)
+    names = [name for name in dict.fromkeys(_OWN_NAME.findall(source)) if draft.chance(0.7)]
+    macros = re.findall(r"#define (\w+)", source)
+    renamed = {
+        name: selector
+        for name, selector in zip(names, selectors, strict=False)
+        if name not in macros or f".{selector}" not in source
+    }
+    return rename(source, renamed)
