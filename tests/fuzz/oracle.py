@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from . import readings, world
@@ -132,9 +131,8 @@ def _constants() -> str:
         **{kind.name: kind.value for kind in Kind},
         **{name.upper(): number for name, number in world.MODES.items()},
         **{name: getattr(world, name) for name in names},
-        "SETTING": ENUMS["LogicType"]["Setting"],
+        "FINITE_IF_DECLARED": ENUMS["LogicType"][readings.FINITE_IF_DECLARED],
         **{name: getattr(readings, name) for name in ("DECLARED_PIN", "LOOSE_PIN", "SLOT_COUNT", "CELL_COUNT")},
-        "MEMORY_PREFAB": game_hash(readings.MEMORY_PREFAB),
     }
     lines = [f"#define {name} ({number}LL)\n" for name, number in wholes.items()]
     lines += [f"#define {name} {CONSTANTS[name].hex()}\n" for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas")]

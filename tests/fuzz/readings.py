@@ -26,13 +26,14 @@ PROPERTIES = {
     "PrefabHash": HASH,
     "Temperature": POSITIVE,
     "Pressure": SIGNED,
-    "Horizontal": SIGNED,
-    "Ratio": FRACTION,
+    "RatioOxygen": FRACTION,
+    "Horizontal": WILD,
+    "Ratio": (*FRACTION, nan),
     "Setting": WILD,
     "Channel0": WILD,
     "Channel5": WILD,
 }
-SLOT_PROPERTIES = {"Occupied": FLAG, "Open": FLAG, "OccupantHash": HASH, "Quantity": COUNT, "Damage": FRACTION}
+SLOT_PROPERTIES = {"Occupied": FLAG, "Open": FLAG, "OccupantHash": HASH, "Quantity": COUNT, "Damage": WILD}
 WHOLE_PROPERTIES = ("On", "Open", "Lock", "Power", "Mode", "Color", "Error", "ImportCount", "PrefabHash")
 
 IN_PLACE_OF_NAN = 4.75
@@ -41,10 +42,10 @@ APPROXIMATE = "Volume"
 """A write to this property need only be close to gcc's value."""
 
 DECLARED_PIN = 1
-"""A program may declare its prefab, so its `Setting` is finite."""
+"""A program may declare its prefab."""
+FINITE_IF_DECLARED = "Horizontal"
+"""None of the prefabs that programs name takes a write to it."""
 LOOSE_PIN, LOOSE_ID = 5, 9001
 """These devices come and go between ticks, and the second also loses properties. The first may be declared."""
 SLOT_COUNT, CELL_COUNT = 32, 512
 """Every device has this many."""
-MEMORY_PREFAB = "StructureLogicMemory"
-"""The only prefab whose `Setting` can be anything in a batch."""

@@ -52,7 +52,8 @@ static const Pool *pool_of(Place place) {
     case RAND: return &fraction_pool;
     case SLOT: case BATCH_SLOT: return slot_property_pool(place.logic);
     case PROPERTY: case BATCH:
-        if (place.logic == SETTING && (place.kind == BATCH ? place.owner != MEMORY_PREFAB : place.owner == DECLARED_PIN))
+        if (place.logic == FINITE_IF_DECLARED &&
+            (place.kind == BATCH || place.owner == DECLARED_PIN || place.owner == LOOSE_PIN))
             return &signed_pool;
         return property_pool(place.logic);
     default: return &flag_pool;

@@ -1,12 +1,16 @@
 """The parts of the fuzzer that need no gcc."""
 
+import math
+
 import pytest
 
+from fuzz import readings
 from fuzz.census import FEATURES, features_of
 from fuzz.configurations import Configuration
 from fuzz.generator import generate
 from fuzz.generator.values import Risky, Value, binary, literal
 from fuzz.reducer import reduce
+from ic11_emulator.game.properties import is_finite
 
 
 def test_a_seed_always_gives_the_same_program():
@@ -16,6 +20,12 @@ def test_a_seed_always_gives_the_same_program():
 def test_the_generator_writes_every_feature():
     assert {feature for seed in range(300) for feature in features_of(generate(seed))} == set(FEATURES)
     assert features_of("void main(void) { d0.On = 1; }") == []
+
+
+@pytest.mark.parametrize(("pools", "in_slot"), [(readings.PROPERTIES, False), (readings.SLOT_PROPERTIES, True)])
+def test_a_reading_may_be_nan_wherever_the_language_allows(pools, in_slot):
+    finite = {name for name, pool in pools.items() if not any(map(math.isnan, pool))}
+    assert finite == {name for name in pools if is_finite(name, None, in_slot=in_slot)}
 
 
 @pytest.mark.parametrize(("symbol", "right"), [("*", literal(2**30)), ("/", literal(0)), ("<<", literal(-1))])

@@ -17,7 +17,6 @@ import attrs
 from ic11_emulator.chip.bus import HOUSING, DeviceReference
 from ic11_emulator.chip.chip import Chip
 from ic11_emulator.chip.operands import SP
-from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import ENUMS, member_names, prefab_with_hash
@@ -180,10 +179,9 @@ def _name(name: int | None) -> int:
 def _pool_of(place: Place) -> tuple[float, ...]:
     if place.kind in (Kind.SLOT, Kind.BATCH_SLOT):
         return readings.SLOT_PROPERTIES.get(place.property, readings.FLAG)
-    if place.property == "Setting":
-        is_batch = place.kind == Kind.BATCH
-        if place.owner != game_hash(readings.MEMORY_PREFAB) if is_batch else place.owner == readings.DECLARED_PIN:
-            return readings.SIGNED
+    is_declared = place.kind == Kind.BATCH or place.owner in (readings.DECLARED_PIN, readings.LOOSE_PIN)
+    if is_declared and place.property == readings.FINITE_IF_DECLARED:
+        return readings.SIGNED
     return readings.PROPERTIES.get(place.property, readings.FLAG)
 
 

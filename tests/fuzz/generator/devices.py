@@ -8,10 +8,10 @@ from .draft import Draft
 from .model import Handle
 from .values import POSTFIX, Value, flag
 
-_PREFABS = ("StructureGasSensor", "StructureWallLight", "StructureVolumePump", readings.MEMORY_PREFAB)
+_PREFABS = ("StructureGasSensor", "StructureWallLight", "StructureVolumePump", "StructureLogicMemory")
 _LABELS = ("Hall", "Tank 2", "Küche")
 _BATCH_READS = {"average": "Average", "sum": "Sum", "minimum": "Minimum", "maximum": "Maximum", "count": "Count"}
-_REAL_PROPERTIES = ("Temperature", "Temperature", "Pressure", "Pressure", "Horizontal", "Ratio", "Setting", "Setting")
+_REAL_PROPERTIES = (*("Temperature", "Pressure", "Setting") * 3, "Pressure", "RatioOxygen", "Horizontal", "Ratio")
 _WRITTEN = ("Setting", "Setting", "Setting", "On", "On", "Mode", "Open", "Color")
 _CELLS = 8
 
