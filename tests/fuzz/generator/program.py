@@ -3,10 +3,11 @@
 import contextlib
 
 from .. import listing, readings
-from . import declarations, devices, inline_asm, integers, linkage, model, spelling, statements
+from . import declarations, devices, integers, linkage, model, spelling, statements
 from .draft import Draft
 from .expressions import arguments, condition, constant, direct_call, initializer, number, test, value_of
 from .model import Array, Function, Number, Pointer, Signature, Type, declare
+from .patterns import inline_asm
 from .values import Risky
 
 _DEPTH = Number("int", True, 0, 3)

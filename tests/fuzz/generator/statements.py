@@ -2,7 +2,7 @@
 
 import contextlib
 
-from . import arithmetic, declarations, devices, hazards, idioms, inline_asm, loops, model, repetition, wrapping
+from . import declarations, devices, loops, model, wrapping
 from .draft import Draft
 from .expressions import (
     Part,
@@ -18,6 +18,7 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
+from .patterns import arithmetic, hazards, idioms, inline_asm, repetition
 from .values import ASSIGNMENT, UNARY, Risky, binary, compound, literal
 
 _DEEPEST = 5

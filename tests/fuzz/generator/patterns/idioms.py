@@ -1,10 +1,10 @@
 """What players write, and what the passes look for: shapes that span statements and seldom arise by chance."""
 
-from . import declarations, devices, model, statements
-from .draft import Draft
-from .expressions import condition, constant, constant_of, find_part, index, number, read, spell, test, value_of
-from .model import Array, Number, declare
-from .values import TESTS, UNARY, Risky, Value
+from .. import declarations, devices, model, statements
+from ..draft import Draft
+from ..expressions import condition, constant, constant_of, find_part, index, number, read, spell, test, value_of
+from ..model import Array, Number, declare
+from ..values import TESTS, UNARY, Risky, Value
 
 
 def idiom(draft: Draft) -> None:

@@ -3,11 +3,11 @@
 Now and then a guard is stale or too weak. The source then faults, and the chip must get just as far.
 """
 
-from .. import readings
-from . import devices, model, statements
-from .draft import Draft
-from .expressions import condition, constant, number
-from .values import UNARY
+from ... import readings
+from .. import devices, model, statements
+from ..draft import Draft
+from ..expressions import condition, constant, number
+from ..values import UNARY
 
 _LOOSE_PIN, _LOOSE_ID = f"d{readings.LOOSE_PIN}", f"by_id({readings.LOOSE_ID})"
 _PROPERTIES = ("Pressure", "Temperature", "On")

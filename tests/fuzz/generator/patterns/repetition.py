@@ -3,10 +3,10 @@
 One copy or entry often breaks the pattern, so that the compiler must notice.
 """
 
-from . import devices, model, statements
-from .draft import Draft
-from .expressions import constant, constant_of, index, invocation, number, test, value_of
-from .model import declare
+from .. import devices, model, statements
+from ..draft import Draft
+from ..expressions import constant, constant_of, index, invocation, number, test, value_of
+from ..model import declare
 
 
 def repetition(draft: Draft) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from .. import readings
-from . import devices, expressions, shapes, statements, wrapping
-from .draft import Draft
-from .integers import INT, LONG, WRAPPING
-from .model import Number
-from .values import UNARY, Value, binary, convert, literal, require
+from ... import readings
+from .. import devices, expressions, shapes, statements, wrapping
+from ..draft import Draft
+from ..integers import INT, LONG, WRAPPING
+from ..model import Number
+from ..values import UNARY, Value, binary, convert, literal, require
 
 
 def statements_for(draft: Draft) -> dict[Callable[[Draft], None], float]:

@@ -2,10 +2,10 @@
 
 import re
 
-from .. import readings
-from . import model, statements
-from .draft import Draft
-from .expressions import constant_of, find_part, number, spell, test
+from ... import readings
+from .. import model, statements
+from ..draft import Draft
+from ..expressions import constant_of, find_part, number, spell, test
 
 _LABELS = ("again", "end", "main", "loop", "skip", "work1", "else1")
 """Some are names that the compiler might give to labels of its own."""
