@@ -6,8 +6,8 @@ from ..tokens import rename
 from .draft import Draft
 
 _OWN_NAME = re.compile(r"\b(?:LIMIT|PHASE|Record|setting|kept|value|given|work|result|i)\d+\b")
-_BARE_SELECTOR = re.compile(r", ((?!Color)[A-Z][a-z]+)[,)]")
-"""A program's own `Color` would hide the game's enum."""
+_BARE_SELECTOR = re.compile(r", ((?!Color|Device|Group)[A-Z][a-z]+)[,)]")
+"""A program's own `Color` would hide the game's enum, and the other two are types."""
 
 
 def take_names_of_properties(draft: Draft, source: str) -> str:
