@@ -5,8 +5,7 @@ import itertools
 from ic11.diagnostics import Log
 from ic11.ir import assembly
 from ic11.ir.builder import Builder
-from ic11.ir.nodes import ZERO, Assembly, Constant, Instruction, Program, Value
-from ic11.ir.operations import Op
+from ic11.ir.nodes import Assembly, Constant, Instruction, Program
 from ic11.lower.expressions import ExpressionLowerer
 from ic11.semantics import typed
 from ic11_emulator.chip.operands import RA
@@ -17,12 +16,12 @@ from ic11_emulator.suggestions import hint
 
 
 def lower_asm(statement: typed.Asm, expressions: ExpressionLowerer, builder: Builder) -> None:
-    targets = [expressions.target(output) for output, _ in statement.outputs]
+    targets = [expressions.target(output.target) for output in statement.outputs]
     arguments = [expressions.value(operand) for operand, _ in statement.inputs]
     constraints = [constraint for _, constraint in statement.inputs]
-    for number, (_, is_read) in enumerate(statement.outputs):
-        if is_read:
-            arguments += expressions.read(targets[number])
+    for number, output in enumerate(statement.outputs):
+        if output.given is not None:
+            arguments += expressions.apply(output.given, expressions.read(targets[number]), [])
             constraints.append(str(number))
     numbers = {
         number: f"{value.value:.0f}"
@@ -31,11 +30,10 @@ def lower_asm(statement: typed.Asm, expressions: ExpressionLowerer, builder: Bui
     }
     lines = tuple(_spell_glued_numbers(line, numbers) for line in statement.lines)
     block, output_count = _copy_written_inputs(Assembly(lines, tuple(constraints), statement.clobbers), len(targets))
-    for target, result in zip(targets, builder.assemble(block, arguments, output_count), strict=False):
-        value: Value = result
-        if target.expression.type.kind == "bool":
-            value = builder.emit(Op.SNE, result, ZERO, integer=True)
-        expressions.write(target, [value])
+    results = builder.assemble(block, arguments, output_count)
+    for output, target, result in zip(statement.outputs, targets, results, strict=False):
+        old = expressions.read(target) if output.keeps_bits else []
+        expressions.write(target, expressions.apply(output.stored, old, [result]))
 
 
 def _spell_glued_numbers(line: str, numbers: dict[int, str]) -> str:

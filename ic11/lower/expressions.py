@@ -34,7 +34,7 @@ class ExpressionLowerer:
         self._probes = probes
         self._handles = Handles(builder, symbols.copies.ambiguous)
         self._locals: dict[typed.Variable, Storage] = {}
-        self._placeholders: dict[bool, Value] = {}
+        self._placeholders: dict[bool, Cells] = {}
         self._may_regroup = symbols.program.fast_math
 
     # Objects
@@ -173,7 +173,7 @@ class ExpressionLowerer:
             case typed.Update():
                 return self._update(expression)
             case typed.Placeholder():
-                return [self._placeholders[expression.is_old]]
+                return self._placeholders[expression.is_old]
             case typed.Construction():
                 return self._construct(expression)
             case typed.Call():
@@ -211,12 +211,16 @@ class ExpressionLowerer:
     def _perform(self, op: Op, *operands: Value | float, integer: bool = False) -> Value:
         return self._builder.emit(op, *as_values(operands), integer=integer)
 
+    def apply(self, formula: Expression, old: Cells, operand: Cells) -> Cells:
+        """Evaluate an expression with these values for its placeholders."""
+        self._placeholders = {True: old, False: operand}
+        return self.cells(formula)
+
     def _update(self, update: typed.Update) -> Cells:
         """The target is read after the operand, since C lets no call come between its read and its write."""
-        target, operand = self.target(update.target), self.value(update.operand)
+        target, operand = self.target(update.target), self.cells(update.operand)
         old = self.read(target)
-        self._placeholders = {True: old[0], False: operand}
-        new = self.cells(update.formula)
+        new = self.apply(update.formula, old, operand)
         self.write(target, new)
         return old if update.yields_old else new
 

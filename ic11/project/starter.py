@@ -5,7 +5,7 @@ import sys
 
 from ic11.frontend import BUNDLED_HEADERS
 from ic11.preprocess.standard import STANDARD_HEADERS
-from ic11.project.header import TEMPLATES, generate_header
+from ic11.project.header import TEMPLATES, generate_header, generate_standard_header
 
 HEADER_FOLDER = ".ic11/include"
 """Copies for the editor. The compiler never looks here, so they cannot go stale on it."""
@@ -31,7 +31,6 @@ def starter_files() -> dict[str, str]:
 def editor_files() -> dict[str, str]:
     """The text of each header and settings file, by its path in the project."""
     bundled = {path.relative_to(BUNDLED_HEADERS).as_posix(): path for path in sorted(BUNDLED_HEADERS.rglob("*.h"))}
-    stand_in = "// ic11.h declares all that ic11 has of this header.\n"
     return {
         "ic11.h": generate_header(),
         "compile_flags.txt": "".join(f"{flag}\n" for flag in COMPILER_FLAGS),
@@ -39,7 +38,7 @@ def editor_files() -> dict[str, str]:
         ".vscode/tasks.json": _json({"version": "2.0.0", "tasks": _tasks()}),
         ".vscode/settings.json": _json(_settings()),
         ".vscode/extensions.json": _json({"recommendations": ["llvm-vs-code-extensions.vscode-clangd"]}),
-        **{f"{HEADER_FOLDER}/{name}": stand_in for name in STANDARD_HEADERS if name != "ic11.h"},
+        **{f"{HEADER_FOLDER}/{name}": generate_standard_header(name) for name in STANDARD_HEADERS if name != "ic11.h"},
         **{f"{HEADER_FOLDER}/{name}": path.read_text(encoding="utf-8") for name, path in bundled.items()},
     }
 

@@ -28,7 +28,6 @@ _LIBRARY = {
     "memcpy memmove memset memcmp": ("there is no C library", "use a loop, or assign a whole struct with '='"),
     "exit abort EXIT_SUCCESS EXIT_FAILURE": ("there is no C library", "return from 'main' to stop the chip"),
     "getchar scanf fgets fopen": ("the chip has no console and no files", "read a device, as in 'd0.Setting'"),
-    "log10 log2": ("the chip has only the natural logarithm", "write 'log(x) / log(10)' or 'log(x) / log(2)'"),
     "time clock": ("the chip has no clock", "count the rounds of a loop that yields; each takes half a second"),
     "srand RAND_MAX": ("the chip's generator has no seed and no maximum", "'rand()' gives a 'num' in [0, 1)"),
 }

@@ -9,6 +9,7 @@ from ic11.diagnostics import CompileError
 from ic11.ir.assembly import WORD
 from ic11.semantics import typed
 from ic11.semantics.context import Context
+from ic11.semantics.types import LONG, NUM
 from ic11.semantics.values import operators
 from ic11.semantics.values.constants import NotConstant, evaluate
 from ic11.semantics.values.views import decay, view_of
@@ -69,14 +70,15 @@ def _operand(context: Context, operand: nodes.AsmOperand) -> typed.Expression:
     return value
 
 
-def _output(context: Context, operand: nodes.AsmOperand) -> tuple[typed.Expression, bool]:
+def _output(context: Context, operand: nodes.AsmOperand) -> typed.Output:
     if operand.constraint.replace("&", "") not in ("=r", "+r"):
         raise CompileError.at(operand.span, 'the constraint of an output is "=r", or "+r" if it is also read')
     target = _operand(context, operand)
-    if operators.assigned_type(target).wraps or view_of(target).cell is not target:
-        note = "use a plain 'int' or a 'num', and assign that"
-        raise CompileError.at(target.span, "an output of 'asm' is a whole cell, and is not converted", note)
-    return target, operand.constraint.startswith("+")
+    kind, view = operators.assigned_type(target), view_of(target)
+    content = typed.Placeholder(target.span, view.cell.type, is_old=True)
+    result = typed.Placeholder(target.span, LONG if kind.wraps else NUM if kind.kind == "bool" else kind, is_old=False)
+    given = view.decode(content) if operand.constraint.startswith("+") else None
+    return typed.Output(view.cell, given, view.encode(content, result), keeps_bits=view.bits is not None)
 
 
 def _input(context: Context, operand: nodes.AsmOperand, outputs: list[str]) -> tuple[typed.Expression, str]:

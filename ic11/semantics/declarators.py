@@ -16,6 +16,7 @@ from ic11.semantics.members import Members, check_overlay, is_flexible, within_l
 from ic11.semantics.types import (
     BOOL,
     CHAR,
+    GAME_ENUMS,
     INT,
     LONG,
     NUM,
@@ -167,6 +168,8 @@ def _define(tag: Tag, span: Span) -> None:
 
 
 def _enum(context: Context, node: nodes.Enum) -> Type:
+    if node.tag and node.tag.text in GAME_ENUMS and not node.enumerators and not context.scope.find_tag(node.tag.text):
+        return GAME_ENUMS[node.tag.text]
     tag = _tag(context, "enum", node.tag, node.span, declares=node.enumerators is not None)
     if node.enumerators is None:
         if not tag.is_defined:

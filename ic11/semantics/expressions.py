@@ -67,6 +67,8 @@ def _check(context: Context, node: nodes.Expression) -> Expression:
         case nodes.TypeQuery():
             size = _size_of(declarators.type_name(context, node.type), node)
             return size if node.operator is Prefix.SIZEOF else integer(node.span, 1)
+        case nodes.OffsetQuery():
+            return integer(node.span, members.offset_of(context, declarators.type_name(context, node.type), node.path))
         case nodes.CompoundLiteral():
             return initializers.compound_literal(context, node)
         case nodes.Generic():

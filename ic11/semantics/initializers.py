@@ -8,7 +8,7 @@ from ic11.diagnostics import CompileError, Span
 from ic11.preprocess.punctuators import Selector
 from ic11.semantics import declarators, typed
 from ic11.semantics.context import Context, already_reported
-from ic11.semantics.members import check_size, member_path, within_limits
+from ic11.semantics.members import check_size, lacks_parts, member_path, within_limits
 from ic11.semantics.types import Array, Bits, Struct, Tag, Type, compatible
 from ic11.semantics.values.constants import NotConstant, fill, require_integer
 from ic11.semantics.values.conversions import convert, is_null
@@ -170,8 +170,7 @@ class _Flattener:
                 if stack[-1].is_past_end:
                     raise CompileError.at(key.span, f"'{key.text}' has no length, so it cannot be initialised")
             else:
-                parts = "elements" if selector is Selector.ELEMENT else "members"
-                raise CompileError.at(key.span, f"'{whole}' has no {parts}")
+                raise lacks_parts(whole, selector, key.span)
 
     @staticmethod
     def _descend(stack: list[_Cursor], span: Span) -> None:

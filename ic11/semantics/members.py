@@ -8,9 +8,10 @@ start at its first cell. Neighbouring bit-fields share a cell from bit 0 upwards
 from itertools import permutations
 
 from ic11.diagnostics import CompileError, Span, quotas, suggest
+from ic11.preprocess.punctuators import Selector
 from ic11.semantics import typed
 from ic11.semantics.context import Context, already_reported
-from ic11.semantics.types import INT, NUM, Bits, Field, Integer, Layout, Struct, Type, leaf_at, scalars_in
+from ic11.semantics.types import INT, NUM, Array, Bits, Field, Integer, Layout, Struct, Type, leaf_at, scalars_in
 from ic11.semantics.values.constants import require_integer
 from ic11.semantics.values.conversions import warn_of_bytes
 from ic11.syntax import nodes
@@ -125,14 +126,43 @@ def _shows_bytes(real: Type, seen: Type) -> bool:
 def select(base: typed.Expression, name: nodes.Name, span: Span) -> typed.Member | typed.BitField:
     """A member of a struct or a union."""
     assert isinstance(base.type, Struct)
-    for position in member_path(base.type, name):
-        assert isinstance(base.type, Struct)
-        field = base.type.layout.fields[position]
+    for field in _fields_towards(base.type, name):
         base = member = typed.Member(span, field.type.qualified(base.type.qualifiers), base, field.offset)
     if field.bits is None:
         return member
     cell = NUM.qualified(member.type.qualifiers)  # Through a union it may have been given any number.
     return typed.BitField(span, member.type, typed.Member(span, cell, member.base, member.offset), field.bits)
+
+
+def offset_of(context: Context, whole: Type, path: list[nodes.Designator]) -> int:
+    """`offsetof`, in cells."""
+    offset = 0
+    for selector, key in path:
+        if selector is Selector.ELEMENT and isinstance(whole, Array):
+            whole = whole.element
+            offset += require_integer(context.value(key), "an index in 'offsetof'") * whole.size
+        elif selector is Selector.MEMBER and isinstance(whole, Struct) and isinstance(key, nodes.Name):
+            fields = _fields_towards(whole, key)
+            if fields[-1].bits is not None:
+                raise CompileError.at(key.span, f"'{key.text}' is a bit-field, so it has no offset in cells")
+            whole, offset = fields[-1].type, offset + sum(field.offset for field in fields)
+        else:
+            raise lacks_parts(whole, selector, key.span)
+        check_size(abs(offset), key.span)
+    return offset
+
+
+def _fields_towards(struct: Struct, name: nodes.Name) -> list[Field]:
+    fields: list[Field] = []
+    for position in member_path(struct, name):
+        whole = fields[-1].type if fields else struct
+        assert isinstance(whole, Struct)
+        fields.append(whole.layout.fields[position])
+    return fields
+
+
+def lacks_parts(whole: Type, selector: Selector, span: Span) -> CompileError:
+    return CompileError.at(span, f"'{whole}' has no {'elements' if selector is Selector.ELEMENT else 'members'}")
 
 
 def is_flexible(kind: Type) -> bool:

@@ -378,12 +378,23 @@ class Return(Statement):
     value: Expression | None
 
 
+class Output(NamedTuple):
+    """Of an `asm`. The formulas are those of an `Update`, whose operand is what the block leaves in the register."""
+
+    target: Expression
+    given: Expression | None
+    """What the register holds at first, if the block reads it."""
+    stored: Expression
+    keeps_bits: bool
+    """Whether `stored` needs the target's old value."""
+
+
 @node
 class Asm(Statement):
-    """`%0` and so on count the outputs and then the inputs. Each output says whether it is also read."""
+    """`%0` and so on count the outputs and then the inputs."""
 
     lines: tuple[str, ...]
-    outputs: list[tuple[Expression, bool]]
+    outputs: list[Output]
     inputs: list[tuple[Expression, str]]
     clobbers: tuple[str, ...]
 
@@ -411,7 +422,7 @@ def steps(body: list[Statement]) -> list[Step]:
             case Switch():
                 inside = [item.control, *item.body]
             case Asm():
-                inside = [operand for operand, _ in (*item.outputs, *item.inputs)]
+                inside = [*(output.target for output in item.outputs), *(operand for operand, _ in item.inputs)]
         pending += reversed(inside)
     return found
 

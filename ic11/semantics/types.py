@@ -15,6 +15,7 @@ from typing import NamedTuple, Self, TypeVar, cast
 from ic11.diagnostics import Span
 from ic11.preprocess.standard import STDINT_WIDTHS
 from ic11_emulator.game.limits import INTEGER_LIMIT
+from ic11_emulator.game.tables import ENUMS
 
 _Type = TypeVar("_Type", bound="Type")
 Qualifiers = frozenset[str]
@@ -121,6 +122,12 @@ def sized(name: str, width: int, is_unsigned: bool) -> Integer:
     return Integer(name, width, is_unsigned, wraps=width <= 32)
 
 
+def _game_enum(name: str) -> Integer:
+    kind = Integer(name, INT.width)
+    kind.is_signed_as_field = min(ENUMS[name].values()) < 0
+    return kind
+
+
 VOID, NUM, DEVICE, GROUP = map(Type, ("void", "num", "Device", "Group"))
 BOOL = Integer("bool", 1, is_unsigned=True)
 CHAR, SHORT, INT, LONG = Integer("char", 8), Integer("short", 16), Integer("int", 32), Integer("long", 64)
@@ -133,7 +140,9 @@ PACKED = Integer("bit-fields", 64)
 """Of a cell that holds some."""
 PART = Type("part of a device")
 """Of `d.slot`, `g.On` and the like, which are steps towards a value but not values."""
+GAME_ENUMS = {name: _game_enum(name) for name in ENUMS}
 TYPES = {
+    **GAME_ENUMS,
     **{str(kind): kind for kind in (NUM, BOOL, DEVICE, GROUP, SIZE)},
     **{name: INT.written_as(name) for name in ("ptrdiff_t", "ssize_t", "wchar_t")},
     **{f"{name}_t": sized(f"{name}_t", width, is_unsigned=False) for name, width in STDINT_WIDTHS.items()},

@@ -104,6 +104,14 @@ class TypeQuery(Expression):
 
 
 @node
+class OffsetQuery(Expression):
+    """`offsetof`."""
+
+    type: TypeName
+    path: list[Designator]
+
+
+@node
 class Call(Expression):
     callee: Expression
     arguments: list[Expression]

@@ -25,6 +25,7 @@ from parsimonious.nodes import Node as ParseNode
 from ic11.diagnostics import CompileError, Log, quotas
 from ic11.preprocess import Token
 from ic11.syntax import nodes
+from ic11.syntax.attributes import without_attributes
 from ic11.syntax.keywords import classify
 from ic11.syntax.recovery import EXPECTED, Failure, expected, missing_semicolon, recover
 from ic11.syntax.tokens import CLOSERS, Tokens
@@ -35,7 +36,7 @@ _SPECIFIER_TYPES = ("type", "qualifier", "storage", "struct", "enum", "_Alignas"
 
 def parse(tokens: list[Token], type_names: Iterable[str], log: Log) -> list[nodes.Statement]:
     """The declarations of one file. `type_names` are the typedef names that need no declaration."""
-    text = Tokens(map(classify, tokens), type_names, log)
+    text = Tokens(map(classify, without_attributes(tokens)), type_names, log)
     _check_nesting(text)
     rule: Any = _grammar()["recovering_external"]
     builder = TreeBuilder(text, log)
@@ -76,13 +77,31 @@ def _type_alias(tokens: Tokens, position: int) -> int | None:
     if tokens[position].type != "identifier":
         return None
     is_type = tokens.is_type(position)
-    if is_type is None:
+    if tokens.is_game_enum(position):
+        is_type = not _names_value(tokens, position)
+    elif is_type is None:
         is_type = tokens[position + 1].type == "identifier" and not tokens.starts_line(position + 1)
     return position + 1 if is_type else None
 
 
+def _names_value(tokens: Tokens, position: int) -> bool:
+    """Where a type could start, tells `Color.Red`, a call, and the property in `load(d0, (Color))` from a type."""
+    outer, before, _, after, beyond = (tokens[at % len(tokens)].type for at in range(position - 2, position + 3))
+    is_argument = outer in (",", "(") and (before, after) == ("(", ")") and beyond in (",", ")")
+    return is_argument or after == "." or (after == "(" and beyond != "*")
+
+
 def _variable(tokens: Tokens, position: int) -> int | None:
-    return position + 1 if tokens[position].type == "identifier" and not tokens.is_type(position) else None
+    if tokens[position].type != "identifier" or _offsetof(tokens, position):
+        return None
+    return None if tokens.is_type(position) and not tokens.is_game_enum(position) else position + 1
+
+
+def _offsetof(tokens: Tokens, position: int) -> int | None:
+    """No function takes a type, so a program may still have its own of this name."""
+    if tokens[position].text != "offsetof" or tokens[position + 1].type != "(":
+        return None
+    return position + 1 if tokens[position + 2].type in _SPECIFIER_TYPES or _type_alias(tokens, position + 2) else None
 
 
 def _plain_operand(tokens: Tokens, position: int) -> int | None:
@@ -206,6 +225,7 @@ def _grammar() -> TokenGrammar:
     rules |= {
         "type_alias": _type_alias,
         "variable": _variable,
+        "offsetof": _offsetof,
         "plain_operand": _plain_operand,
         "operand_ends": _operand_ends,
         "parameters_ahead": _parameters_ahead,

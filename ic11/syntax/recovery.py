@@ -21,6 +21,7 @@ EXPECTED = {
     "string": "a string",
     "while": "'while'",
     "equals": "'='",
+    "comma": "','",
     "colon": "':'",
     "open": "'('",
     "close": "')'",

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ic11.diagnostics import Log
 from ic11.preprocess import Token
+from ic11_emulator.game.tables import ENUMS
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -28,6 +29,11 @@ class Tokens(list[Token]):
             if name in scope:
                 return scope[name]
         return None
+
+    def is_game_enum(self, position: int) -> bool:
+        """Such a name is a type, and also starts an expression such as `Color.Red`."""
+        name = self[position].text
+        return name in ENUMS and not any(name in scope for scope in self.scopes[1:])
 
     def starts_line(self, position: int) -> bool:
         here, before = self[position].span, self[position - 1].span

@@ -307,6 +307,10 @@ class TreeBuilder:
     def on_type_query(self, parts: Parts) -> nodes.TypeQuery:
         return nodes.TypeQuery(parts.span, Prefix(parts.opening.text), parts.one(_ParenthesizedType).type)
 
+    def on_offset_query(self, parts: Parts) -> nodes.OffsetQuery:
+        path = [nodes.Designator(Selector.MEMBER, parts.words("identifier")[-1]), *parts.all(nodes.Designator)]
+        return nodes.OffsetQuery(parts.span, parts.one(nodes.TypeName), path)
+
     def on_compound_literal(self, parts: Parts) -> nodes.CompoundLiteral:
         return nodes.CompoundLiteral(parts.span, parts.one(_ParenthesizedType).type, parts.one(nodes.InitializerList))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from ic11 import compile_source
 from ic11.cli import main
 from ic11.frontend import BUNDLED_HEADERS
 from ic11.project.header import generate_header
@@ -88,6 +89,21 @@ def test_the_header_has_every_builtin():
 def test_gcc_accepts(gcc, path):
     result = gcc(path)
     assert result.returncode == 0, result.stderr.decode(errors="replace")
+
+
+@needs_gcc
+def test_gcc_knows_the_standard_names(gcc, tmp_path):
+    text = """
+    #include <inttypes.h>
+    #include <limits.h>
+    #include <stdint.h>
+    typedef struct { uint8_t code; enum Color color; } Status;
+    static_assert((uint16_t)-1 == UINT16_MAX && (size_t)-1 == SIZE_MAX && (int8_t)UCHAR_MAX < 0, "");
+    void main(void) { d0.memory[offsetof(Status, color)] = isfinite(hypotf(1, log2(d1.Setting))) + Color.Red; }
+    """
+    (tmp_path / "a.c").write_text(text, encoding="utf-8")
+    assert gcc(tmp_path / "a.c").stderr == b""
+    assert compile_source(text).warnings == ()
 
 
 @needs_gcc

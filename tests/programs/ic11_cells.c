@@ -24,6 +24,11 @@ void main(void) {
     fresh.fields.b = many[last].fields.b = 1;
     assert(fresh.raw == 128 && many[last].raw == 128);
 
+    uint8_t byte;
+    asm("add %0 %0 1\nmove %1 300" : "+r"(fresh.fields.b), "=r"(byte));
+    asm("move %0 -1" : "=r"(fresh.fields.a));
+    assert(fresh.raw == 383 && byte == 44);
+
     Full full = {-1, -1};
     Closed closed = {.a = 1, .between = next(), .c = next(), .b = next()};
     int plain = (full.low = 1LL << 38);

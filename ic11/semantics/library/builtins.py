@@ -19,10 +19,10 @@ from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.library.strings import hash_of, require_string
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import BOOL, INT, LONG, NUM, TYPES, VOID, Array, Pointer, Signature
+from ic11.semantics.values import recipes
 from ic11.semantics.values.conversions import as_condition, balance, change_type, convert, integer, reject_part
 from ic11.semantics.values.integers import common_type, literal_type
 from ic11.semantics.values.ranges import range_of
-from ic11.semantics.values.recipes import Recipe, ignoring_nan
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
 from ic11_emulator.game import tables
@@ -41,14 +41,19 @@ _PINS = (*(f"d{number}" for number in range(PIN_COUNT)), "db")
 
 _ROUNDINGS = (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND)
 _UNARY = (Op.SQRT, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, *_ROUNDINGS, Op.SGN, Op.ABS)
-_OPERATIONS: dict[str, tuple[Op | Recipe, Signature]] = {
+_OPERATIONS: dict[str, tuple[Op | recipes.Recipe, Signature]] = {
     **{op.mnemonic: (op, Signature(NUM, (NUM,))) for op in _UNARY},
     **{op.mnemonic: (op, Signature(NUM, (NUM, NUM))) for op in (Op.POW, Op.ATAN2, Op.MOD, Op.MIN, Op.MAX)},
-    **{f"f{op.mnemonic}": (ignoring_nan(op), Signature(NUM, (NUM, NUM))) for op in (Op.MIN, Op.MAX)},
+    **{f"f{op.mnemonic}": (recipes.ignoring_nan(op), Signature(NUM, (NUM, NUM))) for op in (Op.MIN, Op.MAX)},
     **{op.mnemonic: (op, Signature(NUM, (NUM, NUM, NUM))) for op in (Op.LERP, Op.CLAMP)},
     **{op.mnemonic: (op, Signature(LONG, (LONG, LONG))) for op in (Op.XOR, Op.NOR)},
     "fabs": (Op.ABS, Signature(NUM, (NUM,))),
     "fmod": (Op.REM, Signature(NUM, (NUM, NUM))),
+    "hypot": (recipes.hypotenuse, Signature(NUM, (NUM, NUM))),
+    "log10": (recipes.common_logarithm, Signature(NUM, (NUM,))),
+    "log2": (recipes.binary_logarithm, Signature(NUM, (NUM,))),
+    "isfinite": (recipes.against_infinity(Op.SLT), Signature(BOOL, (NUM,))),
+    "isinf": (recipes.against_infinity(Op.SEQ), Signature(BOOL, (NUM,))),
     "isnan": (Op.SNAN, Signature(BOOL, (NUM,))),
     "approx": (Op.SAP, Signature(BOOL, (NUM, NUM, NUM))),
     "bits": (Op.EXT, Signature(LONG, (LONG, LONG, LONG))),
@@ -58,6 +63,24 @@ _OPERATIONS: dict[str, tuple[Op | Recipe, Signature]] = {
     "sleep": (Op.SLEEP, Signature(VOID, (NUM,))),
 }
 """The builtins that are one operation on numbers: that operation, and their type."""
+FLOAT_SPELLINGS = {
+    f"{name}f": name
+    for name in (
+        *(op.mnemonic for op in _UNARY),
+        "pow",
+        "atan2",
+        "fabs",
+        "fmod",
+        "fmin",
+        "fmax",
+        "hypot",
+        "log10",
+        "log2",
+    )
+    if name not in ("abs", "sgn")
+}
+"""Each name of a function of `<math.h>` for `float`, with that for `double`."""
+_OPERATIONS |= {spelling: _OPERATIONS[name] for spelling, name in FLOAT_SPELLINGS.items()}
 _KEEP_INTEGERS = ("abs", "min", "max", "clamp")
 _UNLIKE_C = {
     "round": ("math.h", "'round' here is the chip's: it rounds 2.5 to 2, where C's gives 3"),
@@ -178,8 +201,9 @@ def _operation(context: Context, text: str, node: nodes.Call) -> Expression:
     parameters = signature.parameters or ()
     notes = [Note(f"'{text}imum(group.Pressure)' reads a group")] if text in ("min", "max") else []
     check_argument_count(node, f"'{text}'", len(parameters), notes if len(node.arguments) == 1 else [])
-    if text in _UNLIKE_C and _UNLIKE_C[text][0] in context.file.headers:
-        context.log.warn("builtin-differs", node.callee.span, _UNLIKE_C[text][1])
+    header, difference = _UNLIKE_C.get(FLOAT_SPELLINGS.get(text, text), ("", ""))
+    if header in context.file.headers:
+        context.log.warn("builtin-differs", node.callee.span, difference)
     operands = [context.value(argument) for argument in node.arguments]
     if text in _KEEP_INTEGERS and all(operand.type.is_arithmetic for operand in operands):
         operands, common = balance(_with_true_values(text, operands), context.log)

@@ -4,6 +4,7 @@ A recipe is written once, in terms of a function that performs one of the chip's
 passes one that calculates, and lowering passes one that emits, so the two cannot disagree.
 """
 
+import math
 from typing import Protocol, TypeVar
 
 from ic11.ir.operations import Op
@@ -29,6 +30,35 @@ def ignoring_nan(choice: Op) -> Recipe:
         return perform(Op.SELECT, perform(Op.SNAN, a), b, either)
 
     return recipe
+
+
+def against_infinity(comparison: Op) -> Recipe:
+    """Compares a magnitude with infinity. NaN is neither below it nor equal to it."""
+
+    def recipe(perform: Perform[Number], /, *operands: Number) -> Number:
+        return perform(comparison, perform(Op.ABS, *operands), math.inf, integer=True)
+
+    return recipe
+
+
+def hypotenuse(perform: Perform[Number], /, *operands: Number) -> Number:
+    a, b = operands
+    return perform(Op.SQRT, perform(Op.ADD, perform(Op.MUL, a, a), perform(Op.MUL, b, b)))
+
+
+def logarithm(factor: int, divisor: float) -> Recipe:
+    """The divisor is the factor times the logarithm of the base."""
+
+    def recipe(perform: Perform[Number], /, *operands: Number) -> Number:
+        return perform(Op.DIV, perform(Op.MUL, perform(Op.LOG, *operands), factor), divisor)
+
+    return recipe
+
+
+# `log(1000) / log(10)` is just below 3, and no single factor or divisor gets every power right. With these pairs the
+# rounding errors cancel for each power of the base that an `int` holds, and for its reciprocal.
+common_logarithm = logarithm(941, 2166.732572507397)
+binary_logarithm = logarithm(5373, 3724.279801148586)
 
 
 def wrapping(width: int, is_unsigned: bool) -> Recipe:
