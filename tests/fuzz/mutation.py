@@ -28,6 +28,7 @@ from ic11_emulator.scenarios.construction import ProgramFiles
 from ic11_emulator.scenarios.scenario import read_scenario
 
 from .generator import generate
+from .listing import FILE
 from .watchdog import Hang, deadline
 
 _CORPUS = Path(__file__).with_name("corpus")
@@ -142,8 +143,8 @@ def _files(pattern: str, *folders: Path) -> Callable[[Random], bytes]:
 
 
 def _c_program(random: Random) -> bytes:
-    if random.random() < 0.5:
-        return generate(random.getrandbits(32)).encode()
+    if random.random() < 0.6 and FILE not in (source := generate(random.getrandbits(32))):
+        return source.encode()
     return _files("*.c", _SAMPLES, _CORPUS)(random)
 
 
