@@ -9,7 +9,7 @@ from ic11.diagnostics import Log
 from ic11.ir.nodes import Program
 from ic11.lint.comparisons import warn_of_hash_mismatches
 from ic11.lint.fields import warn_of_wide_operands
-from ic11.lint.names import warn_of_misspelt_names
+from ic11.lint.item_names import warn_of_misspelt_names
 from ic11.lint.pins import warn_of_missing_pins
 from ic11.lint.study import Study
 from ic11.semantics import typed

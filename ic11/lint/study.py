@@ -8,7 +8,7 @@ from ic11.analysis.lattice import Fact
 from ic11.diagnostics import quotas
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Block, Constant, Instruction, Program, Value
-from ic11.lint.sources import Sources
+from ic11.lint.origins import Sources
 from ic11.optimize.context import Context
 from ic11.optimize.memory.promote import promote_locals
 
