@@ -30,7 +30,7 @@ COMPILER = {
     "validation": MIDDLE | {"optimize", "search"},
     "compiler": BASE | {"compilation", "frontend", "ir", "optimize", "backend", "search", "validation"},
     "reports": BASE | {"compilation", "validation"},
-    "project": BASE | {"preprocess", "frontend"},
+    "project": BASE | {"preprocess", "semantics", "frontend"},
     "cli": BASE | {"compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},

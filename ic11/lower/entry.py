@@ -1,9 +1,9 @@
 """Finds the function in which the chip starts, and lowers everything that it can reach."""
 
+import copy
+
 from ic11.diagnostics import CompileError, Log, Note, Span, suggest
 from ic11.ir import nodes as ir
-from ic11.ir.builder import Builder
-from ic11.ir.operations import Op
 from ic11.lower.assembly import check_blocks, share_stack
 from ic11.lower.statements import lower_function
 from ic11.lower.symbols import Symbols
@@ -12,10 +12,11 @@ from ic11.options import Options
 from ic11.semantics import typed
 from ic11.semantics.devices.instances import Copies
 from ic11.semantics.devices.survey import Wiring
+from ic11.semantics.types import CHAR, INT, VOID, Pointer, Signature
 
 
 def find_entry(source: typed.Program, name: str, start: Span | None) -> typed.Function:
-    """`start` is the place for an error about the program as a whole."""
+    """The named function, after what the program must do first. `start` is the place for an error about the whole."""
     entry = source.externals.get(name)
     if not isinstance(entry, typed.Function) or entry.defined_in is None:
         alike = [function for function in source.functions if suggest(name, [function.name])]
@@ -24,7 +25,24 @@ def find_entry(source: typed.Program, name: str, start: Span | None) -> typed.Fu
         raise CompileError.at(start, f"the program has no function '{name}'", *notes, advice)
     if entry.parameters and name != "main":  # Those of `main` are `argc` and `argv`, or the checker has refused them.
         raise CompileError.at(entry.span, f"the chip cannot start in '{name}', which has parameters")
-    return entry
+    is_plain = entry.first_use is None and not entry.parameters
+    first = copy.copy(entry) if is_plain else _starter(entry)
+    first.body = [*source.prologue, *first.body]
+    return first
+
+
+def _starter(main: typed.Function) -> typed.Function:
+    """The entry for a `main` that must be a function like any other: one that is called, or has parameters."""
+    span = main.span
+    arguments: list[typed.Expression] = []
+    if main.parameters:  # There are none, so `argc` is 0 and `argv` holds only its final null pointer.
+        argv = typed.Variable("argv", Pointer(CHAR), span, is_static=False)
+        literal = typed.CompoundLiteral(span, argv.type, argv, [])
+        arguments = [typed.Constant(span, INT, 0.0), typed.AddressOf(span, Pointer(argv.type), literal)]
+    callee = typed.AddressOf(span, Pointer(main.type), typed.FunctionUse(span, main.type, main))
+    starter = typed.Function("start", Signature(VOID, ()), span)
+    starter.body = [typed.Evaluate(span, typed.Call(span, main.type.result, callee, arguments))]
+    return starter
 
 
 def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options: Options, log: Log) -> ir.Program:
@@ -38,28 +56,11 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
         fast_math=options.fast_math,
     )
     symbols = Symbols(source, copies, program)
-    entry, main = copies.entry.function, symbols.function(copies.entry)
-    if entry.first_use is None and not entry.parameters:
-        main.result_count = 0
-    else:
-        program.functions.insert(0, _starter(main, bool(entry.parameters)))
-    for copy, function in symbols.unlowered:  # The list grows as functions refer to others.
-        end = lower_function(copy, function, symbols, options.probes)
-        warn_of_flow(function, copy.function, end, log)
+    symbols.function(copies.entry).result_count = 0
+    for each, function in symbols.unlowered:  # The list grows as functions refer to others.
+        end = lower_function(each, function, symbols, options.probes)
+        warn_of_flow(function, each.function, end, log)
     check_blocks(program, log)
     share_stack(program, options.reserve)
     warn_of_endless_loops(program, log)
     return program
-
-
-def _starter(main: ir.Function, takes_arguments: bool) -> ir.Function:
-    """The entry for a `main` that must be a function like any other: one that is called, or has parameters."""
-    builder = Builder(ir.Function("start", span=main.span))
-    arguments: list[ir.Value] = []
-    if takes_arguments:  # There are none, so `argc` is 0 and `argv` holds only its final null pointer.
-        argv = builder.local("argv", 1).at()
-        builder.emit(Op.STORE, argv, ir.ZERO)
-        arguments = [ir.ZERO, argv]
-    builder.call(main.address, arguments, main.result_count)
-    builder.return_()
-    return builder.function

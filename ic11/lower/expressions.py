@@ -1,5 +1,6 @@
 """Lowers expressions, strictly from left to right."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ic11.ir.builder import Builder
@@ -17,6 +18,8 @@ from ic11.semantics.values.constants import number_of
 Cells = list[Value]
 _LARGEST_UNSET = 64
 """A larger local keeps its old cells when its life starts again, since marking each would cost more than it tells."""
+_LONGEST_WITHOUT_LOOP = 4
+"""So many cells, or one struct, are copied one by one, which lets them stay in registers."""
 
 
 class Target(NamedTuple):
@@ -172,6 +175,10 @@ class ExpressionLowerer:
                 return value
             case typed.Update():
                 return self._update(expression)
+            case typed.MemorySet():
+                return [self._set_memory(expression)]
+            case typed.MemoryCopy():
+                return [self._copy_memory(expression)]
             case typed.Placeholder():
                 return self._placeholders[expression.is_old]
             case typed.Construction():
@@ -223,6 +230,38 @@ class ExpressionLowerer:
         new = self.apply(update.formula, old, operand)
         self.write(target, new)
         return old if update.yields_old else new
+
+    def _set_memory(self, call: typed.MemorySet) -> Value:
+        destination, value, count = self._address(call.destination), self.value(call.value), self.value(call.count)
+        if number_of(call.value) == 0 and (cells := number_of(call.count)):
+            self._builder.emit(Op.ZERO, destination, constant(cells))
+        else:
+            for (cell,) in self._walk(call, count, destination):
+                self.store(cell, [value])
+        return destination
+
+    def _copy_memory(self, call: typed.MemoryCopy) -> Value:
+        destination, source, count = self._address(call.destination), self._address(call.source), self.value(call.count)
+        for cell, original in self._walk(call, count, destination, source):
+            self.store(cell, self.apply(call.formula, [], [self._builder.emit(Op.LOAD, original)]))
+        return destination
+
+    def _walk(self, call: typed.MemorySet | typed.MemoryCopy, count: Value, *starts: Value) -> Iterator[Cells]:
+        """The addresses of each cell in turn, or those of one round of a loop, which is closed after its body."""
+        cells = number_of(call.count)
+        if cells is not None and cells <= max(call.destination.type.size, _LONGEST_WITHOUT_LOOP):
+            yield from ([self._displace(start, offset) for start in starts] for offset in range(int(cells)))
+            return
+        builder = self._builder
+        top, body, done = builder.new_block(1), builder.new_block(), builder.new_block()
+        (index,) = top.parameters
+        builder.jump(top, ZERO)
+        builder.enter(top)
+        builder.branch(self._perform(Op.SLT, index, count, integer=True), body, done)
+        builder.enter(body)
+        yield [self._perform(Op.ADD, start, index, integer=True) for start in starts]
+        builder.jump(top, self._perform(Op.ADD, index, 1, integer=True))
+        builder.enter(done)
 
     def _construct(self, construction: typed.Construction) -> Cells:
         constructor, cells = construction.constructor, self._all(construction.operands)

@@ -39,8 +39,8 @@ class Symbols:
         storage = self._declare(variable)
         while self._unfilled:
             pending = self._unfilled.pop()
-            cells = [self.settings[pending]] if pending in self.settings else map(self._literal, pending.cells or ())
-            self._globals[pending].initial = list(cells)
+            cells = [typed.Setting(pending)] if pending in self.settings else pending.cells or ()
+            self._globals[pending].initial = list(map(self._literal, cells)) or [ir.UNDEFINED] * pending.type.size
         return storage
 
     def _declare(self, variable: typed.Variable) -> ir.Storage:
@@ -53,6 +53,10 @@ class Symbols:
     def _literal(self, cell: typed.Cell) -> ir.Literal:
         if isinstance(cell, typed.Handle):
             return ir.constant(cell.number + (tag_of(cell.shape) if cell.shape in self.copies.ambiguous else 0))
+        if isinstance(cell, typed.Setting):
+            return self.settings[cell.variable]
+        if isinstance(cell, typed.Text):
+            return ir.constant(cell.hash)
         if not isinstance(cell, typed.Reference):
             return ir.constant(cell)
         if isinstance(cell.symbol, typed.Function):

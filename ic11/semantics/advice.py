@@ -18,14 +18,18 @@ LEFT_OUT_KEYWORDS = {
     "_Thread_local": ("thread-local variables are not supported", "a chip has one thread; use 'static'"),
 }
 
-NO_STRINGS = ("strings do not exist at run time", 'use hash("text") for a name, or str("text") for a display')
+NO_STRINGS = (
+    "strings do not exist at run time",
+    """keep a name in a 'const char *'; hash("text") is its number, and str("text") is for a display""",
+)
 
 _LIBRARY = {
     "malloc calloc realloc aligned_alloc alloca free": ("the heap is not supported", "use a global or local array"),
     "va_start va_arg va_end va_copy": LEFT_OUT_TYPES["va_list"],
-    "string strlen strcmp strncmp strcpy strncpy strcat strchr strstr sprintf snprintf atoi atof": NO_STRINGS,
+    "strcmp strncmp": (NO_STRINGS[0], "a name is its hash, so compare two with '=='"),
+    "string strlen strcpy strncpy strcat strchr strstr sprintf snprintf atoi atof": NO_STRINGS,
     "puts putchar fprintf": ("the chip has no console", "'printf' prints under the emulator"),
-    "memcpy memmove memset memcmp": ("there is no C library", "use a loop, or assign a whole struct with '='"),
+    "memmove memcmp": ("of <string.h> there are only 'memset' and 'memcpy'", "use a loop"),
     "exit abort EXIT_SUCCESS EXIT_FAILURE": ("there is no C library", "return from 'main' to stop the chip"),
     "getchar scanf fgets fopen": ("the chip has no console and no files", "read a device, as in 'd0.Setting'"),
     "time clock": ("the chip has no clock", "count the rounds of a loop that yields; each takes half a second"),

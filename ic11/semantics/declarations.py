@@ -2,7 +2,8 @@
 
 It also decides which variables are more than storage. A `const` with a constant value may be used in constant
 expressions, because players expect `const int n = 4; int a[n];` to work. A global `volatile const` number is a
-setting, which is never constant because a player may edit it in the game.
+setting, which is never constant because a player may edit it in the game. A static variable may still take its
+first value from settings, since an edit restarts the chip.
 """
 
 from ic11.diagnostics import CompileError, Note, Span
@@ -226,7 +227,8 @@ def _initialize(
         variable.type, values = initializers.check(context, kind, node)
         if is_constexpr or variable.is_static:
             notes = [] if is_constexpr else ["it is set before the program starts; assign it in a function instead"]
-            variable.cells = initializers.constant_cells(values, variable.type, f"the value of '{name}'", *notes)
+            may_vary = not is_constexpr and not variable.is_setting
+            initializers.settle(context, variable, values, f"the value of '{name}'", *notes, may_vary=may_vary)
     except CompileError:
         if is_named_constant or not kind.is_complete:  # Its uses would fail for want of a value or a length.
             names[name] = Binding(Meaning.FAULTY, variable.span, VOID)
@@ -237,7 +239,7 @@ def _initialize(
     names[name] = names[name]._replace(type=variable.type)
     if variable.cells is None and (is_named_constant or kind.kind == "Device"):
         variable.cells = cells_of(values[0][1])
-    variable.is_constant = is_named_constant and variable.cells is not None
+    variable.is_constant = is_named_constant and variable.cells is not None and not variable.follows_settings
     match variable.cells:
         case [typed.Handle(typed.Shape("pin", None), number)] if kind.kind == "Device":
             variable.pin = int(number)

@@ -13,7 +13,7 @@ from ic11.semantics import declarators, initializers, members, slips, typed
 from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.context import Context, Meaning
 from ic11.semantics.devices import access
-from ic11.semantics.library import builtins
+from ic11.semantics.library import builtins, strings
 from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import INT, NUM, Array, Pointer, Signature, Struct, Type, compatible
@@ -74,7 +74,7 @@ def _check(context: Context, node: nodes.Expression) -> Expression:
         case nodes.Generic():
             return _generic(context, node)
     assert isinstance(node, nodes.String)
-    raise CompileError.at(node.span, *NO_STRINGS)
+    return strings.literal(context, node)
 
 
 def _number(context: Context, node: nodes.Number) -> Expression:
@@ -112,6 +112,8 @@ def _unary(context: Context, node: nodes.Unary) -> Expression:
         with context.unevaluated():
             operand = check(context, node.operand)
         reject_part(operand)
+        if isinstance(operand, typed.String):
+            raise CompileError.at(operand.span, *NO_STRINGS)
         if isinstance(operand, typed.BitField):
             raise CompileError.at(span, "a bit-field has no size in cells")
         return _size_of(operand.type, node)
@@ -238,7 +240,7 @@ def _generic(context: Context, node: nodes.Generic) -> Expression:
         if not kind.is_complete:
             raise CompileError.at(name.span, f"'_Generic' cannot select the incomplete type '{kind}'")
         if any(compatible(kind, other) for other in listed):
-            note = "'char', 'short', 'int' and 'long' are one type here, and so are 'float', 'double' and 'num'"
+            note = "'char', 'short', 'int' and 'long' count as one type here, and so do 'float', 'double' and 'num'"
             raise CompileError.at(name.span, f"'_Generic' already has a case for '{kind}'", note)
         listed.append(kind)
         if compatible(kind, control):

@@ -7,10 +7,11 @@ flattened into values at offsets, in the order of the text. No later stage then 
 from ic11.diagnostics import CompileError, Span
 from ic11.preprocess.punctuators import Selector
 from ic11.semantics import declarators, typed
+from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.context import Context, already_reported
 from ic11.semantics.members import check_size, lacks_parts, member_path, within_limits
 from ic11.semantics.types import Array, Bits, Struct, Tag, Type, compatible
-from ic11.semantics.values.constants import NotConstant, fill, require_integer
+from ic11.semantics.values.constants import NotConstant, fill, follows_settings, require_integer
 from ic11.semantics.values.conversions import convert, is_null
 from ic11.semantics.values.operators import convert_for_field
 from ic11.syntax import nodes
@@ -54,6 +55,8 @@ def check(
     """The values, and the type with its length filled in if it is an array that had none."""
     if isinstance(node, nodes.Expression):
         value = context.value(node)
+        if kind.kind == "array" and isinstance(value, typed.String):
+            raise CompileError.at(node.span, *NO_STRINGS)
         if kind.kind == "array":
             raise CompileError.at(node.span, "an array is initialised with a list in braces")
         return kind, [(0, convert(value, kind, "in this initialiser", context.log))]
@@ -65,9 +68,18 @@ def check(
     return kind, flattener.values
 
 
-def constant_cells(initializer: typed.Initializer, kind: Type, what: str, *notes: str) -> list[typed.Cell]:
+def settle(
+    context: Context, variable: typed.Variable, initializer: typed.Initializer, what: str, *notes: str, may_vary: bool
+) -> None:
+    """Give a static variable or a `constexpr` its value. One that `may_vary` can take it from settings."""
     try:
-        return fill(initializer, kind.size)
+        try:
+            variable.cells = fill(initializer, variable.type.size, allows_settings=may_vary)
+        except NotConstant as failure:
+            if failure.is_undefined or not (may_vary and True in [follows_settings(each) for _, each in initializer]):
+                raise
+            variable.cells, variable.is_calculated = [], True
+            context.program.prologue.append(typed.Declare(variable.span, variable, initializer))
     except NotConstant as failure:
         raise failure.refuse(what, *notes) from None
 
@@ -80,7 +92,7 @@ def compound_literal(context: Context, node: nodes.CompoundLiteral) -> typed.Exp
     context.spend_cells(kind.size, node.span)
     variable = typed.Variable("literal", kind, node.span, is_static=context.function is None)
     if variable.is_static:
-        variable.cells = constant_cells(initializer, kind, "a compound literal outside a function")
+        settle(context, variable, initializer, "a compound literal outside a function", may_vary=True)
     context.program.variables.append(variable)
     return typed.CompoundLiteral(node.span, kind, variable, initializer)
 

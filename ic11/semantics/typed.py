@@ -52,7 +52,19 @@ class Reference(NamedTuple):
     offset: int = 0
 
 
-Cell = float | Handle | Reference
+class Text(NamedTuple):
+    """A constant string."""
+
+    hash: float
+
+
+class Setting(NamedTuple):
+    """Whatever the player has made this setting."""
+
+    variable: Variable
+
+
+Cell = float | Handle | Reference | Text | Setting
 
 # Symbols
 
@@ -77,12 +89,17 @@ class Variable(Symbol):
         self.type = type
         self.is_static = is_static
         self.cells: list[Cell] | None = None  # Its initial value, if it is static or a constant.
+        self.is_calculated = False  # It is static but has no `cells`, since the program's `prologue` sets it.
         self.is_constant = False  # Its value may be used in constant expressions.
         self.is_setting = False
         self.is_register = False
         self.is_assigned = False
         self.is_initializing = False  # Its initialiser is being checked.
         self.pin: int | None = None  # The pin that it is initialised with.
+
+    @property
+    def follows_settings(self) -> bool:
+        return self.is_calculated or any(isinstance(cell, Setting) for cell in self.cells or ())
 
 
 class Function(Symbol):
@@ -108,6 +125,10 @@ class Expression:
 @node
 class Constant(Expression):
     value: float
+
+
+class String(Constant):
+    """A literal. It has the type of a pointer, but its value is the hash of its text."""
 
 
 @node
@@ -166,6 +187,10 @@ class Cast(Expression):
     operand: Expression
 
 
+class HashOf(Cast):
+    """The number in a pointer that carries a string."""
+
+
 @node
 class Insertion(Cast):
     """In an initialiser, the value of a bit-field. It leaves the rest of its cell as it is."""
@@ -222,6 +247,25 @@ class Placeholder(Expression):
     """In an update's formula: the target's old value, or else the operand."""
 
     is_old: bool
+
+
+@node
+class MemorySet(Expression):
+    """Gives a number to `count` cells, from the start of `destination`. It yields that address."""
+
+    destination: Dereference
+    value: Expression
+    count: Expression
+
+
+@node
+class MemoryCopy(Expression):
+    """As `MemorySet`, but each cell of the source is the operand of a formula that gives the new number."""
+
+    destination: Dereference
+    source: Dereference
+    count: Expression
+    formula: Expression
 
 
 @node
@@ -311,7 +355,9 @@ def has_effect(expression: Expression) -> bool:
     pending = [expression]
     while pending:
         match pending.pop():
-            case Assignment() | Update() | Call() | Operation(op=Op.RAND | Op.YIELD | Op.SLEEP) | Access(op=Op.CLR):
+            case Assignment() | Update() | Call() | MemorySet() | MemoryCopy():
+                return True
+            case Operation(op=Op.RAND | Op.YIELD | Op.SLEEP) | Access(op=Op.CLR):
                 return True
             case other:
                 pending += operands(other)
@@ -333,7 +379,7 @@ class Evaluate(Statement):
 
 @node
 class Declare(Statement):
-    """Starts the life of a local variable."""
+    """Starts the life of a local variable, or of a static one in the program's `prologue`."""
 
     variable: Variable
     initializer: Initializer | None
@@ -454,4 +500,6 @@ class Program:
         self.fields: list[WordField] = []
         self.pin_macros: dict[int, str] = {}
         self.declared_prefabs: list[Handle] = []
+        self.prologue: list[Declare] = []  # Calculates static variables from settings, before the entry runs.
         self.names_own_memory = False
+        self.has_names_in_pointers = False

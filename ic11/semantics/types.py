@@ -78,6 +78,10 @@ class Type:
         return other
 
     @property
+    def can_carry_name(self) -> bool:
+        return isinstance(self, Pointer) and self.target.width == CHAR.width and not self.target.wraps
+
+    @property
     def is_complete(self) -> bool:
         return self.is_scalar or self.is_handle
 

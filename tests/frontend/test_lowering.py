@@ -75,6 +75,16 @@ def test_both_spellings_do_the_same(dotted, called, expected):
             "store db On 1; store d0 Mode 3",
         ),
         ("union { int *p; Device d[2]; } u = {.d = {[1] = db}}; void main(void) { u.d[1].On = 1; }", "store db On 1"),
+        ("Device a[2], b[2] = {db, db}; memcpy(a, b, sizeof a); a[1].On = 1;", "store db On 1"),
+        ("struct { num n; Device d; } s = {1, db}; memset(&s, 0, sizeof s); s.d.On = 1;", "store d0 On 1"),
+        (
+            'const char *s = "A"; named(9, s).On = 2; load_reagent(d0, 0, s);',
+            "store_batch 9 -740712821 28 2; load_reagent d0 0 -740712821",
+        ),
+        (
+            "volatile const int id = 7; Device n = network(by_id(id), 1); void main(void) { n.Channel0 = 1; }",
+            "store id 7:1 Channel0 1",
+        ),
         ("Device a[2] = {db}; a[0].On = 1; a[1].On = 2;", "store db On 1; store d0 On 2"),
         ("Group g; void main(void) { g = named(1, 2); g.On = 1; }", "store_batch 1 2 28 1"),
         (

@@ -11,7 +11,7 @@ from ic11.semantics import typed
 from ic11.semantics.context import Context
 from ic11.semantics.devices.logic_names import NOUNS, look_up, selector
 from ic11.semantics.library.arity import check_argument_count
-from ic11.semantics.library.strings import hash_of, string_of
+from ic11.semantics.library.strings import carried_hash, hash_of, string_of
 from ic11.semantics.typed import CONNECTIONS, Access, Compartment, Construction, Constructor, Expression, Handle, Part
 from ic11.semantics.types import BOOL, DEVICE, GROUP, INT, LONG, NUM, PART, VOID
 from ic11.semantics.values import operators
@@ -189,6 +189,8 @@ def _argument(context: Context, name: str, node: nodes.Expression, parameter: st
         return hash_of(context, text, node.span)
     wanted = {"Device": DEVICE, "num": NUM, "int": LONG}.get(parameter, INT)
     value = context.value(node)
+    if parameter in ("prefab", "hash") and value.type.can_carry_name:
+        return carried_hash(context, value)
     if parameter in ("prefab", "hash") and value.type.is_handle:
         raise _handle_for_name(name, value, parameter, where)
     return convert(value, wanted, where, context.log)

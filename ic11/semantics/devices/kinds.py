@@ -5,19 +5,25 @@ pointer gets the set of all that is ever stored in it: where handles come from, 
 which functions they call. A function is analysed afresh, with locals of its own, for each different set of
 arguments; `instances` later merges the instances that need the same code. Sets only grow, and a step is
 evaluated again whenever a cell that it read has grown, until nothing changes.
+
+The same sets show which pointers carry a string, and so hold its hash and not an address.
 """
 
 from collections import deque
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, Log, Note, Span, quotas
+from ic11.ir.operations import Op
 from ic11.semantics import typed
+from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.typed import CONNECTIONS, Constructor, Expression, Function, Handle, Reference, Shape, Variable
 from ic11.semantics.types import Pointer, Type, compatible, leaf_at
 from ic11.semantics.values.constants import number_of
 
 _PRECISE_INSTANCES = 32
 """Beyond so many instances of a function, calls share one for each combination of kinds. This ends recursion."""
+_USES_OF_A_NAME = "a pointer holds only its hash, which can be a name, be given to 'hash', or be compared with '=='"
 KIND_NAMES = {
     "pin": "a pin",
     "housing": "the housing",
@@ -58,7 +64,14 @@ class Location(NamedTuple):
         return Location(self.owner, self.instance, self.offset + cells)
 
 
-Fact = Origin | Location | Function
+class Pointee(Enum):
+    """What a pointer holds, where that is no `Location`."""
+
+    STRING = auto()
+    NUMBERS = auto()
+
+
+Fact = Origin | Location | Function | Pointee
 Facts = tuple[Fact, ...]
 Value = dict[int, Facts]
 """The facts about each of a type's `tracked_cells`."""
@@ -76,7 +89,8 @@ class Inference:
         self._prefabs = prefabs
         self._log = log
         holders = [variable.type for variable in program.variables] + [each.type.result for each in program.functions]
-        self._follows_pointers = any(kind.holds_handle for kind in holders)
+        self._follows_names = program.has_names_in_pointers
+        self._follows_pointers = self._follows_names or any(kind.holds_handle for kind in holders)
         self._cells: dict[Location, Facts] = {}
         self._first_store: dict[Location, Span] = {}
         self._readers: dict[Location, dict[_Task, None]] = {}
@@ -184,6 +198,8 @@ class Inference:
             facts: Facts = (_ZERO,) if leaf.kind == "Device" else ()
             if isinstance(cell, Handle):
                 facts = (self._origin(cell.shape, cell.number, cell.prefab),)
+            elif isinstance(cell, typed.Text):
+                facts = (Pointee.STRING,)
             elif isinstance(cell, Reference) and isinstance(cell.symbol, Function):
                 facts = self._function_address(cell.symbol)
             elif isinstance(cell, Reference) and isinstance(cell.symbol, Variable):
@@ -200,8 +216,14 @@ class Inference:
         return (function,) if self._follows_pointers else ()
 
     def _addresses(self, places: list[Location]) -> Facts:
-        """Pointers to plain numbers are of no interest, and would only multiply instances."""
-        return tuple(place for place in places if self._follows_pointers and place.owner.type.tracked_cells)
+        """Which plain numbers a pointer points to is of no interest, and would only multiply instances."""
+        tracked = tuple(place for place in places if self._follows_pointers and place.owner.type.tracked_cells)
+        return tracked or ((Pointee.NUMBERS,) if self._follows_names else ())
+
+    def _refuse_string(self, facts: Facts, span: Span) -> Facts:
+        if Pointee.STRING in facts:
+            self._log.error(span, f"this needs an address but may get a string, and {NO_STRINGS[0]}", _USES_OF_A_NAME)
+        return facts
 
     # Steps
 
@@ -234,7 +256,8 @@ class Inference:
             case typed.Member():
                 return [place.shifted(expression.offset) for place in self._places(expression.base)]
             case typed.Dereference():
-                return [fact for fact in self._facts(expression.pointer) if isinstance(fact, Location)]
+                facts = self._refuse_string(self._facts(expression.pointer), expression.span)
+                return [fact for fact in facts if isinstance(fact, Location)]
             case typed.CompoundLiteral():
                 if not expression.variable.is_static:
                     self._initialize(expression.variable, expression.initializer)
@@ -251,15 +274,24 @@ class Inference:
     def _value(self, expression: Expression) -> Value:
         span, kind = expression.span, expression.type
         match expression:
+            case typed.String():
+                return {0: (Pointee.STRING,)}
             case typed.Constant():
                 return {}
             case typed.VariableUse() | typed.Member() | typed.Dereference() | typed.CompoundLiteral():
                 return self._load(self._places(expression), kind, span)
+            case typed.HashOf():
+                if any(fact is not Pointee.STRING for fact in self._facts(expression.operand)):
+                    self._log.error(span, "this must be a name, but it may hold an address", "only a literal is a name")
+                return {}
             case typed.Cast():
                 return self._cast(expression)
             case typed.Operation():
-                facts = [fact for operand in expression.operands for fact in self._facts(operand)]
-                return {0: tuple(facts)} if kind.kind == "pointer" else {}
+                facts = tuple([fact for operand in expression.operands for fact in self._facts(operand)])
+                if expression.op not in (Op.SEQ, Op.SNE) and Pointee.STRING in facts:
+                    self._refuse_string(facts, span)
+                    return {}
+                return {0: facts} if kind.kind == "pointer" else {}
             case typed.Access():
                 self._task[0].origins[expression] = _origins(self._facts(expression.operands[0]))
                 for operand in expression.operands[1:]:
@@ -273,7 +305,12 @@ class Inference:
                 return value
             case typed.Update():
                 self._value(expression.operand)
-                return self._load(self._places(expression.target), kind, span)
+                value = self._load(self._places(expression.target), kind, span)
+                self._refuse_string(value.get(0, ()), span)
+                return value
+            case typed.MemorySet() | typed.MemoryCopy():
+                self._transfer(expression)
+                return self._value(expression.destination.pointer)
             case typed.Call():
                 return self._call(expression)
             case typed.AddressOf(target=typed.FunctionUse(function=function)):
@@ -292,6 +329,23 @@ class Inference:
         values = [self._value(operand) for operand in typed.operands(expression)]
         return values[-1] if isinstance(expression, typed.Comma) else {}
 
+    def _transfer(self, call: typed.MemorySet | typed.MemoryCopy) -> None:
+        """One element stands for all, so this is an assignment, provided that its type is known."""
+        element, places = call.destination.type, self._places(call.destination)
+        if isinstance(call, typed.MemoryCopy):
+            value, unseen = self._value(call.source), places + self._places(call.source)
+        else:
+            self._value(call.value)
+            value, unseen = (
+                self._value(typed.Zero(call.span, element)),
+                [each for each in places if each.owner.type.holds_handle],
+            )
+        self._value(call.count)
+        self._store(places, value, call.span)
+        if not element.is_complete and not all(place.is_plain_part for place in unseen):
+            message = "this reaches devices or pointers through 'void *', where the compiler cannot follow them"
+            self._log.error(call.span, message, "pass a pointer of their own type")
+
     def _cast(self, cast: typed.Cast) -> Value:
         """A pointer may change type only while it still describes the handles that it points to."""
         value, source, target = self._value(cast.operand), cast.operand.type, cast.type
@@ -308,6 +362,7 @@ class Inference:
                 message = f"cannot convert this pointer to '{target}': the kinds of its devices would be lost"
                 self._log.error(cast.span, message)
         if not isinstance(target, Pointer):
+            self._refuse_string(value.get(0, ()), cast.span)
             return {}
         if target.target.tracked_cells:  # From its first member back to the whole struct.
             return {0: tuple(fact.shifted(0) if isinstance(fact, Location) else fact for fact in value.get(0, ()))}

@@ -9,7 +9,7 @@ from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
 from ic11.semantics.library.arity import check_argument_count
-from ic11.semantics.library.strings import require_string
+from ic11.semantics.library.strings import carried_hash, require_string
 from ic11.semantics.types import LONG
 from ic11.semantics.values.constants import number_of
 from ic11.semantics.values.conversions import cast
@@ -22,7 +22,8 @@ FIELD = "__ic11_field"
 def field(context: Context, node: nodes.Call) -> typed.Expression:
     check_argument_count(node, f"'{FIELD}'", 4, [])
     operand, *position, name = node.arguments
-    value, span = cast(context.value(operand), LONG, operand.span, context.log), node.span
+    value, span = context.value(operand), node.span
+    value = cast(carried_hash(context, value) if value.type.can_carry_name else value, LONG, operand.span, context.log)
     offset, width = (number_of(context.value(each)) for each in position)
     if offset is None or width is None or not 0 <= offset < offset + width <= WORD_BITS:
         raise CompileError.at(span, f"a field needs a constant offset and width, within {WORD_BITS} bits")

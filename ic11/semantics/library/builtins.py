@@ -14,9 +14,9 @@ from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
 from ic11.semantics.context import Binding, Context, Meaning
 from ic11.semantics.devices import access, logic_names, words
-from ic11.semantics.library import formats
+from ic11.semantics.library import formats, memory
 from ic11.semantics.library.arity import check_argument_count
-from ic11.semantics.library.strings import hash_of, require_string
+from ic11.semantics.library.strings import hash_argument, require_string
 from ic11.semantics.typed import Expression
 from ic11.semantics.types import BOOL, INT, LONG, NUM, TYPES, VOID, Array, Pointer, Signature
 from ic11.semantics.values import recipes
@@ -86,7 +86,7 @@ _UNLIKE_C = {
     "round": ("math.h", "'round' here is the chip's: it rounds 2.5 to 2, where C's gives 3"),
     "rand": ("stdlib.h", "'rand' here is the chip's: it gives a 'num' in [0, 1), where C's gives an integer"),
 }
-_SPECIAL = ("hash", "HASH", "str", "STR", "countof", "assert", "assume", "printf")
+_SPECIAL = ("hash", "HASH", "str", "STR", "countof", "assert", "assume", "printf", *memory.FUNCTIONS)
 
 
 def is_function(text: str) -> bool:
@@ -176,6 +176,8 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
         return access.call(context, text, node)
     if text == words.FIELD:
         return words.field(context, node)
+    if text in memory.FUNCTIONS:
+        return memory.call(context, text, node)
     if text == "printf":
         return formats.check_printf(context, node)
     check_argument_count(node, f"'{text}'", 1, [])
@@ -187,9 +189,9 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
         )
     if text == "countof":
         return _count_of(context, argument, span)
-    string = require_string(context, argument, f"the argument of '{text}'")
     if text.lower() == "hash":
-        return hash_of(context, string, span)
+        return hash_argument(context, argument, f"the argument of '{text}'", span)
+    string = require_string(context, argument, f"the argument of '{text}'")
     if not (1 <= len(string) <= 6 and string.isascii()):
         raise CompileError.at(argument.span, f"'{text}' packs 1 to 6 ASCII characters into a number")
     number = pack_text(string)

@@ -11,9 +11,15 @@ from ic11.diagnostics import CompileError, Note, Span
 from ic11.ir.operations import Op
 from ic11.preprocess.punctuators import Infix
 from ic11.semantics import typed
-from ic11.semantics.typed import Cell, Constructor, Expression, Handle, Reference, Shape
+from ic11.semantics.typed import Cell, Constructor, Expression, Handle, Reference, Setting, Shape, Text
+from ic11.semantics.types import CONST
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import INTEGER_LIMIT
+
+_CALCULATIONS = (
+    *(typed.Operation, typed.Cast, typed.Logical, typed.Conditional),
+    *(typed.Construction, typed.Member, typed.CompoundLiteral),
+)
 
 
 class NotConstant(Exception):
@@ -50,19 +56,47 @@ def require_integer(expression: Expression, what: str, *notes: str) -> int:
         raise failure.refuse(what, *notes) from None
 
 
-def fill(initializer: typed.Initializer, size: int) -> list[Cell]:
+def fill(initializer: typed.Initializer, size: int, allows_settings: bool = False) -> list[Cell]:
     cells: list[Cell] = [0.0] * size
     for offset, value in initializer:
-        if not isinstance(value, typed.Insertion):
+        if allows_settings and (setting := _setting_behind(value)):
+            cells[offset] = Setting(setting)
+        elif not isinstance(value, typed.Insertion):
             cells[offset : offset + value.type.size] = evaluate(value)
         elif isinstance(content := cells[offset], float):
             cells[offset] = _calculate(Op.INS, content, _number(value), value.bits.start, value.bits.width)
     return cells
 
 
+def _setting_behind(value: Expression) -> typed.Variable | None:
+    """The setting that a value is, unchanged."""
+    while type(value) is typed.Cast and value.type.is_arithmetic:
+        value = value.operand
+    return value.variable if isinstance(value, typed.VariableUse) and value.variable.is_setting else None
+
+
+def follows_settings(expression: Expression) -> bool:
+    """Whether it uses a setting, or a `const` that was given one. Raises `NotConstant` if it needs anything more."""
+    match expression:
+        case typed.VariableUse(variable=variable) if variable.is_setting:
+            return True
+        case typed.VariableUse(variable=variable) if variable.follows_settings and variable.type.qualifiers == CONST:
+            return True
+        case typed.Operation(op=Op() as op) if not op.is_pure:
+            pass
+        case typed.Cast() if expression.type.is_arithmetic and not expression.operand.type.is_arithmetic:
+            pass
+        case _ if isinstance(expression, _CALCULATIONS):
+            return True in [follows_settings(operand) for operand in typed.operands(expression)]
+    evaluate(expression)
+    return False
+
+
 def evaluate(expression: Expression) -> list[Cell]:
     """The cells of a constant. Raises `NotConstant`."""
     match expression:
+        case typed.String():
+            return [Text(expression.value)]
         case typed.Constant():
             return [expression.value]
         case typed.Zero():
@@ -70,14 +104,17 @@ def evaluate(expression: Expression) -> list[Cell]:
         case typed.VariableUse(variable=variable):
             if expression.is_constant and variable.cells is not None:
                 return variable.cells
-            what = "a setting, which a player may change" if variable.is_setting else "a variable"
-            raise NotConstant(expression.span, f"'{variable.name}' is {what}")
+            what = "follows from a setting" if variable.follows_settings else "is a variable"
+            what = "is a setting, which a player may change" if variable.is_setting else what
+            raise NotConstant(expression.span, f"'{variable.name}' {what}")
         case typed.CompoundLiteral():
             return fill(expression.initializer, expression.type.size)
         case typed.Member():
             return evaluate(expression.base)[expression.offset : expression.offset + expression.type.size]
         case typed.AddressOf():
             return [_address(expression.target)]
+        case typed.HashOf() if isinstance(text := evaluate(expression.operand)[0], Text):
+            return [text.hash]
         case typed.Cast() if expression.type.kind == "pointer" or expression.type.is_handle:
             return evaluate(expression.operand)
         case typed.Cast() if expression.type.is_arithmetic:
@@ -101,8 +138,13 @@ def evaluate(expression: Expression) -> list[Cell]:
 def _number(expression: Expression) -> float:
     cell = evaluate(expression)[0]
     if not isinstance(cell, float):
-        raise NotConstant(expression.span, "it uses an address as a number")
+        raise _not_a_number(expression.span, [cell])
     return cell
+
+
+def _not_a_number(span: Span, cells: list[Cell]) -> NotConstant:
+    is_text = any(isinstance(cell, Text) for cell in cells)
+    return NotConstant(span, f"it uses {'a string' if is_text else 'an address'} as a number")
 
 
 def _is_true(expression: Expression) -> bool:
@@ -118,7 +160,9 @@ def _address(target: Expression) -> Cell:
         case typed.Member():
             return _displace(_address(target.base), target.offset)
         case typed.Dereference():
-            return evaluate(target.pointer)[0]
+            if isinstance(address := evaluate(target.pointer)[0], Text):
+                raise NotConstant(target.span, "a string has no cells", is_undefined=True)
+            return address
     raise NotConstant(target.span, "the address of a local is known only at run time")
 
 
@@ -163,9 +207,9 @@ def _operate_on_addresses(operation: typed.Operation, cells: list[Cell]) -> Cell
             return _displace(address, -distance)
         case Op.SUB, [Reference() as a, Reference() as b] if a.symbol is b.symbol:
             return float(a.offset - b.offset)
-        case Op.SEQ | Op.SNE, [Reference(), 0.0] | [0.0, Reference()]:
+        case Op.SEQ | Op.SNE, [Reference() | Text(), 0.0] | [0.0, Reference() | Text()]:
             return float(operation.op is Op.SNE)
-    raise NotConstant(operation.span, "it uses an address as a number")
+    raise _not_a_number(operation.span, cells)
 
 
 def _construct(construction: typed.Construction) -> list[Cell]:

@@ -7,6 +7,7 @@ operations in the tree, and no later stage has to know C's rules.
 from ic11.diagnostics import CompileError, Log, Span
 from ic11.ir.operations import Op
 from ic11.semantics import typed
+from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.typed import Compartment, Expression
 from ic11.semantics.types import INT, LONG, PART, Pointer, Type, compatible, innermost
 from ic11.semantics.values import integers
@@ -53,7 +54,15 @@ def as_integer(expression: Expression, what: str) -> Expression:
     if isinstance(expression, typed.Access) and expression.is_whole:
         return typed.Operation(expression.span, INT, Op.TRUNC, [expression])
     notes = ["convert it with '(int)', which drops any fraction"] if expression.type.kind == "num" else []
+    notes += advise_hash(expression)
     raise CompileError.at(expression.span, f"{what} must be an integer, not '{expression.type}'", *notes)
+
+
+def advise_hash(*operands: Expression) -> list[str]:
+    """For where a number was wanted."""
+    return (
+        ["if it is a name, 'hash(...)' gives its number"] if any(each.type.can_carry_name for each in operands) else []
+    )
 
 
 def as_condition(expression: Expression) -> Expression:
@@ -82,6 +91,12 @@ def convert(value: Expression, target: Type, where: str, log: Log) -> Expression
         return change_type(value, target)
     elif not target.is_scalar and compatible(source, target):
         return value
+    elif isinstance(value, typed.String) and target.is_arithmetic:
+        raise CompileError.at(value.span, *NO_STRINGS)
+    elif source.can_carry_name and target.is_arithmetic:
+        notes = advise_hash(value)
+    elif target.can_carry_name and source.is_arithmetic:
+        notes = ["a name goes in double quotes, without 'hash'"]
     elif target.kind == "Device" and source.is_arithmetic:
         notes = ["'pin(n)' is the device on a pin, and 'by_id(n)' the one with a reference id"]
     elif target.kind == "Group" and source.is_arithmetic:

@@ -13,6 +13,7 @@ from ic11.semantics.types import INT, NUM, VOID, Bits, Pointer, Type, compatible
 from ic11.semantics.values import integers
 from ic11.semantics.values.constants import number_of
 from ic11.semantics.values.conversions import (
+    advise_hash,
     as_condition,
     as_integer,
     balance,
@@ -89,7 +90,7 @@ def binary(operator: Infix, left: Expression, right: Expression, span: Span, at:
         return Operation(span, INT, _COMPARISONS[operator], [left, right])
     if operator in (Infix.ADD, Infix.SUBTRACT) and (result := _pointer_arithmetic(operator, left, right, span, at)):
         return result
-    notes = []
+    notes = advise_hash(left, right) if left.type.is_arithmetic or right.type.is_arithmetic else []
     if "Device" in (left.type.kind, right.type.kind):
         notes = [
             f"use one of the device's properties, such as '.{'ReferenceId' if operator in EQUALITIES else 'Setting'}'"
