@@ -17,6 +17,7 @@ from ic11.analysis.natural_loops import loop_depths
 from ic11.analysis.pointers import Pointers
 from ic11.analysis.readings import reading_of
 from ic11.analysis.transfer import result_of
+from ic11.analysis.wraps import as_wrap
 from ic11.ir.nodes import (
     ZERO,
     Address,
@@ -145,6 +146,10 @@ class Solver:
                 fact = _fact_of_select(instruction, known, raw)
             elif op.is_pure:
                 fact = result_of(op, tuple([known.get(arg) or raw(arg) for arg in instruction.args]))
+                if (wrap := as_wrap(instruction)) and wrap.is_idle(
+                    bare := known.get(wrap.operand) or raw(wrap.operand)
+                ):
+                    fact = bare
             elif op.effect is Effect.READ:
                 if instruction not in self.readings:
                     self.readings[instruction] = reading_of(instruction, self.program)
@@ -267,6 +272,8 @@ def _comparison_bounds(program: Program) -> dict[_Cell, list[float]]:
     for instruction in program.instructions():
         if instruction.op in MIRRORED and isinstance(bound := instruction.args[1], Constant):
             tested = instruction.args[0]
+            if wrap := as_wrap(tested):
+                tested = wrap.operand
             if isinstance(tested, Instruction) and tested.op is Op.ADD:
                 tested = tested.args[0]
             bounds[tested] += (bound.value - 1, bound.value, bound.value + 1)

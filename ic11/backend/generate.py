@@ -9,7 +9,12 @@ from ic11.backend.machine.code import GENERAL, Code, mask_of
 from ic11.backend.machine.selection import select_lines
 from ic11.backend.prepare.expansion import expand_operations, initialize_globals, load_awkward_literals
 from ic11.backend.prepare.frames import check_stack, find_demands, place_storages
-from ic11.backend.prepare.preferences import delay_steps, pass_tested_values
+from ic11.backend.prepare.preferences import (
+    branch_on_stepped_counters,
+    delay_steps,
+    drop_truncations,
+    pass_tested_values,
+)
 from ic11.backend.prepare.register_arrays import move_arrays_to_registers
 from ic11.backend.prepare.walks import walk_tables
 from ic11.backend.registers.allocation import allocate
@@ -31,7 +36,9 @@ from ic11.options import Options
 
 PREPARE: Sequence[Pass[Program, Context]] = (
     walk_tables,
+    branch_on_stepped_counters,
     delay_steps,
+    drop_truncations,
     move_arrays_to_registers,
     initialize_globals,
     expand_operations,

@@ -1,4 +1,4 @@
-"""Small rewrites, just before allocation, that let more values share a register."""
+"""Small rewrites, just before allocation, that spare a register or a line which only the back end would see."""
 
 from collections.abc import Collection
 
@@ -24,6 +24,20 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import TESTS, Op
 from ic11.ir.passes import Switch, define_function_pass, define_pass
+
+
+@define_function_pass(Switch.JUMPS)
+def branch_on_stepped_counters(function: Function, context: Context) -> None:
+    """`while (i--)` tests `i` after making `i - 1`. Testing that against -1 lets the two share a register."""
+    for block in function.blocks:
+        branch = block.terminator
+        for value in branch.uses() if branch.op is Op.BRANCH else ():
+            match value:
+                case Instruction(Op.ADD, (counter, Constant() as step)) if counter is branch.args[0]:
+                    is_exact = all(context.facts.at(each, block).is_integer for each in (counter, step, value))
+                    if is_exact and value in block.instructions and branch.uses().count(counter) == 1:
+                        block.instructions.insert(-1, test := Instruction(Op.SNE, (value, step), branch.span))
+                        branch.args = (test,)
 
 
 @define_pass(Switch.JUMPS)
@@ -89,3 +103,15 @@ def _equality_after(condition: Value, holds: bool, block: Block, facts: Facts) -
         case Instruction(op) if op in TESTS:
             return condition, None  # It would have to be computed after all.
     return condition, ZERO if not holds else ONE if facts.at(condition, block).is_flag else None
+
+
+@define_function_pass(Switch.EXPRESSIONS)
+def drop_truncations(function: Function, context: Context) -> None:
+    """A bit operation truncates its operands by itself. The optimiser keeps the `trunc` for the fact it gives."""
+    users = find_users(function)
+    idle: dict[Value, Value] = {
+        each: each.args[0]
+        for each in function.instructions()
+        if each.op is Op.TRUNC and users[each] and all(user.op.is_bitwise for user in users[each])
+    }
+    function.replace_instructions(idle)

@@ -4,13 +4,11 @@ Literals stand on the right of a commutative operation, and `x - 3` is `x + -3`.
 only among integers, where they are exact, or where the result may be `INEXACT`.
 """
 
-import math
-
 from ic11.analysis.lattice import LARGEST_INTEGER
 from ic11.ir.nodes import ZERO, Address, Constant, Instruction, Literal, Value, constant
 from ic11.ir.operations import ROUNDINGS, Op
+from ic11.optimize.rules.bitwise import exponent_of
 from ic11.optimize.rules.rewriting import Rule, Site
-from ic11_emulator.game.limits import WORD_BITS
 
 
 def are_exact(site: Site, *values: Value) -> bool:
@@ -140,15 +138,9 @@ def _round(rounded: Instruction, site: Site) -> Value | None:
             return x
         case (Instruction(Op.DIV, (x, Constant(divisor))),) if site[x].is_integer:
             rounds_down = rounded.op is Op.FLOOR or (rounded.op is Op.TRUNC and site[x].low >= 0)
-            if rounds_down and (count := _exponent_of(divisor)) is not None:  # As a shift does.
+            if rounds_down and (count := exponent_of(divisor)) is not None:  # As a shift does.
                 return site.emit(Op.SRA, x, count)
     return None
-
-
-def _exponent_of(number: float) -> int | None:
-    """The n for which the number is 2^n, between 0 and 53."""
-    fraction, exponent = math.frexp(number)
-    return exponent - 1 if fraction == 0.5 and 1 <= exponent <= WORD_BITS + 1 else None
 
 
 def _remainder(rest: Instruction, site: Site) -> Value | None:
@@ -206,27 +198,6 @@ def _power(power: Instruction, site: Site) -> Value | None:
     return power.args[0] if site[power.args[1]].constant == 1 else None
 
 
-def _bitwise(result: Instruction, site: Site) -> Value | None:
-    match result.op, result.args:
-        case Op.OR | Op.XOR | Op.SLL | Op.SRA, (x, Constant(0)) if site[x].is_integer:
-            return x
-        case Op.AND | Op.OR, (x, y) if x is y and site[x].is_integer:
-            return x
-        case Op.AND, (x, Constant(-1)) if site[x].is_integer:
-            return x
-        case Op.AND, (x, Constant(mask)) if (length := _exponent_of(mask + 1)) and mask % 1 == 0:
-            if site[x].whole and site[x].is_within(0, mask):
-                return x
-            match x:
-                case Instruction(Op.SRA, (word, start)) if site[start].is_within(0, WORD_BITS - length):
-                    return site.emit(Op.EXT, word, start, length)
-        case Op.NOT, (Instruction(Op.OR, (x, y)) as either,) if site.is_private(either):
-            return site.emit(Op.NOR, x, y)
-        case Op.NOT, (Instruction(Op.NOT, (x,)),) if site[x].is_integer:
-            return x
-    return None
-
-
 ARITHMETIC_RULES: dict[Op, Rule] = {
     Op.ADD: _add,
     Op.SUB: _subtract,
@@ -240,5 +211,4 @@ ARITHMETIC_RULES: dict[Op, Rule] = {
     Op.CLAMP: _clamp,
     Op.POW: _power,
     **dict.fromkeys(ROUNDINGS, _round),
-    **dict.fromkeys((Op.AND, Op.OR, Op.XOR, Op.NOT, Op.SLL, Op.SRA), _bitwise),
 }

@@ -76,6 +76,9 @@ def _compare(test: Instruction, site: Site) -> Value | None:
         case Instruction(Op.MUL, (x, Constant(scale) as factor)) as product, Constant(number) as bound if scale > 0:
             if are_exact(site, product, x, bound, factor) and number % scale == 0:
                 return site.emit(op, x, number / scale)
+        case Instruction(Op.XOR, (x, Constant(flips) as key)) as flipped, Constant(number) as bound if op in OPPOSITE:
+            if site.is_private(flipped) and all(site[each].is_integer for each in (x, key, bound)):
+                return site.emit(op, x, int(flips) ^ int(number))
         case Instruction(Op.SUB, (x, y)) as difference, Constant(0) if site.is_private(difference):
             if site[x].is_bounded or site[y].is_bounded:  # A difference underflows gradually, never to 0.
                 return site.emit(op, x, y)

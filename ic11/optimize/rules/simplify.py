@@ -13,11 +13,12 @@ from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
 from ic11.optimize.context import Context
 from ic11.optimize.rules.algebra import ARITHMETIC_RULES
+from ic11.optimize.rules.bitwise import BIT_RULES, without_idle_wrap
 from ic11.optimize.rules.logic import LOGIC_RULES, as_condition, as_function_of_flag
 from ic11.optimize.rules.rewriting import Site
 from ic11.optimize.rules.select import SELECT_RULES
 
-_RULES = ARITHMETIC_RULES | LOGIC_RULES | SELECT_RULES
+_RULES = ARITHMETIC_RULES | BIT_RULES | LOGIC_RULES | SELECT_RULES
 
 
 @define_function_pass(Switch.EXPRESSIONS)
@@ -65,6 +66,7 @@ class _Simplifier:
     def visit(self, instruction: Instruction) -> None:
         if self.replacements:
             instruction.args = resolve_all(instruction.args, self.replacements)
+        self.bypass_wraps(instruction)
         op = instruction.op
         if op.is_removable and self.fold(instruction):
             return
@@ -79,6 +81,15 @@ class _Simplifier:
         self.code.append(instruction)
         for output in instruction.outputs:
             self.fold(output)
+
+    def bypass_wraps(self, instruction: Instruction) -> None:
+        for value in instruction.uses():
+            if type(value) is Instruction and value not in self.replacements:
+                bare = without_idle_wrap(value, self.site)
+                if bare is not value:
+                    instruction.replace_operands({value: bare})
+                    self.users[bare].append(instruction)
+                    self.changed = True
 
     def improve(self, instruction: Instruction) -> Value | None:
         op, args, site = instruction.op, instruction.args, self.site

@@ -76,7 +76,7 @@ def sign_extension(width: int) -> Recipe:
     sign = 2 ** (width - 1)
 
     def recipe(perform: Perform[Number], /, *operands: Number) -> Number:
-        return perform(Op.SUB, perform(Op.XOR, *operands, sign, integer=True), sign, integer=True)
+        return perform(Op.ADD, perform(Op.XOR, *operands, sign, integer=True), -sign, integer=True)
 
     return recipe
 
