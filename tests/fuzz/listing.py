@@ -11,6 +11,7 @@ FAST_MATH = "// Mode: fast-math"
 PC_TYPES = "// Mode: PC types"
 FILE = "// File: "
 MAIN_FILE = "main.c"
+BITS_IN_A_CELL = 53
 
 
 def files_of(source: str) -> dict[str, str]:

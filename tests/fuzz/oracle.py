@@ -6,6 +6,7 @@ import math
 import shutil
 import struct
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from functools import cache
@@ -23,6 +24,7 @@ WORLDS = (1, 2, 3)
 
 _HERE = Path(__file__).parent
 _FLAGS = ("-std=gnu17", "-O0", "-pipe", "-fno-builtin", "-fno-common", "-ffp-contract=off")
+_LAYOUT = ("-mno-ms-bitfields",) * (sys.platform == "win32")
 _HASTE = ("-ftrack-macro-expansion=0", "-fno-asynchronous-unwind-tables")
 _ERRORS = ("implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types")
 _CHECKS = (
@@ -51,7 +53,7 @@ def _build_and_run(sources: Sequence[str], checks: tuple[str, ...]) -> list[list
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     units = [name for name in files if name.endswith(".c")]
-    flags = [*_FLAGS, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *checks]
+    flags = [*_FLAGS, *_LAYOUT, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *checks]
     _run([GCC, *flags, "-finstrument-functions", *units, "runtime.o", "-lm", "-o", "run.exe"], folder)
     runs = [_read_traces(_run([str(folder / "run.exe"), str(seed)], folder), seed) for seed in WORLDS]
     return [list(traces) for traces in zip(*runs, strict=True)]

@@ -36,6 +36,7 @@ double fmod(double, double), fmin(double, double), fmax(double, double);
 #define NAN __builtin_nan("")
 #define INFINITY __builtin_inf()
 #define M_PI pi
+#define PACKED __attribute__((packed))
 #define sizeof(...) ((Whole)(sizeof(__VA_ARGS__) / sizeof(Whole)))
 #define countof(array) ((Whole)(sizeof *&(array) / sizeof *(array)))  /* In bytes: the macro above needs a bracket. */
 

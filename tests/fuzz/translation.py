@@ -15,7 +15,7 @@ from pathlib import Path
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from .asm_translation import hash_of, translate_asm
-from .listing import PC_TYPES, files_of
+from .listing import BITS_IN_A_CELL, PC_TYPES, files_of
 from .tokens import ASSIGNMENTS, Node, parse, split
 
 _TYPES = {"int": "Whole", "long": "Whole", "short": "Whole", "char": "Whole", "float": "double"}
@@ -32,6 +32,7 @@ _TYPE_WORDS = {
     "bool",
     "void",
     "struct",
+    "union",
     "enum",
     "const",
     "Device",
@@ -48,6 +49,7 @@ _SHARED_NAMES = {
     *("break", "continue", "static", "extern", "inline", "typedef", "volatile", "define", "ifndef", "endif", "undef"),
     *("pragma", "once", "NULL"),
 }
+_OVERLAID_STRUCT = re.compile(r"(union [\w ]*\{[^{}]*struct \{)((?:[\w ]+: *\d+;)+) *\}")
 _BATCH_READS = ("average", "sum", "minimum", "maximum", "count")
 _SELECTORS = {
     **{name: {1: "LogicType"} for name in ("load", "store", "can_load", "can_store", "store_batch")},
@@ -64,8 +66,23 @@ def translate(source: str, prefix: str) -> dict[str, str]:
     """The text of each file. A header must be saved with the prefix before its name."""
     source = re.sub(r"(?m)^#include <.*$", "", source).replace("long long", "long")
     source = re.sub(r'"[ \t]+"', "", source)
+    source = _OVERLAID_STRUCT.sub(lambda match: f"{match[1]} {_laid_out_in_cells(match[2])} }}", source)
     translator = _Translator(prefix, set(re.findall(r"#define (\w+)\(", source)), PC_TYPES in source)
     return {name: translator.sequence(parse(text), "") for name, text in files_of(source).items()}
+
+
+def _laid_out_in_cells(fields: str) -> str:
+    """gcc leaves no gap between packed fields. A member fills each cell up to 64 bits, so that it has no padding."""
+    result, used = [], 0
+
+    def filler() -> str:
+        return f"uint64_t rest{len(result)} : {64 - used} PACKED;"
+
+    for field, width in re.findall(r"([^;]*: *(\d+));", fields):
+        if used + int(width) > BITS_IN_A_CELL:
+            result, used = [*result, filler()], 0
+        result, used = [*result, f"{field} PACKED;"], used + int(width)
+    return " ".join([*result, filler()])
 
 
 class _Translator:

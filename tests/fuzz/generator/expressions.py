@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import devices, model, shapes, wrapping
 from .draft import Draft
 from .integers import BUILTIN, INT, LONG
-from .model import Array, Function, Handle, Number, Pointer, Signature, Step, Struct, Type, Variable, parts_of
+from .model import Array, Function, Handle, Number, Pointer, Signature, Step, Struct, Type, Union, Variable, parts_of
 from .values import ASSIGNMENT, CONDITIONAL, UNARY, Risky, Value, binary, call, cast, choice, flag, literal
 
 _MOST_NESTING = 4
@@ -380,6 +380,10 @@ def initializer(draft: Draft, type_: Type, is_constant: bool, is_complete: bool 
             return _braces(map(str, _table(draft, element, length)))
         case Array(element, length):
             items = [(f"[{at}]", element) for at in range(length)]
+        case Union(views=views):
+            view = draft.pick(*views)
+            chosen = draft.random.sample(view, draft.pick(len(view), draft.between(1, len(view))))
+            return _braces(f".{name} = {initializer(draft, each, is_constant)}" for name, each in chosen)
         case Struct(_, members):
             items = [(f".{name}", member) for name, member in members]
         case Number() if is_constant:

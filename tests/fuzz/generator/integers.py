@@ -12,7 +12,7 @@ class Integer(NamedTuple):
     """Of two promoted types, the one with the higher rank is the type of their sum."""
 
     spelling: str
-    rank: int
+    rank: float
     low: int
     high: int
     wraps: bool = False
@@ -23,11 +23,18 @@ class Integer(NamedTuple):
 
     @property
     def bits(self) -> int:
-        return 32 if self.high < 2**32 else 64
+        return self.high.bit_length() + (self.low < 0)
 
     @property
     def promoted(self) -> "Integer":
+        if self.is_wide_field:
+            return self._replace(wraps=False)
         return {INT.rank: INT, UNSIGNED.rank: UNSIGNED, LONG.rank: LONG}.get(self.rank, self)
+
+    @property
+    def is_wide_field(self) -> bool:
+        """gcc calculates with a bit-field of more than 32 bits in just that many, where other compilers use 64."""
+        return UNSIGNED.rank < self.rank < LONG.rank
 
     def wrap(self, low: int, high: int) -> tuple[int, int]:
         """A range that holds all of these numbers once they are converted."""
@@ -38,7 +45,9 @@ class Integer(NamedTuple):
 
 def of_width(spelling: str, width: int, is_signed: bool) -> Integer:
     low = -(2 ** (width - 1)) if is_signed else 0
-    rank = LONG.rank if width > 32 else UNSIGNED.rank if width == 32 and not is_signed else INT.rank
+    rank = UNSIGNED.rank if width == 32 and not is_signed else INT.rank
+    if width > 32:
+        rank = UNSIGNED.rank + (2 * width - is_signed) / 128
     return Integer(spelling, rank, low, low + 2**width - 1, wraps=True)
 
 

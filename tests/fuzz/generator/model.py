@@ -35,6 +35,11 @@ class Number:
         return Value(text, self.is_integer, self.low, self.high, type=self.integer.promoted)
 
 
+@attrs.frozen
+class BitField(Number):
+    """Its spelling is the type that it is declared with."""
+
+
 FLAG = Number("bool", True, 0, 1)
 DIGIT = Number("int", True, 0, 7)
 SMALL = Number("int", True, -1000, 1000)
@@ -69,7 +74,15 @@ class Array:
 @attrs.frozen
 class Struct:
     spelling: str
-    members: tuple[tuple[str, "Type"], ...]
+    members: "Members"
+
+
+@attrs.frozen
+class Union(Struct):
+    """Any member may be read after any other was written. A member's name may be a path, such as `fields.first`."""
+
+    views: tuple["Members", ...]
+    """The members again, grouped by what one initialiser may set."""
 
 
 @attrs.frozen
@@ -92,6 +105,7 @@ class Signature:
 
 
 Type = Number | Handle | Array | Struct | Pointer | Signature
+Members = tuple[tuple[str, Type], ...]
 
 
 @attrs.define(eq=False)
@@ -116,6 +130,8 @@ def declare(type_: Type | None, name: str) -> str:
     match type_:
         case None:
             return f"void {name}"
+        case BitField():
+            return f"{type_.spelling} {name} : {type_.integer.bits}"
         case Array(element, length):
             return declare(element, f"({name})[{length}]" if name.startswith("*") else f"{name}[{length}]")
         case Pointer(target, _, is_const):

@@ -23,8 +23,8 @@ def generate(seed: int) -> str:
         draft.add("declared", model.PIN, is_writable=False, is_static=True)
     for _ in range(2 * draft.hides_properties):
         _named_constant(draft)
-    for _ in range(draft.pick(0, 0, 1, 1, 2)):
-        declarations.define_struct(draft)
+    for _ in range(draft.pick(0, draft.has_pc_types, 1, 1, 2)):
+        declarations.define_type(draft)
     for _ in range(draft.between(0, 4)):
         with contextlib.suppress(Risky):
             draft.one_of(_GLOBALS)

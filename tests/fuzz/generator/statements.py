@@ -18,7 +18,7 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
-from .patterns import arithmetic, hazards, idioms, inline_asm, repetition
+from .patterns import arithmetic, hazards, idioms, inline_asm, overlays, repetition
 from .values import ASSIGNMENT, UNARY, Risky, binary, compound, literal
 
 _DEEPEST = 5
@@ -36,7 +36,9 @@ def body(draft: Draft, most: int = 3) -> None:
 
 def statement(draft: Draft) -> None:
     has_room = len(draft.lines) < draft.last_line and draft.depth < _DEEPEST
-    makers = _SIMPLE | _COMPOUND | arithmetic.statements_for(draft) if has_room else _SIMPLE
+    makers = _SIMPLE
+    if has_room:
+        makers = _SIMPLE | _COMPOUND | arithmetic.statements_for(draft) | overlays.statements_for(draft)
     with contextlib.suppress(Risky):
         draft.one_of(makers)
 

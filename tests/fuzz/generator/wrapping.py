@@ -54,9 +54,11 @@ def _hash(draft: Draft) -> Value:
 def update(draft: Draft, target: str, type_: Number) -> str:
     """An expression that changes a target whose type wraps."""
     old = type_.value(target)
+    is_modular = type_.integer.is_wide_field and type_.low == 0  # What is stored does not depend on the width used.
+    any_width = old._replace(type=LONG) if is_modular else old
     if draft.chance(0.3):
         symbol = draft.pick("+", "-")
-        compound(old, symbol, literal(1))  # It is `Risky` if it may overflow.
+        compound(any_width, symbol, literal(1))  # It is `Risky` if it may overflow.
         return draft.pick(f"{target}{symbol * 2}", f"{symbol * 2}{target}")
     symbol, amount = draft.pick(*_OPERATORS), draft.pick(operand(draft, 0), constant(draft), literal(draft.pick(3, -2)))
     if symbol in ("<<", ">>"):
@@ -65,7 +67,7 @@ def update(draft: Draft, target: str, type_: Number) -> str:
         amount = binary(binary(amount, "&", literal(255)), "+", literal(1))
     elif symbol in ("*", "/") and not draft.is_fast and draft.chance(0.2):
         amount = literal(0.75 if symbol == "*" else 2.5)
-    return compound(old, symbol, amount)[0]
+    return compound(old if symbol in ("/", "%", ">>") else any_width, symbol, amount)[0]
 
 
 def counter_type(draft: Draft, *values: int) -> Integer:
