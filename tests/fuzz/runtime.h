@@ -1,6 +1,7 @@
 /* ic11's builtins, for gcc. `translation.py` has already turned strings, enums and device members into numbers and
    calls, and `oracle.py` writes constants.h. Only small system headers are included, which keeps a compile short. */
 
+#include <float.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -38,6 +39,8 @@ double fmod(double, double), fmin(double, double), fmax(double, double);
 #define M_PI pi
 #define PACKED __attribute__((packed))
 #define sizeof(...) ((Whole)(sizeof(__VA_ARGS__) / sizeof(Whole)))
+#undef offsetof
+#define offsetof(type, member) ((Whole)__builtin_offsetof(type, member) / 8)
 #define countof(array) ((Whole)(sizeof *&(array) / sizeof *(array)))  /* In bytes: the macro above needs a bracket. */
 
 /* Every way to repeat counts its steps, so that every run ends. */

@@ -148,6 +148,8 @@ class _Translator:
             return text[:-1]
         if text in ("<<", ">>") and not self.has_pc_types:
             return f"+ 0LL {text}"  # A comparison has only 32 bits.
+        if text.startswith(("FLT_", "DBL_")):
+            return f"((double){text})"
         if text.isidentifier():
             is_shared = text in _SHARED_NAMES or _STANDARD_MACRO.fullmatch(text)
             return self.types.get(text, text) if is_shared else self.prefix + text

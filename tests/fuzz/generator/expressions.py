@@ -23,7 +23,8 @@ _SPELLED = (
     Value('hash("ItemIronIngot")', True, INT.low, INT.high),
     Value('str("Ok")', True, 0, 2**16, type=BUILTIN),
     *(Value(name, False, 0.01, 60) for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas", "M_PI", "0.1f", ".25")),
-    *(Value(name, False) for name in ("NAN", "NAN", "INFINITY", "(-INFINITY)")),
+    *(Value(name, False, 1e-16, 4e38) for name in ("DBL_EPSILON", "FLT_EPSILON", "FLT_MAX")),
+    *(Value(name, False) for name in ("DBL_MAX", "DBL_MIN", "NAN", "NAN", "INFINITY", "(-INFINITY)")),
 )
 
 
@@ -187,6 +188,14 @@ def _measure(draft: Draft, is_integer: bool) -> Value:
     return Value(text, True, 1, model.cells_of(part.type), type=BUILTIN)
 
 
+def _offset(draft: Draft, is_integer: bool) -> Value:
+    type_ = draft.pick(*(each for each in draft.structs if is_measurable(draft, each)))
+    _, steps = draft.pick(*list(parts_of(type_))[1:])
+    path = "".join(f".{step}" if isinstance(step, str) else f"[{draft.between(0, step.length - 1)}]" for step in steps)
+    text = draft.pick(*[f"offsetof({type_.spelling}, {path[1:]})"] * 3, f"sizeof({type_.spelling})")
+    return Value(text, True, 0, model.cells_of(type_), type=BUILTIN)
+
+
 def _pointer_test(draft: Draft, is_integer: bool) -> Value:
     part = find_part(draft, lambda type_: isinstance(type_, Pointer))
     if draft.chance(0.2):
@@ -276,7 +285,7 @@ def _pure_call(draft: Draft, depth: int, is_integer: bool) -> Value:
     return result.value(text)
 
 
-_LEAVES = {_variable: 12, _reading: 5, constant: 1, _repetition: 1.5, _measure: 0.1, _pointer_test: 0.2}
+_LEAVES = {_variable: 12, _reading: 5, constant: 1, _repetition: 1.5, _measure: 0.1, _offset: 0.4, _pointer_test: 0.2}
 _COMPOUNDS = {_plain: 4, _identity: 4, _typed_operation: 4, _truth: 1, _pure_call: 2, _scaling: 0.5}
 _FAST_COMPOUNDS = _COMPOUNDS | {_scaling: 6, _dyadic: 1.5}
 

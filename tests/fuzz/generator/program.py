@@ -1,6 +1,7 @@
 """A whole program: its types, globals, functions and `main`."""
 
 import contextlib
+import re
 
 from .. import listing, readings
 from . import declarations, devices, integers, linkage, model, spelling, statements
@@ -11,7 +12,12 @@ from .patterns import inline_asm
 from .values import Risky
 
 _DEPTH = Number("int", True, 0, 3)
-_PC_HEADERS = ("#include <limits.h>", "#include <stdint.h>")
+_HEADERS = {
+    "float.h": r"FLT_|DBL_",
+    "limits.h": r"(INT|CHAR|SHRT)_(MIN|MAX|BIT)",
+    "stddef.h": r"offsetof|size_t",
+    "stdint.h": r"INT\d|int\d+_t",
+}
 _IN_ORDER = ("#ifndef IN_ORDER", "#define IN_ORDER(a, operator, b) ((a) operator (b))", "#endif")
 
 
@@ -33,8 +39,9 @@ def generate(seed: int) -> str:
             with contextlib.suppress(Risky):
                 draft.one_of(_FUNCTIONS)
     _main(draft)
-    preamble = _IN_ORDER if any("IN_ORDER" in line for line in draft.lines) else ()
-    lines = [*_PC_HEADERS * draft.has_pc_types, *preamble, *draft.lines]
+    text = "\n".join(draft.lines)
+    includes = [f"#include <{name}>" for name, use in _HEADERS.items() if re.search(use, text)]
+    lines = [*includes, *_IN_ORDER * ("IN_ORDER" in text), *draft.lines]
     if not draft.lines[0].endswith("main(void) {") and draft.chance(0.2):
         lines = linkage.split(draft, lines)
     modes = [listing.FAST_MATH] * draft.is_fast + [listing.PC_TYPES] * draft.has_pc_types
