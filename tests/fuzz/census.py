@@ -38,6 +38,7 @@ _SIGNS = {
     "products of 32 bits by 32": r"\* (?:0x[\dA-Fa-f]{7,8}U?|\d{7,10}u|\(uint32_t\))",
     "suffixed literals": r"\b(?:\d+|0x[\dA-F]+)(?:[uU]|LL?)\b",
     "limits": r"(?:INT\d*|CHAR|SHRT)_M(?:IN|AX)\b",
+    "num main": r"num main\(",
     "float.h": r"FLT_|DBL_",
     "offsetof": r"offsetof\(",
     "unsigned bit-fields": r"\b(?:unsigned|uint\d+_t) \w+ : \d+;",

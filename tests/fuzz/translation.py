@@ -128,6 +128,8 @@ class _Translator:
             inside = f"(Whole)({inside})"  # A whole property may be a subscript.
         elif node.text == "{" and "enum" in (_text(nodes, at - 1), _text(nodes, at - 2)):
             inside = f"{inside.rstrip().rstrip(',')}, {self.prefix}{node.start} = -1"  # Or gcc makes it unsigned.
+        elif node.text == "{" and _text(nodes, at - 2) == "main" and _text(nodes, at - 3) != "void":
+            inside += " return 0;"  # The prefix takes away the right to leave it out.
         return f"{node.text}{inside}{node.closer}"
 
     def arguments(self, nodes: list[Node], selectors: dict[int, str]) -> Iterator[str]:

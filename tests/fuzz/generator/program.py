@@ -126,7 +126,7 @@ def _definition(draft: Draft, name: str, signature: Signature, lines: int):
         for parameter, type_ in zip(names, signature.parameters, strict=True):
             draft.add(parameter, type_, is_writable=type_ is not _DEPTH)
         yield names
-        if signature.result:
+        if signature.result and (name != "main" or draft.chance(0.5)):
             draft.write(statements.return_statement(draft))
 
 
@@ -251,7 +251,7 @@ _FUNCTIONS = {
 
 
 def _main(draft: Draft) -> None:
-    signature = Signature("", draft.pick(None, None, model.DIGIT), (), is_pure=False)
+    signature = Signature("", draft.pick(None, None, None, model.DIGIT, model.REAL), (), is_pure=False)
     draft.is_in_main = True
     with _definition(draft, "main", signature, draft.pick(8, 14, 20, 28)):
         for _ in range(draft.between(1, 3)):
@@ -260,7 +260,7 @@ def _main(draft: Draft) -> None:
         if draft.chance(0.2):
             _work(draft)
             if draft.chance(0.15):
-                draft.write("static int starts; if (++starts < 3) main();")
+                draft.write("static int starts; if (++starts < 3) (void)main();")
                 statements.write_device(draft)
             return
         pause = draft.pick("yield();", "yield();", "yield();", "sleep(2);")
