@@ -38,6 +38,8 @@ _SIGNS = {
     "products of 32 bits by 32": r"\* (?:0x[\dA-Fa-f]{7,8}U?|\d{7,10}u|\(uint32_t\))",
     "suffixed literals": r"\b(?:\d+|0x[\dA-F]+)(?:[uU]|LL?)\b",
     "limits": r"(?:INT\d*|CHAR|SHRT)_M(?:IN|AX)\b",
+    "Color as a type": r"\bColor \w",
+    "LogicType as a type": r"\bLogicType \w",
     "num main": r"num main\(",
     "float.h": r"FLT_|DBL_",
     "offsetof": r"offsetof\(",

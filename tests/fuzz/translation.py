@@ -18,8 +18,13 @@ from .asm_translation import hash_of, translate_asm
 from .listing import BITS_IN_A_CELL, PC_TYPES, files_of
 from .tokens import ASSIGNMENTS, Node, parse, split
 
-_TYPES = {"int": "Whole", "long": "Whole", "short": "Whole", "char": "Whole", "float": "double"}
-_PC_TYPES = {"long": "long long", "float": "double"}  # On Windows, `long` is too short.
+_TYPES = {**dict.fromkeys(("int", "long", "short", "char", "Color", "LogicType"), "Whole"), "float": "double"}
+_PC_TYPES = {
+    "long": "long long",
+    "Color": "int",
+    "LogicType": "Whole",
+    "float": "double",
+}  # On Windows, `long` is too short.
 _STANDARD_TYPES = {"size_t", *(f"{sign}int{width}_t" for sign in ("", "u") for width in (8, 16, 32, 64))}
 _STANDARD_MACRO = re.compile(r"[A-Z\d]+_(MIN|MAX|C|BIT)")
 _TYPE_WORDS = {

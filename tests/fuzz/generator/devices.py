@@ -13,6 +13,8 @@ _LABELS = ("Hall", "Tank 2", "Küche")
 _BATCH_READS = {"average": "Average", "sum": "Sum", "minimum": "Minimum", "maximum": "Maximum", "count": "Count"}
 _REAL_PROPERTIES = (*("Temperature", "Pressure", "Setting") * 3, "Pressure", "RatioOxygen", "Horizontal", "Ratio")
 _WRITTEN = ("Setting", "Setting", "Setting", "On", "On", "Mode", "Open", "Color")
+_CHOSEN = ("On", "Open", "Mode", "Setting")
+"""What a `LogicType` may hold."""
 _CELLS = 8
 
 
@@ -25,9 +27,18 @@ def handle(draft: Draft, type_: Handle, is_constant: bool = False) -> str:
             return f"d{draft.between(0, draft.pin_count - 1)}"
         case "id":
             return f"by_id(4000 + ({expressions.index(draft, 8)}))" if is_computed else f"by_id({draft.pick(77, 4001)})"
+        case "logic":
+            return f"LogicType.{draft.pick(*_CHOSEN)}"
         case "all":
             return f"all({_text(draft, _PREFABS, is_computed)})"
     return f"named({_text(draft, _PREFABS)}, {_text(draft, _LABELS, is_computed)})"
+
+
+def use_of(draft: Draft, type_: Handle, text: str) -> str:
+    """A statement whose effect shows which handle the text gives."""
+    if type_ == model.LOGIC:
+        return draft.pick(f"store(d0, {text}, 1);", f"d0.Setting = load(d1, {text});")
+    return f"{text}.On = 1;"
 
 
 def _text(draft: Draft, options: tuple[str, ...], is_computed: bool = False) -> str:
@@ -75,6 +86,9 @@ def _property_reading(draft: Draft, name: str) -> Value:
 
 
 def _computed_reading(draft: Draft, name: str) -> Value:
+    if draft.chance(0.5):
+        text = f"load({_device(draft)}, {_owner(draft, model.LOGIC)})"
+        return _from_pool(text, *(readings.PROPERTIES[each] for each in _CHOSEN))
     other = draft.pick("On", "Pressure", "Setting")
     text = f"load({_device(draft)}, {_either_logic(draft, name, other)})"
     return _from_pool(text, readings.PROPERTIES[name], readings.PROPERTIES[other])
@@ -123,7 +137,7 @@ def _other_reading(draft: Draft, name: str) -> Value:
 
 _READINGS = {
     _property_reading: 14,
-    _computed_reading: 0.3,
+    _computed_reading: 0.5,
     _slot_reading: 1,
     _batch_reading: 4,
     _memory_reading: 0.5,

@@ -116,6 +116,8 @@ def constant(draft: Draft, is_integer: bool) -> Value:
 
 def constant_of(draft: Draft, type_: Number) -> Value:
     type_ = model.TERM if type_ == model.TALLY else type_
+    if type_ == model.COLOR and draft.chance(0.7):
+        return Value(f"Color.{draft.pick('Blue', 'Green', 'Red', 'Purple')}", True, type_.low, type_.high)
     for _ in range(3):
         if (value := constant(draft, type_.is_integer)).is_within(type_.low, type_.high) or type_.integer.wraps:
             return value

@@ -50,19 +50,21 @@ TALLY = Number("long", True, -(2**42), 2**42, LONG)
 TERM = Number("int", True, -(2**20), 2**20)
 REAL = Number("num", False)
 LEVEL = Number("double", False, -1e6, 1e6)
-NUMBERS = (FLAG, FLAG, DIGIT, DIGIT, SMALL, SMALL, WORD, WIDE, TALLY, REAL, REAL, REAL, LEVEL)
+COLOR = Number("Color", True, 0, 11)
+NUMBERS = (COLOR, FLAG, FLAG, DIGIT, DIGIT, SMALL, SMALL, WORD, WIDE, TALLY, REAL, REAL, REAL, LEVEL)
 
 
 @attrs.frozen
 class Handle:
-    """A `Device` or a `Group`, of one kind."""
+    """What is only passed on until a builtin takes it, such as a `Device` or a `Group` of one kind."""
 
-    spelling: Literal["Device", "Group"]
-    kind: Literal["pin", "id", "all", "named"]
+    spelling: str
+    kind: Literal["pin", "id", "all", "named", "logic"]
 
 
 PIN, ID, ALL, NAMED = Handle("Device", "pin"), Handle("Device", "id"), Handle("Group", "all"), Handle("Group", "named")
-HANDLES = (PIN, PIN, ID, ALL, NAMED)
+LOGIC = Handle("LogicType", "logic")
+HANDLES = (PIN, PIN, ID, ALL, NAMED, LOGIC)
 
 
 @attrs.frozen

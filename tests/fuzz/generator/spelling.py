@@ -15,6 +15,7 @@ def take_names_of_properties(draft: Draft, source: str) -> str:
     selectors = list(dict.fromkeys(_BARE_SELECTOR.findall(source)))
     draft.random.shuffle(selectors)
     names = [name for name in dict.fromkeys(_OWN_NAME.findall(source)) if draft.chance(0.7)]
+    names = [name for name in names if not re.search(rf"LogicType {name}\b", source)]  # Its value is what is meant.
     macros = re.findall(r"#define (\w+)", source)
     renamed = {
         name: selector

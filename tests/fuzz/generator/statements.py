@@ -49,7 +49,8 @@ def show(draft: Draft, variable: Variable) -> None:
     if parts and not draft.signature.is_pure:
         part = draft.pick(*parts)
         text = read(draft, part).text
-        draft.write(f"{text}.On = 1;" if isinstance(part.type, Handle) else f"{devices.writer(draft).format(text)};")
+        is_handle = isinstance(part.type, Handle)
+        draft.write(devices.use_of(draft, part.type, text) if is_handle else f"{devices.writer(draft).format(text)};")
 
 
 def write_device(draft: Draft) -> None:
