@@ -12,6 +12,7 @@ PC_TYPES = "// Mode: PC types"
 FILE = "// File: "
 MAIN_FILE = "main.c"
 BITS_IN_A_CELL = 53
+NAME_TYPE = "const char *"
 
 
 def files_of(source: str) -> dict[str, str]:

@@ -10,7 +10,7 @@
 
 typedef long long Whole;
 typedef double num;
-typedef Whole Device;
+typedef Whole Device, Name;
 typedef struct { Whole prefab, label; } Group;
 typedef struct { Whole kind, owner, name, index, logic, mode; } Place;
 

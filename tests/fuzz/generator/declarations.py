@@ -17,7 +17,7 @@ _WORDS = (Number.of(UNSIGNED_LONG), Number("long long", True, 0, LARGEST_INTEGER
 
 
 def scalar_type(draft: Draft) -> Type:
-    return draft.pick(*(model.HANDLES if draft.chance(0.12) else draft.numbers))
+    return draft.pick(*(model.HANDLES if draft.chance(0.18) else draft.numbers))
 
 
 def value_type(draft: Draft) -> Type:
@@ -129,7 +129,7 @@ def define_static(draft: Draft, type_: Type, is_const: bool) -> None:
     is_zero = not is_const and may_be_zero(type_) and draft.chance(0.4)
     start = "" if is_zero else f" = {initializer(draft, type_, is_constant=True)}"
     storage = "static " * (draft.depth > 0 or draft.chance(0.3))
-    draft.write(f"{storage}{'const ' * is_const}{declare(type_, name)}{start};")
+    draft.write(f"{storage}{declare(type_, name, is_const)}{start};")
     draft.add(name, type_, is_writable=not is_const).is_static = True
 
 
@@ -141,7 +141,7 @@ def define_local(draft: Draft, type_: Type) -> str:
         start = value_of(draft, type_, draft.pick(0, 1, 1, 2), draft.depth).text
     innermost = type_.element if isinstance(type_, Array) else type_
     is_const = isinstance(innermost, Number | Struct | Handle) and draft.chance(0.15)
-    draft.write(f"{'const ' * is_const}{declare(type_, name)} = {start};")
+    draft.write(f"{declare(type_, name, is_const)} = {start};")
     draft.add(name, type_, is_writable=not is_const)
     return name
 

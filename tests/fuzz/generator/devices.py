@@ -1,12 +1,13 @@
 """Devices and groups, and every way to read and write them."""
 
+import contextlib
 from math import inf, isfinite
 
 from .. import readings
 from . import expressions, model
 from .draft import Draft
 from .model import Handle
-from .values import POSTFIX, Value, flag
+from .values import POSTFIX, Risky, Value, flag
 
 _PREFABS = ("StructureGasSensor", "StructureWallLight", "StructureVolumePump", "StructureLogicMemory")
 _LABELS = ("Hall", "Tank 2", "Küche")
@@ -29,19 +30,32 @@ def handle(draft: Draft, type_: Handle, is_constant: bool = False) -> str:
             return f"by_id(4000 + ({expressions.index(draft, 8)}))" if is_computed else f"by_id({draft.pick(77, 4001)})"
         case "logic":
             return f"LogicType.{draft.pick(*_CHOSEN)}"
+        case "prefab" | "label":
+            return f'"{draft.pick(*(_PREFABS if type_ == model.PREFAB else _LABELS))}"'
         case "all":
-            return f"all({_text(draft, _PREFABS, is_computed)})"
-    return f"named({_text(draft, _PREFABS)}, {_text(draft, _LABELS, is_computed)})"
+            return f"all({_text(draft, _PREFABS, is_computed, is_constant)})"
+    prefab = _text(draft, _PREFABS, is_constant=is_constant)
+    return f"named({prefab}, {_text(draft, _LABELS, is_computed, is_constant)})"
 
 
 def use_of(draft: Draft, type_: Handle, text: str) -> str:
     """A statement whose effect shows which handle the text gives."""
     if type_ == model.LOGIC:
         return draft.pick(f"store(d0, {text}, 1);", f"d0.Setting = load(d1, {text});")
+    if type_ == model.PREFAB:
+        return draft.pick(f"all({text}).On = 1;", f"d0.Setting = load_batch({text}, Pressure, Sum);")
+    if type_ == model.LABEL:
+        return draft.pick(f'named("{_PREFABS[1]}", {text}).On = 1;', f'store_named("{_PREFABS[1]}", {text}, On, 1);')
     return f"{text}.On = 1;"
 
 
-def _text(draft: Draft, options: tuple[str, ...], is_computed: bool = False) -> str:
+def _text(draft: Draft, options: tuple[str, ...], is_computed: bool = False, is_constant: bool = False) -> str:
+    type_ = model.PREFAB if options is _PREFABS else model.LABEL
+    with contextlib.suppress(Risky):
+        if not is_constant and draft.chance(0.7):
+            return expressions.read(draft, expressions.find_part(draft, lambda each: each == type_)).text
+    if is_computed and draft.chance(0.3):
+        return _owner(draft, type_)
     first, second = draft.pick(*options), draft.pick(*options)
     if is_computed:
         return f'({expressions.condition(draft, 0)}) ? hash("{first}") : hash("{second}")'

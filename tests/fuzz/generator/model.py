@@ -6,6 +6,7 @@ from typing import Literal
 
 import attrs
 
+from ..listing import NAME_TYPE
 from .integers import INT, LARGEST_INTEGER, LONG, Integer
 from .values import Value, signed_type
 
@@ -59,12 +60,13 @@ class Handle:
     """What is only passed on until a builtin takes it, such as a `Device` or a `Group` of one kind."""
 
     spelling: str
-    kind: Literal["pin", "id", "all", "named", "logic"]
+    kind: Literal["pin", "id", "all", "named", "logic", "prefab", "label"]
 
 
 PIN, ID, ALL, NAMED = Handle("Device", "pin"), Handle("Device", "id"), Handle("Group", "all"), Handle("Group", "named")
 LOGIC = Handle("LogicType", "logic")
-HANDLES = (PIN, PIN, ID, ALL, NAMED, LOGIC)
+PREFAB, LABEL = Handle(NAME_TYPE, "prefab"), Handle(NAME_TYPE, "label")
+HANDLES = (PIN, PIN, PIN, ID, ALL, NAMED, LOGIC, PREFAB, LABEL, LABEL)
 
 
 @attrs.frozen
@@ -128,7 +130,10 @@ class Function:
     is_called: bool = False
 
 
-def declare(type_: Type | None, name: str) -> str:
+def declare(type_: Type | None, name: str, is_const: bool = False) -> str:
+    if is_const:
+        text = declare(type_, name)
+        return text.replace(NAME_TYPE, f"{NAME_TYPE}const ") if text.startswith(NAME_TYPE) else f"const {text}"
     match type_:
         case None:
             return f"void {name}"
@@ -137,7 +142,9 @@ def declare(type_: Type | None, name: str) -> str:
         case Array(element, length):
             return declare(element, f"({name})[{length}]" if name.startswith("*") else f"{name}[{length}]")
         case Pointer(target, _, is_const):
-            return "const " * is_const + declare(target, f"*{name}")
+            return declare(target, f"*{name}", is_const)
+        case Handle(spelling) if spelling == NAME_TYPE:
+            return spelling + name
     return f"{type_.spelling} {name}".rstrip()
 
 
