@@ -44,6 +44,8 @@ _SIGNS = {
     "names as members": r"char \*(?:first|second|third)",
     "names in arrays": r"char \*(?:const )?\w+\[",
     "names as results": r"char \*\w+\(",
+    "attributes": r"\[\[",
+    "[[fallthrough]]": r"\[\[fallthrough",
     "num main": r"num main\(",
     "float.h": r"FLT_|DBL_",
     "offsetof": r"offsetof\(",

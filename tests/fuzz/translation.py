@@ -108,6 +108,8 @@ class _Translator:
             elif node.text == "include":
                 words.append(f'include "{self.prefix}{following[1:]}')
                 at += 2
+            elif node.text == "[" and _text(node.children, 0) == "[":  # An attribute, which gcc would ignore.
+                at += 1
             elif node.text == "asm":
                 words.append(translate_asm(nodes[at + 1].children, lambda operand: self.sequence(operand, "")))
                 at += 2

@@ -47,6 +47,7 @@ def generate(seed: int) -> str:
     modes = [listing.FAST_MATH] * draft.is_fast + [listing.PC_TYPES] * draft.has_pc_types
     source = "".join(f"{line}\n" for line in (*modes, *lines))
     source = spelling.take_names_of_properties(draft, source) if draft.hides_properties else source
+    source = spelling.add_attributes(draft, source) if draft.chance(0.15) else source
     return source if draft.has_pc_types else integers.loosen(source)
 
 

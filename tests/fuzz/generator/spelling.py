@@ -8,6 +8,15 @@ from .draft import Draft
 _OWN_NAME = re.compile(r"\b(?:LIMIT|PHASE|Record|setting|kept|value|given|work|result|i)\d+\b")
 _BARE_SELECTOR = re.compile(r", ((?!Color|Device|Group)[A-Z][a-z]+)[,)]")
 """A program's own `Color` would hide the game's enum, and the other two are types."""
+_TYPE = r"(?:num|int|bool|double|Device)"
+_ATTRIBUTES = {
+    rf"(?m)^(?=(?:static )?(?:{_TYPE}|void) \w+\(.*\{{$)": ("[[gnu::noinline]] ", '[[deprecated("a ]] b")]] '),
+    rf"(?m)(?:^|(?<=    ))(?=(?:static |const )*{_TYPE} \w+ =)": ("[[maybe_unused]] ", "[[]] [[maybe_unused,]] "),
+    rf"(?<=[( ])(?={_TYPE} given\d+[,)])": ("[[maybe_unused]] ",),
+    r"(?<=\d)(?= = \{)": (" [[maybe_unused]]",),
+    r"(?<=[;}])(?<!break;)(?=\n *(?:case |default:))": (" [[fallthrough]];",),
+}
+"""What may be put at each kind of place."""
 
 
 def take_names_of_properties(draft: Draft, source: str) -> str:
@@ -23,3 +32,10 @@ def take_names_of_properties(draft: Draft, source: str) -> str:
         if name not in macros or f".{selector}" not in source
     }
     return rename(source, renamed)
+
+
+def add_attributes(draft: Draft, source: str) -> str:
+    for place, attributes in _ATTRIBUTES.items():
+        pieces = re.split(place, source)
+        source = pieces[0] + "".join(draft.pick(*attributes) * draft.chance(0.6) + piece for piece in pieces[1:])
+    return source
