@@ -46,6 +46,8 @@ _SIGNS = {
     "names as results": r"char \*\w+\(",
     "attributes": r"\[\[",
     "[[fallthrough]]": r"\[\[fallthrough",
+    "settings that are edited": listing.EDITED,
+    "globals that start from a setting": r"tuned\d+[^;\n]* = [^;\n]*setting",
     "num main": r"num main\(",
     "float.h": r"FLT_|DBL_",
     "offsetof": r"offsetof\(",

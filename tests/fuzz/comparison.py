@@ -11,6 +11,7 @@ from ic11_emulator.game.tables import prefab_named, prefab_with_hash
 
 from . import readings
 from .configurations import Configuration, compile_program
+from .listing import edit_output
 from .watchdog import Hang, deadline
 from .world import Effect, Kind, Place, Trace, run_chip
 
@@ -59,7 +60,7 @@ def check(source: str, references: list[Trace], configuration: Configuration, fi
 def compare(source: str, references: list[Trace], text: str, host: str) -> Finding | None:
     for reference in references:
         if reference.effects:
-            actual = run_chip(text, host, reference, source)
+            actual = run_chip(edit_output(text, source), host, reference, source)
             if finding := _wrong_effect(reference, actual) or _wrong_read(source, reference, actual):
                 return finding._replace(detail=f"in world {reference.seed}, {finding.detail}")
     return None

@@ -103,6 +103,13 @@ def test_a_read_outside_its_guard_faults(access, guard):
     assert all("is missing in this tick" in ending for ending in endings)
 
 
+def test_a_folded_setting_is_noticed():
+    source = "volatile const int gain = 7000;  // Edited to 3\nvoid main(void) { d0.On = gain; }"
+    (references,) = oracle.run_programs([source])
+    assert compare(source, references, "define gain 7000\ns d0 On gain", "housing") is None
+    assert "should be d0.On = 3.0" in str(compare(source, references, "define gain 7000\ns d0 On 7000", "housing"))
+
+
 def test_the_source_stops_at_its_own_fault():
     (references,) = oracle.run_programs(["void main(void) { d0.On = 1; d0.On = d0.slot[-1].Open; d0.On = 2; }"])
     assert {(len(reference.effects), reference.ending) for reference in references} == {(1, "fault")}

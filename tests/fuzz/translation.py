@@ -15,7 +15,7 @@ from pathlib import Path
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from .asm_translation import hash_of, translate_asm
-from .listing import BITS_IN_A_CELL, NAME_TYPE, PC_TYPES, files_of
+from .listing import BITS_IN_A_CELL, NAME_TYPE, PC_TYPES, edit_source, files_of
 from .tokens import ASSIGNMENTS, Node, parse, split
 
 _TYPES = {**dict.fromkeys(("int", "long", "short", "char", "Color", "LogicType"), "Whole"), "float": "double"}
@@ -52,7 +52,7 @@ _SHARED_NAMES = {
     *CONSTANTS,
     *re.findall(r"#define (\w+)", _HEADER),
     *re.findall(r"(\w+)\(double", _HEADER),
-    *("break", "continue", "static", "extern", "inline", "typedef", "volatile", "define", "ifndef", "endif", "undef"),
+    *("break", "continue", "static", "extern", "inline", "typedef", "define", "ifndef", "endif", "undef"),
     *("pragma", "once", "NULL"),
 }
 _OVERLAID_STRUCT = re.compile(r"(union [\w ]*\{[^{}]*struct \{)((?:[\w ]+: *\d+;)+) *\}")
@@ -70,6 +70,7 @@ _SELECTORS = {
 
 def translate(source: str, prefix: str) -> dict[str, str]:
     """The text of each file. A header must be saved with the prefix before its name."""
+    source = edit_source(source).replace("volatile const", "const")  # Then gcc takes a setting in an initialiser.
     source = re.sub(r"(?m)^#include <.*$", "", source).replace("long long", "long").replace(NAME_TYPE, "Name ")
     source = re.sub(r'"[ \t]+"', "", source)
     source = _OVERLAID_STRUCT.sub(lambda match: f"{match[1]} {_laid_out_in_cells(match[2])} }}", source)

@@ -190,10 +190,14 @@ def _measure(draft: Draft, is_integer: bool) -> Value:
     return Value(text, True, 1, model.cells_of(part.type), type=BUILTIN)
 
 
+def designator(draft: Draft, steps: tuple[Step, ...]) -> str:
+    return "".join(f".{step}" if isinstance(step, str) else f"[{draft.between(0, step.length - 1)}]" for step in steps)
+
+
 def _offset(draft: Draft, is_integer: bool) -> Value:
     type_ = draft.pick(*(each for each in draft.structs if is_measurable(draft, each)))
     _, steps = draft.pick(*list(parts_of(type_))[1:])
-    path = "".join(f".{step}" if isinstance(step, str) else f"[{draft.between(0, step.length - 1)}]" for step in steps)
+    path = designator(draft, steps)
     text = draft.pick(*[f"offsetof({type_.spelling}, {path[1:]})"] * 3, f"sizeof({type_.spelling})")
     return Value(text, True, 0, model.cells_of(type_), type=BUILTIN)
 

@@ -57,6 +57,9 @@ def split(draft: Draft, lines: list[str]) -> list[str]:
         users = [user for user in definitions if user.mentions(each)]
         if len(users) == 1 and each.name != "main" and draft.chance(0.15 if each.is_function else 0.7):
             each.home = users[0].home
+    for setting, tuned in itertools.permutations(definitions, 2):
+        if tuned.name.startswith("tuned") and tuned.mentions(setting):
+            tuned.home = setting.home  # gcc must see the setting's value.
     aliases, taken = {}, set()
     for each in definitions:
         if seen_in := _place(draft, each, definitions, files):
