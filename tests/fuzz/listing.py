@@ -14,6 +14,10 @@ FILE = "// File: "
 MAIN_FILE = "main.c"
 EDITED = "// Edited to "
 _EDIT = re.compile(rf"= (\d+); +{EDITED}(\S+)")
+MATH_FUNCTION = (
+    r"\b(a?sin|a?cos|a?tan|atan2|sqrt|exp|log|log10|log2|pow|hypot|floor|ceil|trunc|round|fabs|fmod|fmin|fmax)"
+)
+"""Those of C, which may have an `f` after them."""
 BITS_IN_A_CELL = 53
 NAME_TYPE = "const char *"
 

@@ -28,6 +28,7 @@ Whole chip_bits(Whole, Whole, Whole), chip_with_bits(Whole, Whole, Whole, Whole)
 double sqrt(double), log(double), sin(double), cos(double), tan(double), asin(double), acos(double), atan(double);
 double floor(double), ceil(double), trunc(double), rint(double), fabs(double);
 double fmod(double, double), fmin(double, double), fmax(double, double);
+double hypot(double, double), log10(double), log2(double);
 
 #ifndef RUNTIME
 #define bool _Bool
@@ -123,6 +124,8 @@ static inline Place group_place(Group owner, _Bool is_slot, Whole index, Whole l
 #define atan2(a, b) chip_atan2(a, b)
 #define approx(a, b, tolerance) chip_approx(a, b, tolerance)
 #define isnan(a) (__builtin_isnan((double)(a)) != 0)
+#define isinf(a) (__builtin_isinf((double)(a)) != 0)
+#define isfinite(a) (__builtin_isfinite((double)(a)) != 0)
 #define xor(a, b) ((Whole)(a) ^ (Whole)(b))
 #define nor(a, b) (~((Whole)(a) | (Whole)(b)))
 #define bits(...) chip_bits(__VA_ARGS__)

@@ -15,7 +15,7 @@ from pathlib import Path
 from ic11_emulator.game.tables import CONSTANTS, ENUMS
 
 from .asm_translation import hash_of, translate_asm
-from .listing import BITS_IN_A_CELL, NAME_TYPE, PC_TYPES, edit_source, files_of
+from .listing import BITS_IN_A_CELL, MATH_FUNCTION, NAME_TYPE, PC_TYPES, edit_source, files_of
 from .tokens import ASSIGNMENTS, Node, parse, split
 
 _TYPES = {**dict.fromkeys(("int", "long", "short", "char", "Color", "LogicType"), "Whole"), "float": "double"}
@@ -72,6 +72,7 @@ def translate(source: str, prefix: str) -> dict[str, str]:
     """The text of each file. A header must be saved with the prefix before its name."""
     source = edit_source(source).replace("volatile const", "const")  # Then gcc takes a setting in an initialiser.
     source = re.sub(r"(?m)^#include <.*$", "", source).replace("long long", "long").replace(NAME_TYPE, "Name ")
+    source = re.sub(rf"{MATH_FUNCTION}f\(", r"\1(", source)  # A `float` is a `double`.
     source = re.sub(r'"[ \t]+"', "", source)
     source = _OVERLAID_STRUCT.sub(lambda match: f"{match[1]} {_laid_out_in_cells(match[2])} }}", source)
     translator = _Translator(prefix, set(re.findall(r"#define (\w+)\(", source)), PC_TYPES in source)

@@ -252,7 +252,7 @@ def shaped(draft: Draft, family: list, depth: int, is_integer: bool, **given: Va
                 return index(draft, draft.pick(4, 8, 8, 32, 53))
         return literal(power - (letter == "m"))
 
-    if family in (shapes.DYADIC, shapes.REGROUPED):
+    if family in (shapes.DYADIC, shapes.REGROUPED, shapes.COMPOSED, shapes.WHOLE_LOGARITHMS):
         return shapes.fill(draft.pick(*family), operand, draft.random, slip=0)
     return shapes.fill(draft.pick(*family), operand, draft.random, draft.pick(0, 0, 0.2), draft.is_fast)
 

@@ -59,6 +59,7 @@ def generate(seed: int) -> str:
     source = "".join(f"{line}\n" for line in (*modes, *lines))
     source = spelling.take_names_of_properties(draft, source) if draft.hides_properties else source
     source = spelling.add_attributes(draft, source) if draft.chance(0.15) else source
+    source = spelling.use_float_functions(source) if draft.chance(0.1) else source
     return source if draft.has_pc_types else integers.loosen(source)
 
 

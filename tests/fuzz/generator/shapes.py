@@ -50,6 +50,7 @@ REAL = _parse("""
     sin(x); cos(x); tan(x); asin(x); acos(x); atan(x); atan2(x, q); atan2(q, x); mod(x, y); mod(x, k); mod(u, 1000)
     fmod(x, y); fmod(x, k); fmod(u, q); fabs(x); fmin(x, y); fmax(x, y); fmax(x, a); lerp(x, y, z); lerp(a, b, x)
     sgn(x); ratio(x, y); ratio(x, y); y if isnan(x) else x; x if x == x else a; x + 0.1 + 0.2; x * 0.1 * 10
+    x if isfinite(x) else y; a if isinf(x) else x; x - x if isfinite(x) else a; x * 0 if not isinf(x) else a
 """)
 
 SCALES = (7, 29, 49, 57, 60, 100, 100, 255, 1000)
@@ -68,6 +69,15 @@ REGROUPED = _parse("""
     (n * g / h + 0.5) * 0.1
 """)
 """Arithmetic on `num` that --fast-math may change in its last digits."""
+
+COMPOSED = _parse("hypot(r, n); hypot(r, 1e17); hypot(r, r); log10(x); log10(u); log2(x); log2(u); log2(q)")
+"""Functions that the chip lacks, whose last digits are therefore not C's."""
+
+WHOLE_LOGARITHMS = _parse("""
+    floor(log10(abs(n) + 1)); floor(log10(num(1000 if c else 999))); ceil(log10(pow(10, t % 16))); log2(1 << s)
+    floor(log2(i & 4294967295 | 1)); ceil(log2(abs(n) + 1)); log2(1.0 / (1 << s))
+""")
+"""The logarithm of a power of the base is exact, so these are too."""
 
 WRAPPING = _parse("""
     e + f; e - f; e * f; e / q; e % q; e & f; e | f; e ^ f; e << t; e >> t; -e; ~e; not e; e if c else f; e + i; i - e
@@ -88,6 +98,7 @@ CONDITIONS = _parse("""
     x > a and x < b; x < a or x > b; x < a or x >= a; x > a and x > b; i == a or i == b; c and (d or x > y)
     (x if c else y) > a; (a if c else b) == a; not (a if c else 0); isnan(x); not isnan(x); approx(x, y, 0.5)
     not approx(x, a, 0.1); approx(x, y, z); isnan(ratio(x, y)); c if d else x < y; min(x, y) < a
+    isfinite(x); not isfinite(x); isinf(x); isinf(ratio(x, y)); isfinite(log(u)); isfinite(x) and not (x < a)
 """)
 
 _SYMBOLS = {
@@ -114,6 +125,7 @@ _SYMBOLS = {
     ast.Invert: "~",
 }
 _KINDRED = ("+ - *", "/ %", "<< >>", "& | ^", "&& ||", "< <= > >= == !=", "min max fmin fmax", "floor ceil trunc round")
+_KINDRED += ("isnan isinf isfinite",)
 _RELATIVES = {word: family.split() for family in _KINDRED for word in family.split()}
 
 

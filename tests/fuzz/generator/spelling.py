@@ -2,6 +2,7 @@
 
 import re
 
+from ..listing import MATH_FUNCTION
 from ..tokens import rename
 from .draft import Draft
 
@@ -39,3 +40,7 @@ def add_attributes(draft: Draft, source: str) -> str:
         pieces = re.split(place, source)
         source = pieces[0] + "".join(draft.pick(*attributes) * draft.chance(0.6) + piece for piece in pieces[1:])
     return source
+
+
+def use_float_functions(source: str) -> str:
+    return re.sub(rf"{MATH_FUNCTION}\(", r"\1f(", source)

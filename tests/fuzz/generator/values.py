@@ -204,7 +204,7 @@ def call(name: str, *args: Value) -> Value:
         return Value(f"fabs({(cast('num', x) if is_integer else x).inside(UNARY)} / {y.inside(UNARY)})", False)
     if name == "abs" and x.is_integer and x.type in _UNSIGNED and x.high > INT.high:
         return call(name, widen(x))  # C's takes an `int`.
-    if name in ("isnan", "approx"):
+    if name in ("isnan", "isinf", "isfinite", "approx"):
         return flag(text)
     if name in ("xor", "nor", "bits", "with_bits"):
         require(is_integer)

@@ -11,7 +11,7 @@ from ..values import UNARY, Value, binary, convert, literal, require
 
 
 def statements_for(draft: Draft) -> dict[Callable[[Draft], None], float]:
-    makers = {_sweep: 8, _approximation: 4} if draft.is_fast else {_sweep: 0.2}
+    makers = {_sweep: 8, _approximation: 4} if draft.is_fast else {_sweep: 0.2, _composed_function: 0.7}
     if draft.has_pc_types:
         makers |= {_shown_change: 3, _rolling_value: 2, _wrapping_loop: 1.2, _converting_switch: 0.4}
     return makers
@@ -34,6 +34,12 @@ def _approximation(draft: Draft) -> None:
     """The last digits are not settled, so nothing may depend on them."""
     draft.require_effects()
     draft.write(f"d0.{readings.APPROXIMATE} = {expressions.shaped(draft, shapes.REGROUPED, 1, False)};")
+
+
+def _composed_function(draft: Draft) -> None:
+    draft.require_effects()
+    place, family = draft.pick((readings.APPROXIMATE, shapes.COMPOSED), ("Setting", shapes.WHOLE_LOGARITHMS))
+    draft.write(f"d0.{place} = {expressions.shaped(draft, family, 1, False)};")
 
 
 def _shown_change(draft: Draft) -> None:
