@@ -52,6 +52,7 @@ _SIGNS = {
     "hypot": r"hypotf?\(",
     "log10 and log2": r"log(?:10|2)f?\(",
     "sqrtf and the like": rf"{listing.MATH_FUNCTION}f\(",
+    "static locals that start from a setting": r"    static .*tuned\d",
     "num main": r"num main\(",
     "float.h": r"FLT_|DBL_",
     "offsetof": r"offsetof\(",

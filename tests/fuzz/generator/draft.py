@@ -44,6 +44,7 @@ class Draft:
         """Whether the program is for --fast-math. It then has no NaN, and no result that regrouping could change."""
         self.has_pc_types = self.chance(0.4)
         """Whether gcc takes the integer types as they are written. Only then may the program use the unsigned ones."""
+        self.has_several_files = self.chance(0.22)
         self.hides_properties = self.chance(0.15)
         """Whether the program's own names will include those of properties, which it then often spells bare."""
         self.numbers = NUMBERS

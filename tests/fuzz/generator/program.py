@@ -9,18 +9,15 @@ from .draft import Draft
 from .expressions import (
     arguments,
     condition,
-    constant,
-    designator,
     direct_call,
     initializer,
-    may_be_zero,
     number,
     test,
     value_of,
 )
-from .model import Array, Function, Number, Pointer, Signature, Type, declare, parts_of
-from .patterns import inline_asm
-from .values import Risky, Value, binary, literal, require, unary
+from .model import Array, Function, Number, Pointer, Signature, Type, declare
+from .patterns import inline_asm, settings
+from .values import Risky
 
 _DEPTH = Number("int", True, 0, 3)
 _HEADERS = {
@@ -53,7 +50,7 @@ def generate(seed: int) -> str:
     text = "\n".join(draft.lines)
     includes = [f"#include <{name}>" for name, use in _HEADERS.items() if re.search(use, text)]
     lines = [*includes, *_IN_ORDER * ("IN_ORDER" in text), *draft.lines]
-    if not draft.lines[0].endswith("main(void) {") and draft.chance(0.2):
+    if draft.has_several_files and not draft.lines[0].endswith("main(void) {"):
         lines = linkage.split(draft, lines)
     modes = [listing.FAST_MATH] * draft.is_fast + [listing.PC_TYPES] * draft.has_pc_types
     source = "".join(f"{line}\n" for line in (*modes, *lines))
@@ -79,40 +76,6 @@ def _global_pointer(draft: Draft) -> None:
     draft.add(name, pointer, is_static=True)
 
 
-def _setting(draft: Draft) -> None:
-    name, value = draft.name("setting"), constant(draft, draft.chance(0.5))
-    if not value.is_bounded:
-        raise Risky
-    draft.write(f"volatile const {declare(Number.holding(value), name)} = {value};")
-    draft.add(name, Number.holding(value), is_writable=False, is_static=True)
-
-
-def _edited_setting(draft: Draft) -> None:
-    """What the compiler sees is not what the program runs with, also in the variables that start from it."""
-    name, original = draft.name("setting"), 7000 + len(draft.lines)
-    edited = literal(draft.pick(0, 1, 3, -2, 300, 0.5, -2.5))
-    type_ = Number("int" if edited.is_integer else "num", edited.is_integer, -3, original)
-    draft.write(f"volatile const {declare(type_, name)} = {original};  {listing.EDITED}{edited}")
-    draft.add(name, type_, is_writable=False, is_static=True)
-    for _ in range(draft.between(0, 2)):
-        _tuned_global(draft, type_.value(name))
-
-
-def _tuned_global(draft: Draft, setting: Value) -> None:
-    name, type_ = draft.name("tuned"), draft.pick(*draft.structs, *draft.numbers, Array(model.REAL, 3), model.REAL)
-    number_type, steps = draft.pick(*(each for each in parts_of(type_) if isinstance(each[0], Number)))
-    starts = (setting, binary(setting, "*", literal(2)), unary("-", setting), binary(setting, ">", literal(1)))
-    takes_integers = number_type.integer.wraps and setting.is_integer
-    start = draft.pick(
-        *(each for each in starts if takes_integers or each.is_within(number_type.low, number_type.high))
-    )
-    require(may_be_zero(type_))
-    text = f"{{{designator(draft, steps)} = {start}}}" if steps else start
-    is_const = draft.chance(0.3)
-    draft.write(f"{declare(type_, name, is_const)} = {text};")
-    draft.add(name, type_, is_writable=not is_const, is_static=True)
-
-
 def _named_constant(draft: Draft) -> None:
     name, value = draft.name("LIMIT"), draft.between(-1, 9)
     spellings = (f"#define {name} ({value})", f"enum {{ {name} = {value} }};", f"constexpr int {name} = {value};")
@@ -130,8 +93,8 @@ _GLOBALS = {
     _global_value: 6,
     _global_array: 4,
     _global_pointer: 1,
-    _setting: 0.6,
-    _edited_setting: 1.2,
+    settings.setting: 0.6,
+    settings.edited_setting: 1.2,
     _named_constant: 0.6,
     _named_pin: 0.6,
 }

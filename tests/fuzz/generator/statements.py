@@ -18,7 +18,7 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
-from .patterns import arithmetic, hazards, idioms, inline_asm, overlays, repetition
+from .patterns import arithmetic, hazards, idioms, inline_asm, overlays, repetition, settings
 from .values import ASSIGNMENT, UNARY, Risky, binary, compound, literal
 
 _DEEPEST = 5
@@ -256,6 +256,10 @@ def _assembly(draft: Draft) -> None:
     inline_asm.assembly(draft)
 
 
+def _tuned_local(draft: Draft) -> None:
+    settings.tuned_local(draft)
+
+
 def _repeat(draft: Draft) -> None:
     repetition.repetition(draft)
 
@@ -287,4 +291,5 @@ _COMPOUND = {
     _repeat: 3,
     _hazard: 1.5,
     _assembly: 1.2,
+    _tuned_local: 0.7,
 }
