@@ -29,6 +29,7 @@ double sqrt(double), log(double), sin(double), cos(double), tan(double), asin(do
 double floor(double), ceil(double), trunc(double), rint(double), fabs(double);
 double fmod(double, double), fmin(double, double), fmax(double, double);
 double hypot(double, double), log10(double), log2(double);
+void *memset(void *, int, size_t), *memcpy(void *, const void *, size_t);
 
 #ifndef RUNTIME
 #define bool _Bool
@@ -39,10 +40,10 @@ double hypot(double, double), log10(double), log2(double);
 #define INFINITY __builtin_inf()
 #define M_PI pi
 #define PACKED __attribute__((packed))
-#define sizeof(...) ((Whole)(sizeof(__VA_ARGS__) / sizeof(Whole)))
+#define CELLS(...) ((Whole)(sizeof(__VA_ARGS__) / sizeof(Whole)))
 #undef offsetof
 #define offsetof(type, member) ((Whole)__builtin_offsetof(type, member) / 8)
-#define countof(array) ((Whole)(sizeof *&(array) / sizeof *(array)))  /* In bytes: the macro above needs a bracket. */
+#define countof(array) ((Whole)(sizeof(array) / sizeof *(array)))
 
 /* Every way to repeat counts its steps, so that every run ends. */
 #define while(...) while (world_step(), (__VA_ARGS__))

@@ -46,7 +46,9 @@ _TYPE_WORDS = {
 }
 _STATEMENT_WORDS = {"if", "else", "while", "do", "for", "switch", "case", "default", "return", "goto"}
 _HEADER = Path(__file__).with_name("runtime.h").read_text(encoding="utf-8")
+_BYTE_FUNCTIONS = ("memset", "memcpy")
 _SHARED_NAMES = {
+    *_BYTE_FUNCTIONS,
     *_TYPE_WORDS,
     *_STATEMENT_WORDS,
     *CONSTANTS,
@@ -160,6 +162,8 @@ class _Translator:
             return text[:-1]
         if text in ("<<", ">>") and not self.has_pc_types:
             return f"+ 0LL {text}"  # A comparison has only 32 bits.
+        if text == "sizeof":
+            return text if callee in _BYTE_FUNCTIONS else "CELLS"
         if text.startswith(("FLT_", "DBL_")):
             return f"((double){text})"
         if text.isidentifier():

@@ -25,6 +25,7 @@ _HEADERS = {
     "limits.h": r"(INT|CHAR|SHRT)_(MIN|MAX|BIT)",
     "stddef.h": r"offsetof|size_t",
     "stdint.h": r"INT\d|int\d+_t",
+    "string.h": r"memset|memcpy",
 }
 _IN_ORDER = ("#ifndef IN_ORDER", "#define IN_ORDER(a, operator, b) ((a) operator (b))", "#endif")
 

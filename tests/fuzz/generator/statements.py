@@ -18,7 +18,7 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
-from .patterns import arithmetic, hazards, idioms, inline_asm, overlays, repetition, settings
+from .patterns import arithmetic, hazards, idioms, inline_asm, overlays, repetition, settings, whole_objects
 from .values import ASSIGNMENT, UNARY, Risky, binary, compound, literal
 
 _DEEPEST = 5
@@ -260,6 +260,10 @@ def _tuned_local(draft: Draft) -> None:
     settings.tuned_local(draft)
 
 
+def _whole_object(draft: Draft) -> None:
+    whole_objects.operation(draft)
+
+
 def _repeat(draft: Draft) -> None:
     repetition.repetition(draft)
 
@@ -291,5 +295,6 @@ _COMPOUND = {
     _repeat: 3,
     _hazard: 1.5,
     _assembly: 1.2,
+    _whole_object: 1,
     _tuned_local: 0.7,
 }
