@@ -57,6 +57,7 @@ _SIGNS = {
     "memset with a byte other than 0": r"memset\([^;]*, (?:-1|1|0x\w+), [^,;]*sizeof",
     "memcpy": r"memcpy\(",
     "memcpy between integer types": r"memcpy\(recast",
+    "hashes of names that are passed": r'hash\((?!")',
     "num main": r"num main\(",
     "float.h": r"FLT_|DBL_",
     "offsetof": r"offsetof\(",

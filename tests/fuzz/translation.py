@@ -55,7 +55,7 @@ _SHARED_NAMES = {
     *re.findall(r"#define (\w+)", _HEADER),
     *re.findall(r"(\w+)\(double", _HEADER),
     *("break", "continue", "static", "extern", "inline", "typedef", "define", "ifndef", "endif", "undef"),
-    *("pragma", "once", "NULL"),
+    *("pragma", "once"),
 }
 _OVERLAID_STRUCT = re.compile(r"(union [\w ]*\{[^{}]*struct \{)((?:[\w ]+: *\d+;)+) *\}")
 _BATCH_READS = ("average", "sum", "minimum", "maximum", "count")
@@ -162,6 +162,8 @@ class _Translator:
             return text[:-1]
         if text in ("<<", ">>") and not self.has_pc_types:
             return f"+ 0LL {text}"  # A comparison has only 32 bits.
+        if text == "NULL":
+            return "0"  # A name is a number here.
         if text == "sizeof":
             return text if callee in _BYTE_FUNCTIONS else "CELLS"
         if text.startswith(("FLT_", "DBL_")):

@@ -210,6 +210,13 @@ def _pointer_test(draft: Draft, is_integer: bool) -> Value:
     return flag(f"({read(draft, part)} {draft.pick('==', '!=')} {address(draft, part.type).inside(UNARY)})")
 
 
+def _name_test(draft: Draft, is_integer: bool) -> Value:
+    part = find_part(draft, lambda type_: type_ in (model.PREFAB, model.LABEL))
+    name, other = read(draft, part), value_of(draft, part.type, 0)
+    tests = (f"({name} {draft.pick('==', '!=')} {draft.pick(other, other, 'NULL')})", f"(!{name})")
+    return draft.pick(*map(flag, tests), Value(f"hash({name})", True, INT.low, INT.high, type=BUILTIN))
+
+
 def shaped(draft: Draft, family: list, depth: int, is_integer: bool, **given: Value) -> Value:
     """A shape of the family, with the letters that are not `given` filled at random."""
     power = 2 ** draft.pick(1, 1, 2, 3, 4, 8, 31)
@@ -291,7 +298,16 @@ def _pure_call(draft: Draft, depth: int, is_integer: bool) -> Value:
     return result.value(text)
 
 
-_LEAVES = {_variable: 12, _reading: 5, constant: 1, _repetition: 1.5, _measure: 0.1, _offset: 0.4, _pointer_test: 0.2}
+_LEAVES = {
+    _variable: 12,
+    _reading: 5,
+    constant: 1,
+    _repetition: 1.5,
+    _measure: 0.1,
+    _offset: 0.4,
+    _name_test: 0.4,
+    _pointer_test: 0.2,
+}
 _COMPOUNDS = {_plain: 4, _identity: 4, _typed_operation: 4, _truth: 1, _pure_call: 2, _scaling: 0.5}
 _FAST_COMPOUNDS = _COMPOUNDS | {_scaling: 6, _dyadic: 1.5}
 
