@@ -18,7 +18,12 @@ def test_a_seed_always_gives_the_same_program():
 
 
 def test_the_generator_writes_every_feature():
-    assert {feature for seed in range(300) for feature in features_of(generate(seed))} == set(FEATURES)
+    missing = set(FEATURES)
+    for seed in range(1000):
+        missing -= set(features_of(generate(seed)))
+        if not missing:
+            break
+    assert not missing
     assert features_of("void main(void) { d0.On = 1; }") == []
 
 

@@ -15,7 +15,6 @@ _ATTRIBUTES = {
     rf"(?m)(?:^|(?<=    ))(?=(?:static |const )*{_TYPE} \w+ =)": ("[[maybe_unused]] ", "[[]] [[maybe_unused,]] "),
     rf"(?<=[( ])(?={_TYPE} given\d+[,)])": ("[[maybe_unused]] ",),
     r"(?<=\d)(?= = \{)": (" [[maybe_unused]]",),
-    r"(?<=[;}])(?<!break;)(?=\n *(?:case |default:))": (" [[fallthrough]];",),
 }
 """What may be put at each kind of place."""
 

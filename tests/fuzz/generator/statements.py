@@ -200,7 +200,9 @@ def _switch(draft: Draft) -> None:
     pattern = devices.writer(draft) if not draft.signature.is_pure and draft.chance(0.3) else None
     with draft.block(f"switch ({subject})", exits=(*draft.exits, "break;")):
         for label in labels:
-            ending = "break;" if draft.chance(0.75) else ""
+            ending = (
+                "break;" if draft.chance(0.75) else "[[fallthrough]];" * (label != labels[-1] and draft.chance(0.4))
+            )
             if label != labels[-1] and draft.chance(0.12):
                 draft.write(label)
             elif pattern or draft.chance(0.6):
@@ -295,6 +297,6 @@ _COMPOUND = {
     _repeat: 3,
     _hazard: 1.5,
     _assembly: 1.2,
-    _whole_object: 1,
+    _whole_object: 1.5,
     _tuned_local: 0.7,
 }
