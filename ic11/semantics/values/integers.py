@@ -17,6 +17,9 @@ from ic11.semantics.values.constants import number_of
 from ic11.semantics.values.ranges import Range, range_of
 from ic11_emulator.game.limits import INTEGER_LIMIT
 
+_MODULAR = (Op.ADD, Op.SUB, Op.MUL, Op.SLL, Op.AND, Op.OR, Op.XOR, Op.NOT)
+"""The low bits of their results depend only on the low bits of their operands, a shift's count aside."""
+
 
 def promoted(kind: Type) -> Type:
     """The type in which an integer is calculated with (C17 6.3.1.1)."""
@@ -47,6 +50,10 @@ def range_on_a_pc(kind: Type) -> Range:
 
 def narrow(value: Expression, target: Type) -> Expression:
     """Convert between integer types. One that wraps gives a PC's value even to a plain type, as in `int d = a - b`."""
+    return _fit(_low_word(value) if target.wraps and _may_lose_low_bits(value) else value, target)
+
+
+def _fit(value: Expression, target: Type) -> Expression:
     source, span = value.type, value.span
     must_fit = target.wraps or (source.wraps and target.width < LONG.width)
     if not must_fit or (reach := range_of(value)).within(range_on_a_pc(target)):
@@ -56,10 +63,42 @@ def narrow(value: Expression, target: Type) -> Expression:
     return Operation(span, target, recipes.wrapping(target.width, target.is_unsigned), [value])
 
 
+def _may_lose_low_bits(value: Expression) -> bool:
+    """Whether it rests on a product that a PC takes exactly, and that may be too long for the chip."""
+    match value:
+        case typed.Cast(operand=operand) if not value.type.wraps and operand.type.kind == "int":
+            return _may_lose_low_bits(operand)
+        case Operation(op=op, operands=[left, *rest]) if op in _MODULAR:
+            if value.type.width < LONG.width and not value.type.is_pattern:
+                return False
+            if op is Op.SLL:
+                return _size(left) * 2 ** min(_size(*rest), LONG.width) >= INTEGER_LIMIT or _may_lose_low_bits(left)
+            is_long = op is Op.MUL and _size(left) * _size(*rest) >= INTEGER_LIMIT
+            return is_long or True in [_may_lose_low_bits(each) for each in value.operands]
+    return False
+
+
+def _size(value: Expression) -> float:
+    return max(map(abs, range_of(value)))
+
+
+def _low_word(value: Expression) -> Expression:
+    """The low 32 bits of such a value, calculated in `unsigned`."""
+    if isinstance(value, typed.Cast):
+        return _low_word(value.operand)
+    assert isinstance(value, Operation) and isinstance(value.op, Op)
+    if value.op is Op.SLL:  # The count may be more than `unsigned` allows.
+        left, count = value.operands
+        return Operation(value.span, UNSIGNED, recipes.long_shift, [narrow(left, UNSIGNED), count])
+    return operate(value.op, [narrow(operand, UNSIGNED) for operand in value.operands], UNSIGNED, value.span)
+
+
 def operate(op: Op, operands: list[Expression], kind: Type, span: Span) -> Expression:
     """An operation on operands that have been converted to `kind`, or for a shift the first of them."""
     if op is Op.DIV:
         return Operation(span, kind, Op.TRUNC, [Operation(span, NUM, op, operands)])
+    if op is Op.AND and kind.is_unsigned and any(range_of(each).within(range_on_a_pc(UNSIGNED)) for each in operands):
+        operands = [_low_word(each) if _may_lose_low_bits(each) else each for each in operands]
     if not kind.wraps or op in (Op.AND, Op.OR, Op.XOR, Op.SRA):
         return Operation(span, kind, op, operands)
     if op is Op.NOT:
@@ -72,7 +111,7 @@ def operate(op: Op, operands: list[Expression], kind: Type, span: Span) -> Expre
         return Operation(span, kind, recipes.long_product, constant_last)
     if op is Op.SLL and range_of(left).high * 2 ** min(range_of(right).high, kind.width - 1) >= INTEGER_LIMIT:
         return Operation(span, kind, recipes.long_shift, operands)
-    return narrow(Operation(span, LONG, op, operands), kind)
+    return _fit(Operation(span, LONG, op, operands), kind)
 
 
 def warn_of_implicit_conversion(value: Expression, target: Type, log: Log) -> None:
