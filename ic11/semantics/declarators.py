@@ -186,6 +186,7 @@ def _enum(context: Context, node: nodes.Enum) -> Type:
                 raise CompileError.at(name.span, f"'{name.text}' is too large for 'int', which ends below 2^53")
         tag.has_negative |= value < 0
         kind = literal_type(value, is_pattern=True)
+        tag.has_large |= kind is not INT
         with context.recovering():
             context.scope.bind(name.text, Binding(Meaning.ENUMERATOR, name.span, kind, value=value))
     return Enum(tag)

@@ -162,7 +162,7 @@ class Tag:
         self.keyword, self.name, self.span, self.unit = keyword, name, span, unit
         self.is_defined = False  # True from the opening brace on.
         self.layout: Layout | None = None  # Set at a struct's closing brace.
-        self.has_negative = False  # Among an enum's constants.
+        self.has_negative = self.has_large = False  # Among an enum's constants. A large one is beyond a PC's `int`.
         self.is_faulty = False  # A member was refused, so others may seem to be missing.
 
     def __str__(self) -> str:
@@ -171,7 +171,7 @@ class Tag:
 
 class Enum(Integer):
     def __init__(self, tag: Tag) -> None:
-        super().__init__(str(tag), INT.width)
+        super().__init__(str(tag), LONG.width if tag.has_large else INT.width)
         self.tag = tag
         self.is_signed_as_field = tag.has_negative  # As with gcc, so that the fewest bits hold every constant.
 

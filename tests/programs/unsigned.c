@@ -54,6 +54,9 @@ int main(void) {
     unsigned high = big, rest = big;
     assert((high >>= 4) == 250000000 && (rest %= 7) == 3 && (high = big, high /= 3) == 1333333333);
 
+    enum Flag { TOP = 0x80000000u } flag = big & TOP;
+    assert(flag == TOP && flag == (big & TOP));
+
     int rounds = 0, difference = few - 7;
     for (size_t i = 3; i-- > 0;) rounds++;
     for (unsigned i = 2; i < 10; i--) rounds++;
