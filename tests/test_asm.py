@@ -70,6 +70,11 @@ PROGRAMS = {
         r"""asm("alias Setting r9\nmove Setting 0"); d1.Setting = d0.Setting;""",
         [3],
     ),
+    "an input changed through an alias": (
+        "",
+        r"""num x = d0.Setting; asm("alias t %0\nadd t t 1\ns d1 Setting t" :: "r"(x)); d1.Mode = x;""",
+        [4, 3],
+    ),
     "ra as a clobber": (
         r"""void k(void) { asm("s d1 On 1\ns d1 Lock 1\nmove ra 99" ::: "ra"); }""",
         "k(); d1.Setting = 5; k(); d1.Mode = 7; k();",

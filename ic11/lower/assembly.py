@@ -49,7 +49,11 @@ def _spell_glued_numbers(line: str, numbers: dict[int, str]) -> str:
 
 def _copy_written_inputs(block: Assembly, output_count: int) -> tuple[Assembly, int]:
     """An input that the text changes becomes an output that nothing reads, so that its variable keeps its value."""
-    written = {assembly.parse_line(line).destination for line in block.lines}
+    statements = [assembly.parse_line(line) for line in block.lines]
+    written = {statement.destination for statement in statements}
+    for statement in reversed(statements):
+        if statement.mnemonic == "alias" and written.intersection(statement.operands[:1]):
+            written.update(statement.operands[1:])
     constraints, fresh = list(block.constraints), itertools.count(output_count)
     for index, constraint in enumerate(constraints):
         if f"%{output_count + index}" in written and not constraint.isdigit():
