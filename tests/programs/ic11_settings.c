@@ -12,6 +12,7 @@ const num twice = GAIN * 2, same = GAIN;
 num chained = twice + same + derived.steps;
 struct { unsigned low : 2, high : 4; } packed = {1, STEPS};
 uint8_t wrapped = STEPS * 100;
+const num *chosen = &table[STEPS];
 int depth;
 
 int next(void) {
@@ -26,6 +27,6 @@ int main(int argc, char **argv) {
     assert(packed.low == 1 && packed.high == 3 && wrapped == 44 && next() == 4 && next() == 5);
     num total = 0;
     for (int i = 0; i < countof(table); i++) total += table[i];
-    assert(total == 32 && main(argc, argv) == 10);
+    assert(total == 32 && *chosen == 4 && main(argc, argv) == 10);
     return 0;
 }

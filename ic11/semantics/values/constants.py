@@ -82,6 +82,8 @@ def follows_settings(expression: Expression) -> bool:
             return True
         case typed.VariableUse(variable=variable) if variable.follows_settings and variable.type.qualifiers == CONST:
             return True
+        case typed.AddressOf(target=typed.Dereference(pointer=pointer)):
+            return follows_settings(pointer)
         case typed.Operation(op=Op() as op) if not op.is_pure:
             pass
         case typed.Cast() if expression.type.is_arithmetic and not expression.operand.type.is_arithmetic:
