@@ -107,7 +107,7 @@ double world_combine(Place place, Whole mode) {
     place.mode = mode;
     double value = world_read(place);
     unsigned long long draw = noise(effects, place) >> 12;
-    if (draw % 4 == 0) return tamed(mode == AVERAGE ? NAN : mode == MAXIMUM ? -INFINITY : 0);
+    if (draw % 4 == 0) return is_finite ? 0 : mode == AVERAGE ? NAN : mode == MAXIMUM ? -INFINITY : 0;
     double size = 1 + draw / 4 % 3;
     return mode == AVERAGE ? value / size : mode == SUM ? value * size : mode == COUNT ? size : value;
 }

@@ -222,7 +222,8 @@ class _World:
     def read_batch(self, place: Place) -> float:
         value, noise = self.read(place), self.noise(place) >> 12
         if noise % 4 == 0:
-            return self.tamed({MODES["Average"]: math.nan, MODES["Maximum"]: -math.inf}.get(place.mode, 0.0))
+            of_nothing = {} if self.is_finite else {MODES["Average"]: math.nan, MODES["Maximum"]: -math.inf}
+            return of_nothing.get(place.mode, 0.0)
         size = 1.0 + noise // 4 % 3
         return {MODES["Average"]: value / size, MODES["Sum"]: value * size, MODES["Count"]: size}.get(place.mode, value)
 

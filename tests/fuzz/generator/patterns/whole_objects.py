@@ -4,7 +4,7 @@ from .. import declarations, model, statements
 from ..draft import Draft
 from ..expressions import Part, find_part, index, may_be_zero, number, read
 from ..integers import WRAPPING
-from ..model import Array, BitField, Handle, Number, Pointer, Struct, Type, declare, parts_of
+from ..model import Array, Handle, Number, Pointer, Struct, Type, declare, parts_of
 from ..values import POSTFIX, require
 
 
@@ -15,14 +15,15 @@ def operation(draft: Draft) -> None:
 
 def _is_copyable(type_: Type) -> bool:
     """A copy of a pointer might outlive its target."""
-    return not isinstance(type_, BitField) and not any(isinstance(each, Pointer) for each, _ in parts_of(type_))
+    return not any(isinstance(each, Pointer) for each, _ in parts_of(type_))
 
 
 def _object(draft: Draft, to_write: bool) -> Part:
     if draft.chance(0.5):
         declarations.define_local(draft, declarations.array_type(draft))
-    kinds = (Array, Struct, Number) if draft.chance(0.15) else (Array, Struct)
-    return find_part(draft, lambda type_: isinstance(type_, kinds) and _is_copyable(type_), to_write=to_write)
+    if draft.chance(0.1):
+        return find_part(draft, lambda type_: type_ in draft.numbers, to_write=to_write)
+    return find_part(draft, lambda type_: isinstance(type_, Array | Struct) and _is_copyable(type_), to_write=to_write)
 
 
 def _spans(draft: Draft, type_: Type, *objects: str) -> list[str]:
