@@ -26,6 +26,7 @@ from ic11.diagnostics import CompileError, Log, quotas
 from ic11.preprocess import Token
 from ic11.syntax import nodes
 from ic11.syntax.attributes import without_attributes
+from ic11.syntax.game_names import with_game_names
 from ic11.syntax.keywords import classify
 from ic11.syntax.recovery import EXPECTED, Failure, expected, missing_semicolon, recover
 from ic11.syntax.tokens import CLOSERS, Tokens
@@ -36,7 +37,7 @@ _SPECIFIER_TYPES = ("type", "qualifier", "storage", "struct", "enum", "_Alignas"
 
 def parse(tokens: list[Token], type_names: Iterable[str], log: Log) -> list[nodes.Statement]:
     """The declarations of one file. `type_names` are the typedef names that need no declaration."""
-    text = Tokens(map(classify, without_attributes(tokens)), type_names, log)
+    text = Tokens(map(classify, with_game_names([*without_attributes(tokens)])), type_names, log)
     _check_nesting(text)
     rule: Any = _grammar()["recovering_external"]
     builder = TreeBuilder(text, log)
@@ -88,7 +89,17 @@ def _names_value(tokens: Tokens, position: int) -> bool:
     """Where a type could start, tells `Color.Red`, a call, and the property in `load(d0, (Color))` from a type."""
     outer, before, _, after, beyond = (tokens[at % len(tokens)].type for at in range(position - 2, position + 3))
     is_argument = outer in (",", "(") and (before, after) == ("(", ")") and beyond in (",", ")")
-    return is_argument or after == "." or (after == "(" and beyond != "*")
+    return is_argument or after == "." or (after == "(" and not (beyond == "*" and _has_suffix(tokens, position + 1)))
+
+
+def _has_suffix(tokens: Tokens, opening: int) -> bool:
+    """A declarator needs its parentheses only before `(` or `[`. So `Sound(*level);` is a call."""
+    depth = 0
+    for position in range(opening, len(tokens) - 1):
+        depth += (tokens[position].type == "(") - (tokens[position].type == ")")
+        if not depth:
+            return tokens[position + 1].type in ("(", "[")
+    return False
 
 
 def _variable(tokens: Tokens, position: int) -> int | None:

@@ -29,6 +29,9 @@ int main(void) {
     enum Vent own = SHUT;
     GasType half = 0.5;
     Sound(3);
+    Sound(*first);
+    Color (*rows)[1] = &(Color[]){Color.Red};
+    assert(**rows == Color.Red);
     int Color = Sound(2);
     Color *= 2;
     assert(own == 7 && half == 0.5 && Color == 6 && (Color) - 1 == 5);

@@ -120,6 +120,12 @@ def member_names(enum: str) -> Mapping[int, str]:
     return {value: name for name, value in reversed(list(ENUMS[enum].items()))}
 
 
+def current_name(enum: str, name: str) -> str | None:
+    """The member of an enum that has or had this name."""
+    spellings = (name, name.replace("Volatiles", "Methane")) if enum == "LogicType" else (name,)
+    return next((spelling for spelling in spellings if spelling in ENUMS[enum]), None)
+
+
 def prefab_version() -> str:
     """The version of the game that the prefabs come from, which may be older than `GAME_VERSION`."""
     return str(_read("devices.json")["game_version"])

@@ -9,7 +9,7 @@ from ic11.diagnostics import CompileError, Span, nearest, propose
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
-from ic11.semantics.devices.logic_names import NOUNS, look_up, selector
+from ic11.semantics.devices.logic_names import NOUNS, after_point, selector
 from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.library.strings import carried_hash, hash_of, string_of
 from ic11.semantics.typed import CONNECTIONS, Access, Compartment, Construction, Constructor, Expression, Handle, Part
@@ -81,12 +81,12 @@ def is_indexable(base: Expression) -> bool:
 def member(context: Context, base: Expression, name: nodes.Name, span: Span) -> Expression:
     """What follows the point after a handle or a slot."""
     if isinstance(base, Part):
-        logic = look_up(context, "LogicSlotType", name.text, name.span)
+        logic = after_point(context, name, "LogicSlotType")
         return _property([*base.operands, integer(name.span, logic)], span)
     if name.text == "slot":
         return Part(span, PART, Compartment.SLOTS, [base])
     if name.text != "memory":
-        logic = look_up(context, "LogicType", name.text, name.span, ("slot", "memory"))
+        logic = after_point(context, name, "LogicType", ("slot", "memory"))
         return _property([base, integer(name.span, logic)], span)
     if base.type.kind == "Group":
         raise CompileError.at(name.span, "a group has no 'memory': the chip reaches memory one device at a time")

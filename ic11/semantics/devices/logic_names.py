@@ -20,10 +20,10 @@ NOUNS = {
 }
 
 
-def look_up(context: Context, enum: str, name: str, span: Span, others: tuple[str, ...] = ()) -> int:
+def _look_up(context: Context, enum: str, name: str, span: Span, others: tuple[str, ...] = ()) -> int:
     """The value of a member of one of the game's enums. `others` are further names worth suggesting."""
     members = tables.ENUMS[enum]
-    if current := _current_name(enum, name):
+    if current := tables.current_name(enum, name):
         if current != name:
             context.log.warn("former-name", span, f"the game has renamed '{name}' to '{current}'")
         return members[current]
@@ -35,9 +35,9 @@ def look_up(context: Context, enum: str, name: str, span: Span, others: tuple[st
     raise CompileError.at(span, f"unknown {NOUNS[enum]} '{name}'{suggestion}")
 
 
-def _current_name(enum: str, name: str) -> str | None:
-    spellings = (name, name.replace("Volatiles", "Methane")) if enum == "LogicType" else (name,)
-    return next((spelling for spelling in spellings if spelling in tables.ENUMS[enum]), None)
+def after_point(context: Context, node: nodes.Name, enum: str, others: tuple[str, ...] = ()) -> int:
+    """The member in `door.Open` or `Color.Red`."""
+    return _look_up(context, enum, _spelt_name(context, node, enum) or node.text, node.span, others)
 
 
 def selector(context: Context, node: nodes.Expression, enum: str) -> typed.Expression:
@@ -46,7 +46,7 @@ def selector(context: Context, node: nodes.Expression, enum: str) -> typed.Expre
     name = _spelt_name(context, bare, enum)
     if name is None:
         return as_integer(context.value(node), f"a {NOUNS[enum]}")
-    number = look_up(context, enum, name, bare.span)
+    number = _look_up(context, enum, name, bare.span)
     if isinstance(bare, nodes.Name):
         _warn_of_hidden_variable(context, bare, enum, name, number)
     return integer(node.span, number)
@@ -55,13 +55,16 @@ def selector(context: Context, node: nodes.Expression, enum: str) -> typed.Expre
 def _spelt_name(context: Context, node: nodes.Expression, enum: str) -> str | None:
     """The member that the argument names, perhaps misspelt. None if it is an ordinary expression."""
     match node:
-        case nodes.Name(text=text) if _current_name(enum, text):
+        case nodes.Name(text=text) if tables.current_name(enum, text):
             return text
         case nodes.Member(base=nodes.Name(text=base)) if base == enum:
             return None
     if (string := string_of(context, node)) is not None:
         return string
-    if macro := next((name for name in _macros_behind(context, node) if _current_name(enum, name)), None):
+    if macro := next((name for name in _macros_behind(context, node) if tables.current_name(enum, name)), None):
+        if isinstance(node, nodes.Name):  # One that is not declared is likely to be another member, misspelt.
+            with context.unevaluated():
+                context.check(node)
         return macro
     if isinstance(node, nodes.Name) and node.text not in ("true", "false") and context.find(node) is None:
         return node.text

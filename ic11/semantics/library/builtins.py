@@ -165,7 +165,7 @@ def enum_member(context: Context, node: nodes.Member) -> Expression | None:
     enum = node.base
     if not isinstance(enum, nodes.Name) or enum.text not in tables.ENUMS or context.find(enum) is not None:
         return None
-    return integer(node.span, logic_names.look_up(context, enum.text, node.name.text, node.name.span))
+    return integer(node.span, logic_names.after_point(context, node.name, enum.text))
 
 
 def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
