@@ -83,7 +83,9 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         registers=output.registers,
         stack_cells=output.stack_cells,
         warnings=tuple(warnings),
-        settings={line: Setting(each.name, each.integer) for line, each in enumerate(optimized.program.settings)},
+        settings={
+            line: Setting(each.name, each.integer, each.limits) for line, each in enumerate(optimized.program.settings)
+        },
     )
     _check_size(compilation, options)
     return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)

@@ -78,6 +78,8 @@ class Setting(Literal):
     default: float
     integer: bool = False
     span: Span | None = None
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    """Those of its type."""
 
 
 @attrs.define(eq=False, repr=False)

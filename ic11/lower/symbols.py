@@ -17,7 +17,13 @@ class Symbols:
         self._globals: dict[typed.Variable, ir.Storage] = {}
         self._unfilled: list[typed.Variable] = []
         self.settings = {
-            variable: ir.Setting(variable.name, variable.cells[0], variable.type.is_integer, variable.span)
+            variable: ir.Setting(
+                variable.name,
+                variable.cells[0],
+                variable.type.is_integer,
+                variable.span,
+                (variable.type.low, variable.type.high),
+            )
             for variable in source.variables
             if variable.is_setting and variable.cells and isinstance(variable.cells[0], float)
         }

@@ -59,6 +59,13 @@ def test_what_cannot_be_set_is_refused_before_the_run(ic11, option, reason):
     assert reason in err
 
 
+@pytest.mark.parametrize(("kind", "low", "high"), [("uint8_t", 0, 255), ("bool", 0, 1), ("int", 1 - 2**53, 2**53 - 1)])
+def test_a_setting_stays_within_its_type(ic11, kind, low, high):
+    files = {"a.c": f"volatile const {kind} level = 1; void main(void) {{ d0.Setting = level; }}"}
+    statuses = [ic11(f"run a.c --set level={value}", files)[0] for value in (low - 1, low, high, high + 1)]
+    assert statuses == [2, 0, 0, 2]
+
+
 def test_a_scenario_changes_and_expects_each_chips_settings(ic11):
     program = "volatile const num level = 1; void main(void) { db.Setting = level; }"
     scenario = """format = 1

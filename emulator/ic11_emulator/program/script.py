@@ -38,6 +38,7 @@ class Setting:
 
     name: str
     is_whole: bool
+    limits: tuple[float, float]
 
 
 @attrs.frozen

@@ -6,7 +6,6 @@ from decimal import Decimal
 import attrs
 
 from ic11_emulator.errors import SetupError
-from ic11_emulator.game.limits import INTEGER_LIMIT
 from ic11_emulator.world.hosts import Host
 
 
@@ -31,8 +30,11 @@ def check_setting(host: Host, name: str, value: float) -> None:
         raise SetupError(f"the setting '{name}' must be a finite number")
     define = host.chip.program.defines.get(name)
     source = host.script.settings.get(define.line) if define else None
-    if source and source.is_whole and not (value % 1 == 0 and abs(value) < INTEGER_LIMIT):
+    if source and source.is_whole and value % 1:
         raise SetupError(f"the setting '{source.name}' is an integer, so it cannot be {value:g}")
+    if source and not source.limits[0] <= value <= source.limits[1]:
+        low, high = source.limits
+        raise SetupError(f"the setting '{source.name}' has a type that holds {low:.0f} to {high:.0f}, not {value:.16g}")
 
 
 def edit_setting(host: Host, name: str, value: float) -> None:
