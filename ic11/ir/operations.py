@@ -156,7 +156,7 @@ class Op(Enum):
 ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV})
 """The operations whose detail may be `INEXACT`."""
 
-ROUNDINGS = frozenset({Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND})
+ROUNDINGS = (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND)
 
 COMMUTATIVE = frozenset({Op.ADD, Op.MUL, Op.MIN, Op.MAX, Op.SEQ, Op.SNE, Op.AND, Op.OR, Op.XOR, Op.NOR})
 

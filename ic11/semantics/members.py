@@ -15,9 +15,7 @@ from ic11.semantics.types import INT, NUM, Array, Bits, Field, Integer, Layout, 
 from ic11.semantics.values.constants import require_integer
 from ic11.semantics.values.conversions import warn_of_bytes
 from ic11.syntax import nodes
-from ic11_emulator.game.limits import INTEGER_LIMIT, STACK_SIZE
-
-CELL_BITS = INTEGER_LIMIT.bit_length() - 1
+from ic11_emulator.game.limits import STACK_SIZE, WORD_BITS
 
 
 class Members:
@@ -28,7 +26,7 @@ class Members:
         self._keyword = keyword
         self._paths: dict[str, tuple[int, ...]] = {}
         self._size = 0
-        self._used_bits = CELL_BITS  # Of the last cell.
+        self._used_bits = WORD_BITS  # Of the last cell.
 
     def layout(self) -> Layout:
         return Layout(self.fields, self._paths, self._size)
@@ -39,7 +37,7 @@ class Members:
         if is_flexible(kind):
             raise CompileError.at(span, f"'{kind}' ends in an array without a length, so it cannot be a member")
         self._record(Field(name, kind, self._allocate(kind.size, span)), span)
-        self._used_bits = CELL_BITS
+        self._used_bits = WORD_BITS
 
     def add_bit_field(self, name: str | None, kind: Type, size: typed.Expression, span: Span) -> None:
         """One without a name only takes up room, and with no bits it closes the cell."""
@@ -47,9 +45,9 @@ class Members:
             raise CompileError.at(span, f"a bit-field must have an integer type, not '{kind}'")
         width = _checked_width(kind, size, least=0 if name is None else 1)
         if not width:
-            self._used_bits = CELL_BITS
+            self._used_bits = WORD_BITS
             return
-        if self._keyword == "union" or self._used_bits + width > CELL_BITS:
+        if self._keyword == "union" or self._used_bits + width > WORD_BITS:
             self._allocate(1, span)
             self._used_bits = 0
         bits = Bits(self._used_bits, width, kind.is_signed_as_field)
@@ -78,10 +76,10 @@ class Members:
 
 def _checked_width(kind: Integer, size: typed.Expression, least: int) -> int:
     width = require_integer(size, "the width of a bit-field")
-    most = kind.width if kind.wraps or kind.kind == "bool" else CELL_BITS
+    most = kind.width if kind.wraps or kind.kind == "bool" else WORD_BITS
     if least <= width <= most:
         return width
-    notes = [f"'uint64_t' and 'int64_t' allow {CELL_BITS}, which is all of a cell"] if width > most else []
+    notes = [f"'uint64_t' and 'int64_t' allow {WORD_BITS}, which is all of a cell"] if width > most else []
     allowed = "1 bit" if least == most else f"{least} to {most} bits"
     raise CompileError.at(size.span, f"a bit-field of '{kind}' has {allowed}, not {width}", *notes)
 

@@ -78,7 +78,7 @@ def test_the_build_task_runs_and_its_pattern_finds_the_error(ic11):
 def test_the_header_has_every_builtin():
     code = re.sub(r"//.*", "", generate_header())
     declared = set(re.findall(r"(?m)^(?:#define|static const num|num|int|bool|void) \*?(\w+)", code))
-    wanted = {*builtins._OPERATIONS, *builtins._SPECIAL, *builtins._CONSTANTS, *builtins._PINS, *access.FUNCTIONS}
+    wanted = {*builtins._OPERATIONS, *builtins._SPECIAL, *builtins._CONSTANTS, *builtins.PIN_NAMES, *access.FUNCTIONS}
     assert wanted - declared == set()
 
 

@@ -13,6 +13,7 @@ import attrs
 from ic11_emulator.chip.bus import HOUSING, DeviceReference
 from ic11_emulator.game.arithmetic import rounded_integer, truncated_integer
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import PIN_COUNT
 from ic11_emulator.game.tables import ENUMS, HostKind
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
@@ -24,6 +25,7 @@ U = TypeVar("U")
 REGISTER_NAMES = (*(f"r{number}" for number in range(16)), "sp", "ra")
 SP = 16
 RA = 17
+PIN_NAMES = (*(f"d{number}" for number in range(PIN_COUNT)), "db")
 
 Binding = int | DeviceReference
 """What an alias stands for: the number of a register, or a pin."""

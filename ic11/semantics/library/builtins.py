@@ -8,7 +8,7 @@ import math
 import re
 
 from ic11.diagnostics import CompileError, Note, Span, nearest, propose
-from ic11.ir.operations import Op
+from ic11.ir.operations import ROUNDINGS, Op
 from ic11.preprocess.headers import advise_include
 from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
@@ -25,9 +25,9 @@ from ic11.semantics.values.integers import common_type, literal_type
 from ic11.semantics.values.ranges import range_of
 from ic11.syntax import nodes
 from ic11.syntax.keywords import KEYWORDS
+from ic11_emulator.chip.operands import PIN_NAMES
 from ic11_emulator.game import tables
 from ic11_emulator.game.arithmetic import pack_text
-from ic11_emulator.game.limits import PIN_COUNT
 
 _CONSTANTS = {
     **{name: (NUM, tables.CONSTANTS[name]) for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas")},
@@ -37,10 +37,8 @@ _CONSTANTS = {
     "true": (BOOL, 1.0),
     "false": (BOOL, 0.0),
 }
-_PINS = (*(f"d{number}" for number in range(PIN_COUNT)), "db")
 
-_ROUNDINGS = (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND)
-_UNARY = (Op.SQRT, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, *_ROUNDINGS, Op.SGN, Op.ABS)
+_UNARY = (Op.SQRT, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, *ROUNDINGS, Op.SGN, Op.ABS)
 _OPERATIONS: dict[str, tuple[Op | recipes.Recipe, Signature]] = {
     **{op.mnemonic: (op, Signature(NUM, (NUM,))) for op in _UNARY},
     **{op.mnemonic: (op, Signature(NUM, (NUM, NUM))) for op in (Op.POW, Op.ATAN2, Op.MOD, Op.MIN, Op.MAX)},
@@ -100,7 +98,7 @@ def name(context: Context, node: nodes.Name) -> Expression:
         return typed.Constant(span, *_CONSTANTS[text])
     if text == "NULL":
         return typed.Cast(span, Pointer(VOID), integer(span, 0))
-    if text in _PINS:
+    if text in PIN_NAMES:
         return access.pin(context, node)
     if text in _OPERATIONS and text not in _KEEP_INTEGERS:
         wrapper = _wrapper(context, node)
@@ -136,7 +134,7 @@ def _meant_name(context: Context, text: str) -> str | None:
         for name, each in scope.names.items()
         if each.meaning is not Meaning.FAULTY
     ]
-    built_in = [*_OPERATIONS, *_SPECIAL, *access.FUNCTIONS, *_CONSTANTS, *_PINS, *tables.ENUMS, *TYPES, *KEYWORDS]
+    built_in = [*_OPERATIONS, *_SPECIAL, *access.FUNCTIONS, *_CONSTANTS, *PIN_NAMES, *tables.ENUMS, *TYPES, *KEYWORDS]
     alike = nearest(text, [*declared, *context.file.macros, *built_in])
     if alike is not None and alike.lower() == text.lower():
         return alike
