@@ -1,5 +1,7 @@
 """An `asm` is one opaque piece, and what the compiler puts round it keeps out of its way."""
 
+import math
+
 import pytest
 
 from ic11 import CompileError, Options, compile_source
@@ -123,6 +125,20 @@ PROGRAMS = {
         r"""t[1] = d0.Setting; asm("poke 0 5\npoke %0 6" :: "i"(2));""" + SHOW_TABLE,
         [11, 3, 33],
     ),
+    **{
+        f"a cell reached with {text}": (TABLE, f't[1] = d0.Setting; asm("{text}");' + SHOW_TABLE, [11, 3, 33])
+        for text in (
+            r"define C 0\npoke C 5",
+            'define C $0"); asm("poke C 5',
+            r"define C 0\npoke C 5" + '"); asm("define C 400',
+            "poke %0 5",
+        )
+    },
+    "a shared define named as a constant is": (
+        "",
+        """asm("define pi 3"); asm("s d1 Mode pi"); d1.Setting = pi;""",
+        [3, math.pi],
+    ),
     "sp set to a number beside an array": (
         TABLE,
         r"""t[1] = d0.Setting; asm("move sp 0\npush 5\npop r9");""" + SHOW_TABLE,
@@ -206,6 +222,11 @@ def test_what_depends_on_the_compiler_s_choices_is_not_blamed_on_it(text):
 def test_a_block_that_cannot_be_given_room_is_refused(before, body, message):
     with pytest.raises(CompileError, match=message):
         compile_source(whole(before, body))
+
+
+def test_a_cell_reached_through_an_alias_of_db(results):
+    body = r"""t[1] = d0.Setting; asm("alias me db\nput me 0 5");""" + SHOW_TABLE
+    assert results(whole(TABLE, body), 3, level="0") == [11, 3, 33]
 
 
 def test_a_jump_between_blocks_keeps_its_label():

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ic11.ir.nodes import Assembly, Constant, Instruction, Program
 from ic11.ir.selectors import NUMBER_OF
 from ic11_emulator.chip.operands import RA, REGISTER_NAMES, SP
+from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.tables import INSTRUCTIONS, Signature
 from ic11_emulator.program import literals
 
@@ -108,17 +109,17 @@ def definitions(lines: Iterable[str]) -> list[str]:
 
 def mentions(lines: Iterable[str]) -> set[str]:
     """Every operand that could be a name of the author's."""
-    return {word for line in lines for kind, word in parse_line(line).pairs if _may_be_name(kind, word)}
+    return {word for line in lines for kind, word in parse_line(line).pairs if may_be_name(kind, word)}
 
 
 def rename(line: str, names: Mapping[str, str]) -> str:
     statement, (_, *comment) = parse_line(line), line.partition("#")
     mnemonic = f"{names[statement.label]}:" if statement.label and statement.label in names else statement.mnemonic
-    operands = [names.get(word, word) if _may_be_name(kind, word) else word for kind, word in statement.pairs]
+    operands = [names.get(word, word) if may_be_name(kind, word) else word for kind, word in statement.pairs]
     return " ".join(filter(None, [mnemonic, *operands, "".join(comment)]))
 
 
-def _may_be_name(kind: str, word: str) -> bool:
+def may_be_name(kind: str, word: str) -> bool:
     """As in C, a logic type's name means that logic type where one is wanted."""
     return word not in NUMBER_OF.get(kind, ())
 
@@ -144,13 +145,32 @@ def claimed_registers(program: Program) -> set[int]:
 
 
 def fixed_cells(program: Program) -> dict[float, Instruction]:
-    """The cells of the stack that an `asm` reaches by a number."""
-    statements = list(find_statements(program))
-    pushes = any(statement.mnemonic == "push" for _, statement in statements)
-    cells = {}
-    for instruction, statement in statements:
-        if word := statement.stack_address:
-            operands = {f"%{number}": value for number, value in constant_operands(instruction).items()}
-            if (cell := operands.get(word, literals.decimal(word))) is not None:
-                cells[cell - (statement.mnemonic == "move" and not pushes)] = instruction  # `pop` reads below `sp`.
+    """The cells of the stack that an `asm` reaches by a number, however that and `db` are spelt."""
+    statements = [statement for _, statement in find_statements(program)]
+    pushes = any(statement.mnemonic == "push" for statement in statements)
+    everywhere, cells = _synonyms(statements), {}
+    for instruction, block in find_blocks(program):
+        statements = [parse_line(line) for line in block.lines]
+        synonyms = everywhere | _synonyms(statements)
+        for mnemonic, operands in statements:
+            word = Statement(mnemonic, tuple(synonyms.get(each, each) for each in operands)).stack_address
+            if word and (cell := _number_in(word, instruction)) is not None:
+                cells[cell - (mnemonic == "move" and not pushes)] = instruction  # `pop` reads below `sp`.
     return cells
+
+
+def _synonyms(statements: list[Statement]) -> dict[str, str]:
+    """What each `define` and `alias` stands for."""
+    return {
+        operands[0]: operands[1]
+        for mnemonic, operands in statements
+        if mnemonic in ("define", "alias") and len(operands) == 2 and not operands[1].startswith("%")
+    }
+
+
+def _number_in(word: str, instruction: Instruction) -> float | None:
+    constants = constant_operands(instruction)
+    try:
+        return literals.number(literals.expand(fill(word, lambda n: f"{constants[n]:f}" if n in constants else "r0")))
+    except Fault:  # The block will be refused.
+        return None

@@ -30,6 +30,7 @@ class AssemblyRunner:
         self._chip = Chip("", bus, program.host, pin_count=PIN_COUNT, stack=stack)
         self._chip.registers = [_UNKNOWN] * SP + [program.reserved_cells, _UNKNOWN]
         stack[program.reserved_cells :] = [_UNKNOWN] * (len(stack) - program.reserved_cells)
+        self._defined = {statement.definition for _, statement in assembly.find_statements(program)}
         self._returns: set[float] = set()
         self._span: Span | None = None
 
@@ -92,7 +93,8 @@ class AssemblyRunner:
         if number == SP or (word.startswith(("rr", "drr")) and number is not None):
             return False
         if number is None:
-            return is_label == (kind == "target")
+            is_foreign = word in self._defined and assembly.may_be_name(kind, word)  # A block's own are renamed.
+            return is_label == (kind == "target") and not is_foreign
         value = self._chip.registers[number]
         if kind == "target":
             return value in self._returns

@@ -8,7 +8,7 @@ from ic11.ir.builder import Builder
 from ic11.ir.nodes import Assembly, Constant, Instruction, Program
 from ic11.lower.expressions import ExpressionLowerer
 from ic11.semantics import typed
-from ic11_emulator.chip.operands import RA
+from ic11_emulator.chip.operands import PIN_NAMES, RA
 from ic11_emulator.game.tables import INSTRUCTIONS
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import load
@@ -66,7 +66,7 @@ def _copy_written_inputs(block: Assembly, output_count: int) -> tuple[Assembly, 
 def check_blocks(program: Program, log: Log) -> None:
     for instruction, block in assembly.find_blocks(program):
         statements = [assembly.parse_line(line) for line in block.lines]
-        known = ["" if each.is_unknown else line for each, line in zip(statements, block.lines, strict=True)]
+        known = ["" if _may_be_newer(each) else line for each, line in zip(statements, block.lines, strict=True)]
         loaded = load(assembly.fill("\n".join(known), lambda _: "r0"))
         if loaded.error:
             line = block.lines[len(loaded.statements)]
@@ -75,9 +75,17 @@ def check_blocks(program: Program, log: Log) -> None:
         for position, statement in enumerate(statements):
             if statement.is_unknown:
                 _warn_of_unknown(statement.mnemonic, instruction, log)
+            elif statement.mnemonic == "alias" and statement.operands[0] in PIN_NAMES:
+                message = f"'{statement.operands[0]}' cannot be an alias, since the compiler's own lines use it"
+                log.error(instruction.span, message)
             elif statement.signature.is_jump and _leaves_block(position, statements):
                 message = f"'{block.lines[position]}' jumps out of its 'asm', where the compiler cannot follow"
                 log.warn("asm-jump", instruction.span, message, "put the label in the same 'asm', or use 'goto'")
+
+
+def _may_be_newer(statement: assembly.Statement) -> bool:
+    """No instruction of a newer game is made from an operand."""
+    return statement.is_unknown and "%" not in statement.mnemonic
 
 
 def _warn_of_unknown(mnemonic: str, instruction: Instruction, log: Log) -> None:

@@ -115,7 +115,8 @@ class _Speller:
     def operand(self, operand: Operand, kind: str, plainly: bool) -> str:
         match operand:
             case float():
-                return (not plainly and self.name(operand, kind)) or spell_number(operand) or "nan"
+                name = None if plainly else self.name(operand, kind)
+                return name or spell_number(operand, self.listing.asm_names) or "nan"
             case Label():
                 position = self.listing.positions[operand]
                 return self.labels.get(position) or str(position + len(self.header))

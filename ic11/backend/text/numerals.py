@@ -15,12 +15,16 @@ _MARGIN = Fraction(1, 256)
 
 
 @cache
-def spell_number(value: float) -> str | None:
-    """None if the number must be computed instead."""
+def spell_number(value: float, hidden: frozenset[str] = frozenset()) -> str | None:
+    """None if the number must be computed instead. A name among the `hidden` gives way to digits, if there are any."""
     if math.isnan(value):
         return None
-    if value in _NAMES:
-        return _NAMES[value]
+    if name := _NAMES.get(value):
+        return (name in hidden and math.isfinite(value) and _spell_digits(value)) or name
+    return _spell_digits(value)
+
+
+def _spell_digits(value: float) -> str | None:
     if value % 1 == 0 and abs(value) <= INTEGER_LIMIT:
         return str(int(value))
     digits = Decimal(repr(value))
