@@ -26,6 +26,8 @@ class Compilation:
 
     text: str
     """Ends with a line break, unless it is empty."""
+    loaders: tuple[str, ...] = ()
+    """The programs that must run on the chip before it, in order. Empty unless `Options.loader` asked for them."""
     origins: tuple[Origin, ...]
     """One for each line."""
     host: Host
@@ -69,6 +71,7 @@ def script_of(compilation: Compilation, sources: Sequence[Source]) -> Script:
             )
     return Script(
         compilation.text.removesuffix("\n"),
+        loaders=compilation.loaders,
         origins=origins,
         pins=compilation.pins,
         host=compilation.host,

@@ -43,7 +43,7 @@ def compile_sources(
     if not options.verify:
         return compilation
     with _stage("validation", compilation.warnings):
-        verdict = validate(subject, compilation.text, QUICK)
+        verdict = validate(subject, compilation.text, compilation.loaders, QUICK)
     log = Log(options.disabled_warnings, options.warnings_are_errors)
     warned = {(warning.name, warning.span and warning.span.line) for warning in compilation.warnings}
     for warning in compilation.warnings:
@@ -60,7 +60,7 @@ def verify_sources(
     """Compile, and validate at length. A difference is an `InternalError`."""
     compilation, subject = _build(sources, options, None)
     with _stage("validation", compilation.warnings):
-        return compilation, validate(subject, compilation.text, effort, progress)
+        return compilation, validate(subject, compilation.text, compilation.loaders, effort, progress)
 
 
 def _build(sources: Sequence[Source], options: Options, progress: Progress | None) -> tuple[Compilation, Subject]:
@@ -72,6 +72,7 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         optimized, choices, output = find_shortest(prepared, options, progress)
     compilation = Compilation(
         text="".join(f"{line}\n" for line in output.text.lines),
+        loaders=output.loaders,
         origins=tuple(Origin(span, functions.get(span) if span else None) for span in output.text.spans),
         host=program.host,
         host_prefab=program.host_prefab,

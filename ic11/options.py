@@ -18,6 +18,8 @@ class Options:
 
     level: Level = attrs.field(default="2", validator=attrs.validators.in_(get_args(Level)))
     fast_math: bool = False
+    loader: bool = False
+    """Leave tables to `Compilation.loaders`."""
 
     defines: Mapping[str, str] = attrs.field(factory=dict)
     include_paths: tuple[Path, ...] = ()

@@ -13,7 +13,9 @@ LEVELS = ("0", "2", "z")
 
 
 def count_lines(path, level):
-    return compile_files([path], Options(level=level, device_aliases=False, verify=False)).size.lines
+    loader = "--loader" in path.read_text(encoding="utf-8")
+    options = Options(level=level, loader=loader, device_aliases=False, verify=False, max_lines=999, max_bytes=99999)
+    return compile_files([path], options).size.lines
 
 
 def test_sizes(golden):

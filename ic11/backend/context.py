@@ -15,6 +15,8 @@ class Frames:
     end: int = 0
     """The first cell that is still free."""
     array_registers: int = 0
+    loaded: list[Storage] = attrs.Factory(list)
+    """The globals that take their numbers from the loaders. Without any, there are no loaders."""
 
 
 @attrs.define

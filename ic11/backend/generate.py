@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.backend.context import Context
-from ic11.backend.machine.code import GENERAL, Code, mask_of
+from ic11.backend.machine.code import GENERAL, RA, Code, Label, Line, mask_of
 from ic11.backend.machine.selection import select_lines
-from ic11.backend.prepare.expansion import expand_operations, initialize_globals, load_awkward_literals
+from ic11.backend.prepare.expansion import expand_operations, load_awkward_literals
 from ic11.backend.prepare.frames import check_stack, find_demands, place_storages
+from ic11.backend.prepare.initial_values import initialize_globals
 from ic11.backend.prepare.preferences import (
     branch_on_stepped_counters,
     delay_steps,
@@ -29,6 +30,7 @@ from ic11.backend.text.asm_blocks import open_blocks
 from ic11.backend.text.emission import Text, emit
 from ic11.backend.text.layout import order_labels
 from ic11.backend.text.linear import Listing, linearize
+from ic11.backend.text.loaders import check_of_stamp, write_loaders
 from ic11.backend.text.pauses import fuse_yields
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass, PassContext, Switch, blaming, run_passes
@@ -89,6 +91,7 @@ class Output(NamedTuple):
     """An estimate, good only for comparing two outputs for one program."""
     registers: int
     stack_cells: int
+    loaders: tuple[str, ...]
 
 
 def generate(program: Program, context: Context) -> Output:
@@ -100,8 +103,13 @@ def generate(program: Program, context: Context) -> Output:
         allocation = allocate(graph, context)
     with blaming("instruction selection"):
         code, end = select_lines(graph, allocation, context)
-    check_stack(program, end, bool(graph.saved), demands)
+    check_stack(program, end, bool(graph.saved), demands, context.frames)
+    loaders, check = _call_for_loaders(graph, context)
+    code.header_lines += check.size
     run_passes(SHORTEN, code, context)
+    if loaders:
+        check.next, code.entry = code.entry, check
+        code.labels.insert(0, check)
     with blaming("layout"):
         listing = open_blocks(lay_out(code, options), program)
     with blaming("emission"):
@@ -111,7 +119,19 @@ def generate(program: Program, context: Context) -> Output:
         used |= line.writes
     steps = sum(label.size * 4.0**label.depth for label in code.labels)
     registers = (used & mask_of(*GENERAL)).bit_count()
-    return Output(code, text, len(listing.lines), steps, registers, end - program.reserved_cells)
+    return Output(
+        code, text, len(listing.lines), steps, registers, end - program.reserved_cells + bool(loaders), loaders
+    )
+
+
+def _call_for_loaders(graph: Interference, context: Context) -> tuple[tuple[str, ...], Label]:
+    """Their texts, and the block with which the program must begin. No register holds anything yet."""
+    if not (tables := context.frames.loaded):
+        return (), Label()
+    loaders = write_loaders(graph.program, context.options)
+    register = next((each for each in GENERAL if each not in graph.claimed), RA)
+    text = "\n".join(check_of_stamp(loaders.stamp, str(register), graph.program))
+    return loaders.texts, Label(lines=[Line("asm", (), tables[0].span, also_writes=register.bit, text=text)])
 
 
 def lay_out(code: Code, options: Options) -> Listing:

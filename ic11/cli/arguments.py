@@ -92,7 +92,7 @@ def _lack_command(argv: Sequence[str]) -> NoReturn:
 
 def compiler_options(arguments: argparse.Namespace) -> Options:
     """The options that every compiling subcommand shares. Of two `-W` flags about one thing, the later wins."""
-    names = ("level", "fast_math", "host", "reserve", "emit_labels", "max_lines", "max_bytes")
+    names = ("level", "fast_math", "loader", "host", "reserve", "emit_labels", "max_lines", "max_bytes")
     wanted = {word.removeprefix("no-"): not word.startswith("no-") for word in arguments.warnings}
     return Options(
         defines=dict(arguments.defines),
@@ -229,7 +229,8 @@ def _add_compiler_options(parser: argparse.ArgumentParser, shows_all: bool) -> N
         default=_DEFAULTS.level,
         help="-Oz searches longer for fewer lines; -O0 does not optimise",
     )
-    add("--fast-math", action="store_true", help="assume no NaN or infinity, and reassociate arithmetic")
+    add("--fast-math", action="store_true", help="assume no NaN or infinity, and regroup num arithmetic")
+    add("--loader", action="store_true", help="leave tables to small programs that are run on the chip first")
     add("-D", dest="defines", action="append", type=_define, default=[], metavar="NAME[=VALUE]", help="define a macro")
     add("-I", dest="include_paths", action="append", type=Path, default=[], metavar="DIR", help="look here for headers")
     add(

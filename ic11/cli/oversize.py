@@ -43,25 +43,41 @@ def _largest_parts(compilation: Compilation) -> Iterator[Note]:
 
 
 def _remedies(compilation: Compilation, sources: Sequence[Source], options: Options) -> Iterator[Note]:
+    """`--loader` is always tried, since tables can be most of a program. The other flags then build on it."""
+    has_found_one, base = False, ""
+    if not options.loader:
+        with_loader = attrs.evolve(options, loader=True)
+        has_found_one, trial, note = _try("--loader", sources, with_loader)
+        yield note
+        if trial and trial.loaders and not has_found_one:
+            compilation, options, base = trial, with_loader, "--loader "
     if options.level != "0" and _excess(compilation, options) > _HOPELESS:
-        yield Note("at over twice the limit, -Oz and --fast-math were not tried; split the work between chips")
+        if not has_found_one:
+            yield Note("at over twice the limit, -Oz and --fast-math were not tried; split the work between chips")
         return
-    has_found_one = False
     for flags, changed in _candidates(options):
         if has_found_one and len(flags) > 1:
             return
-        spelling = " ".join(flags)
-        try:
-            with SearchProgress(f"it does not fit; trying {spelling}") as progress:
-                size = compile_sources(sources, attrs.evolve(changed, verify=False), progress.update).size
-            verdict, has_found_one = "it fits", True
-        except DoesNotFit as refusal:
-            size, verdict = refusal.compilation.size, "it still does not fit"
-        except CompileError:
-            continue  # These options need more of the stack than there is.
-        yield Note(f"with {spelling} {verdict}: {plural(size.lines, 'line')}, {plural(size.bytes, 'byte')}")
+        fits, trial, note = _try(base + " ".join(flags), sources, changed)
+        has_found_one |= fits
+        if trial:
+            yield note
     if not has_found_one:
         yield Note("shorten the parts above, or split the work between chips")
+
+
+def _try(flags: str, sources: Sequence[Source], options: Options) -> tuple[bool, Compilation | None, Note]:
+    """Whether it fits, what came out, and how to say so."""
+    try:
+        with SearchProgress(f"it does not fit; trying {flags}") as progress:
+            trial, fits = compile_sources(sources, attrs.evolve(options, verify=False), progress.update), True
+    except DoesNotFit as refusal:
+        trial, fits = refusal.compilation, False
+    except CompileError as error:  # Such as for more of the stack than there is.
+        return False, None, Note(f"with {flags} {error.diagnostics[-1].message}")
+    size = f"{plural(trial.size.lines, 'line')}, {plural(trial.size.bytes, 'byte')}"
+    loaders = f", and {plural(len(trial.loaders), 'loader')}" if trial.loaders else ""
+    return fits, trial, Note(f"with {flags} {'it fits' if fits else 'it still does not fit'}: {size}{loaders}")
 
 
 def _candidates(options: Options) -> Iterator[tuple[tuple[str, ...], Options]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import attrs
 
+from ic11.cli.loader_files import saved_loaders
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.sources import holds_assembly, read_sources
 from ic11.cli.terminal.streams import complain
@@ -35,6 +36,7 @@ class ProgramLoader:
     def __call__(self, files: ProgramFiles) -> Script:
         """Load a program for a scenario. The command line's `-D` outranks the scenario's."""
         options = attrs.evolve(self.options, defines={**files.defines, **self.options.defines})
+        options = attrs.evolve(options, loader=options.loader or bool(files.loader))
         if files.host is not None:
             options = attrs.evolve(options, host="housing" if files.host in ("housing", "suit") else "device")
         if files.host == "portable":  # It is built as for a machine, but has more pins.
@@ -45,16 +47,23 @@ class ProgramLoader:
         sources = read_sources(names)
         if not any(map(holds_assembly, names, sources)):
             return self._compile(sources, options)
-        if len(names) > 1:
-            raise SetupError("an IC10 file is a whole program, so it must be the only file")
-        (source,) = sources
+        if not all(map(holds_assembly, names, sources)):
+            raise SetupError("an IC10 file is a whole program, so it cannot go with C files")
+        for source in sources:
+            self._check_assembly(source, options)
+        *earlier, last = sources
+        loaders = tuple(source.text for source in earlier)
+        if options.loader and not loaders:
+            loaders = saved_loaders(Path(names[-1]))
+        return Script(last.text, file=last.name, loaders=loaders, host=options.host or "housing")
+
+    def _check_assembly(self, source: Source, options: Options) -> None:
         if not source.text.strip():
             complain("warning", f"{source.name} is empty")
         if damage := _damage(source.text, options):
             if self.exact:
                 raise SetupError(f"{source.name} {damage}")
             complain("warning", f"{source.name} {damage}")
-        return Script(source.text, file=source.name, host=options.host or "housing")
 
     def _compile(self, sources: Sequence[Source], options: Options) -> Script:
         from ic11.compiler import compile_sources  # An IC10 file has no use for it.

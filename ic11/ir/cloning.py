@@ -21,7 +21,9 @@ class Cloner:
         return self.values.get(value, value)
 
     def clone_storages(self, storages: Iterable[Storage]) -> list[Storage]:
-        copies = {storage: Storage(storage.name, storage.size, span=storage.span) for storage in storages}
+        copies = {
+            storage: Storage(storage.name, storage.size, [], storage.span, storage.loaded) for storage in storages
+        }
         self.storages.update(copies)
         return list(copies.values())
 

@@ -82,6 +82,14 @@ class Setting(Literal):
     """Those of its type."""
 
 
+@attrs.frozen
+class Loaded:
+    """Where `Program.image` holds the numbers among a global's initial cells."""
+
+    start: int
+    stride: int = 1
+
+
 @attrs.define(eq=False, repr=False)
 class Storage:
     """The cells of one C object. Names are for people and need not be unique.
@@ -93,6 +101,7 @@ class Storage:
     size: int
     initial: list[Literal] = attrs.Factory(list)
     span: Span | None = None
+    loaded: Loaded | None = None
     _addresses: dict[int, "Address"] = attrs.field(factory=dict, init=False)
 
     def at(self, offset: int = 0) -> "Address":
@@ -286,6 +295,9 @@ class Program:
     functions: list[Function] = attrs.Factory(list)
     globals: list[Storage] = attrs.Factory(list)
     settings: list[Setting] = attrs.Factory(list)
+
+    image: tuple[float, ...] = ()
+    """What the loaders would write to the stack."""
 
     host: OneOf["housing", "device"] = "housing"
     reserved_cells: int = 0

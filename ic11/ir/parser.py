@@ -19,6 +19,7 @@ from ic11.ir.nodes import (
     Function,
     Instruction,
     Literal,
+    Loaded,
     Parameter,
     Port,
     Program,
@@ -73,6 +74,10 @@ class _Parser:
                 program.reserved_cells = int(cells)
             case ["pushes_to_memory"]:
                 program.pushes_to_memory = True
+            case ["loaded", name, start, stride]:
+                self.storages[name].loaded = Loaded(int(start), int(stride))
+            case ["image", *numbers]:
+                program.image = tuple(map(float, numbers))
             case ["fast_math"]:
                 program.fast_math = True
             case ["pin", "db", prefab]:

@@ -70,6 +70,10 @@ class _Printer:
         for storage in program.globals:
             cells = ", ".join(map(self.value, storage.initial))
             yield f"global {self.name('@', storage)}[{storage.size}] = {cells}"
+            if storage.loaded:
+                yield f"loaded {self.name('@', storage)}, {storage.loaded.start}, {storage.loaded.stride}"
+        if program.image:
+            yield f"image {', '.join(map(format_number, program.image))}"
         for function in program.functions:
             yield ""
             yield from self.function(function)

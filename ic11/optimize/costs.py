@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from ic11.analysis.uses import Users
-from ic11.ir.nodes import UNDEFINED, Address, Assembly, Block, Instruction, Literal, Storage, Value
+from ic11.ir.nodes import UNDEFINED, ZERO, Address, Assembly, Block, Constant, Instruction, Literal, Storage, Value
 from ic11.ir.operations import TESTS, Op
 
 _LINES = {Op.REM: 4, Op.ASSUME: 0, Op.JUMP: 0.5, Op.RETURN: 0, Op.ZERO: 3}
@@ -14,6 +14,13 @@ _LINES_IF_DECIDED = {Op.BRANCH: -1, Op.SELECT: 0, Op.LOAD: 0.5, Op.STORE: 0.5}
 def count_moves(values: Iterable[Value]) -> int:
     """Passing a literal takes a `move`. Anything else is usually computed in the right register."""
     return sum(isinstance(value, Literal) and value is not UNDEFINED for value in values)
+
+
+def lines_to_fill(storage: Storage) -> int:
+    """For a global that never changes. One line clears all of its zeros, and a loader brings all of its numbers."""
+    if storage.loaded and storage.loaded.stride == 1:
+        return sum(not isinstance(cell, Constant) and cell is not UNDEFINED for cell in storage.initial)
+    return sum(cell is not ZERO for cell in storage.initial) + (ZERO in storage.initial)
 
 
 def is_fused(test: Value, users: Users) -> bool:

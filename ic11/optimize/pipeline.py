@@ -7,6 +7,7 @@ from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass
 from ic11.ir.printer import format_program
+from ic11.optimize.branches.addresses import share_addresses
 from ic11.optimize.branches.fall_through import fall_into_tests
 from ic11.optimize.branches.hoist import hoist_common_code
 from ic11.optimize.branches.merge_tests import merge_exclusive_tests
@@ -27,6 +28,7 @@ from ic11.optimize.loops.unroll import unroll_loops
 from ic11.optimize.memory.columns import split_columns
 from ic11.optimize.memory.constant_tables import fold_constant_cells, lift_constant_locals, shrink_tables
 from ic11.optimize.memory.globals import localize_globals
+from ic11.optimize.memory.image import set_tables_aside
 from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.memory.promote import promote_locals
 from ic11.optimize.rules.simplify import simplify
@@ -37,6 +39,7 @@ Settled = dict[Hashable, Program]
 """What tidying made of each program that it was given. The attempts of a search meet the same ones again and again."""
 
 PREPARE: Passes = (
+    set_tables_aside,
     promote_locals,
     remove_dead_code,
     merge_blocks,
@@ -78,6 +81,7 @@ STAGES: Sequence[Passes] = (
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
 
 FINISH: Sequence[Passes] = (
+    (share_addresses,),
     (rebase_counters,),
     (reroll_repeats,),
 )
@@ -90,6 +94,7 @@ SWEEP: Passes = (remove_dead_code, merge_blocks)
 """These clear away what the last passes leave. They move nothing, so what was known before them still holds."""
 
 ORDER = (
+    (set_tables_aside, promote_locals),  # The image must not depend on what the code does with a table.
     (localize_globals, promote_locals),  # The first only makes locals.
     (index_pointers, split_columns),  # The passes for arrays understand indices, not pointers.
     (lift_constant_locals, shrink_tables),  # Each of these three makes tables.

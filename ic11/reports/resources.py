@@ -9,6 +9,7 @@ from ic11.reports.alignment import plural, table
 from ic11.reports.attribution import lines_by_function, lines_by_source, source_lines
 from ic11.reports.connections import find_connections
 from ic11.reports.ticks import Bounded, Stretch, Unbounded, Unknown, longest_paths
+from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import LINES_PER_TICK, STACK_SIZE
 from ic11_emulator.program.loader import Program, load
 from ic11_emulator.program.script import quoted_strings
@@ -39,6 +40,9 @@ def _totals(compilation: Compilation, options: Options) -> Iterator[tuple[str, s
         ("Stack cells", compilation.stack_cells, STACK_SIZE),
     ):
         yield label, f"{used} of {limit}" + (f", {used - limit} too many" if used > limit else "")
+    if compilation.loaders:
+        sizes = [str(measure(text).lines) for text in compilation.loaders]
+        yield "Loaders", f"{len(sizes)}, of {', '.join(sizes)} lines"
     host = "an IC housing" if compilation.host == "housing" else "the chip slot of a machine"
     yield "Host", host + (f" ({compilation.host_prefab})" if compilation.host_prefab else "")
 

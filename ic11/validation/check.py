@@ -1,5 +1,6 @@
 """Validates a compile, and on a difference finds the pass that caused it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ic11.diagnostics import Diagnostic, InternalError, Note, Span
@@ -12,7 +13,7 @@ from ic11.optimize.context import Context, Observer
 from ic11.optimize.pipeline import optimize, prepare
 from ic11.options import Options
 from ic11.search import Progress
-from ic11.validation.runs import Reference, compare_program, compare_text, run_reference
+from ic11.validation.runs import Reference, compare_program, compare_text, run_loaders, run_reference
 from ic11.validation.thresholds import Thresholds
 
 
@@ -64,7 +65,9 @@ class Subject(NamedTuple):
         return context.program
 
 
-def validate(subject: Subject, text: str, effort: Effort, progress: Progress | None = None) -> Verdict:
+def validate(
+    subject: Subject, text: str, loaders: Sequence[str], effort: Effort, progress: Progress | None = None
+) -> Verdict:
     """Raises `InternalError` if the text does not do what the program does.
 
     Under `--fast-math` the optimiser may change results, so there the optimised program is the reference.
@@ -75,9 +78,9 @@ def validate(subject: Subject, text: str, effort: Effort, progress: Progress | N
     text = "\n".join("" if mnemonic in unknown else line for line, mnemonic in lines)  # No run goes beyond one.
     reached = {each.span: False for each in program.instructions() if each.span and not each.edges}
     troubles: dict[Span | None, Diagnostic] = {}
-    effects = 0
+    effects, stack = 0, run_loaders(loaders, program) if loaders else None
     for seed in range(effort.worlds):
-        reference = _compare(subject, program, text, seed, effort)
+        reference = _compare(subject, program, text, stack, seed, effort)
         effects += len(reference.world.effects) * reference.is_binding
         reached |= {
             each.span: True
@@ -94,11 +97,13 @@ def validate(subject: Subject, text: str, effort: Effort, progress: Progress | N
     return Verdict(effort.worlds, effects, reached, list(troubles.values()), found)
 
 
-def _compare(subject: Subject, program: Program, text: str, seed: int, effort: Effort) -> Reference:
+def _compare(
+    subject: Subject, program: Program, text: str, stack: list[float] | None, seed: int, effort: Effort
+) -> Reference:
     """The sign of a zero is an excuse for a difference, and worth no word where there is none."""
     for exact_zeros in (True, False):
         reference = run_reference(program, subject.thresholds, seed, effort.steps, effort.effects, exact_zeros)
-        if (difference := compare_text(reference, text)) is None:
+        if (difference := compare_text(reference, text, stack)) is None:
             return reference
     assert difference
     raise InternalError(_blame(subject, reference), difference)

@@ -3,10 +3,12 @@
 import contextlib
 import itertools
 import math
+from collections.abc import Sequence
 
 import attrs
 
 from ic11.analysis.call_graph import CallGraph
+from ic11.diagnostics import InternalError
 from ic11.ir.behavior import Unpredictable
 from ic11.ir.interpreter import AssertionFailed, Interpreter
 from ic11.ir.nodes import Block, Program
@@ -75,9 +77,28 @@ def compare_program(reference: Reference, program: Program) -> str | None:
     return _difference(reference.world, world, ending)
 
 
-def compare_text(reference: Reference, text: str) -> str | None:
-    """How IC10 differs, if it does. The chip starts with what another program left in it."""
+def run_loaders(loaders: Sequence[str], program: Program) -> list[float]:
+    """The stack that they leave."""
+    world = World(program, {}, 0, most_effects=len(loaders) + 1)
+    untouched = world.stack[: program.reserved_cells]
+    for number, text in enumerate(loaders, start=1):
+        chip = Chip(text, world, program.host, stack=world.stack)
+        for _ in chip.program.statements:
+            chip.step()
+        if chip.state != "ended" or world.stack[: program.reserved_cells] != untouched:
+            raise InternalError("the loaders", f"loader {number} stops on line {chip.line}: {chip.fault}")
+    return world.stack
+
+
+def compare_text(reference: Reference, text: str, loaded: list[float] | None = None) -> str | None:
+    """How IC10 differs, if it does. The chip starts with what another program left in it.
+
+    `loaded` is the stack after the loaders. Each run leaves its own cells there, so the next tests a restart.
+    """
     world, ending = reference.replay(), "is stuck"
+    own_cells = slice(world.program.reserved_cells, -1)  # Deep recursion may take the last.
+    if loaded:
+        world.stack[own_cells.start :] = loaded[own_cells.start :]
     chip = Chip(text, world, world.program.host, pin_count=PIN_COUNT, stack=world.stack)
     if chip.fault:
         return f"line {chip.line} of the output does not load: {chip.fault}"
@@ -90,6 +111,8 @@ def compare_text(reference: Reference, text: str) -> str | None:
             chip.ticks += _TICKS_OF_A_SLEEP
         if chip.state == "ended":
             world.record(_END)
+    if loaded:
+        loaded[own_cells] = world.stack[own_cells]
     if chip.fault:
         ending = f"faults on line {chip.line}: {chip.fault}"
         calls = CallGraph(world.program)

@@ -146,16 +146,16 @@ def test_advice_on_a_program_that_does_not_fit_is_true(ic11, shortfall):
     assert "lines by function: main" in err
     assert "a.c:3 takes" in err
     advice = re.findall(r"with (.*) it (fits|still does not fit): (\d+) lines", err)
-    assert [flags for flags, _, _ in advice][:2] == ["-Oz", "--fast-math"]
+    assert [flags for flags, _, _ in advice][:3] == ["--loader", "-Oz", "--fast-math"]
     for flags, verdict, lines in advice:
         status, _, err = ic11(f"compile a.c {limit} {flags}")
         assert (status == 0) == (verdict == "fits")
         assert f"{lines} of" in err or f"needs {lines} lines" in err
 
 
-def test_far_too_long_a_program_is_not_compiled_again(ic11, monkeypatch):
-    monkeypatch.setattr("ic11.cli.oversize.compile_sources", None)
+def test_far_too_long_a_program_is_tried_only_with_loaders(ic11):
     status, out, err = ic11("compile a.c --max-lines 2 --report", TIGHT)
     assert (status, out) == (1, "")
+    assert re.findall(r"note: with (\S+)", err) == ["--loader"]
     assert "were not tried" in err
     assert "too many" in err

@@ -18,6 +18,7 @@ from ic11.ir.verifier import verify
 from ic11.optimize import pipeline
 from ic11.optimize.cleanup.dead_code import drop_assumptions, remove_dead_code
 from ic11.optimize.context import Context
+from ic11.optimize.memory.image import set_tables_aside
 from ic11.validation.runs import compare_program, compare_text, run_reference
 from ic11.validation.thresholds import find_thresholds
 
@@ -27,7 +28,8 @@ LISTED = [
     for passes in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
     for each in passes
 ]
-PASSES = {each.name: each for each in (*LISTED, drop_assumptions)}
+PASSES = {each.name: each for each in (*LISTED, drop_assumptions) if each is not set_tables_aside}
+"""That one needs its loaders run, which `test_loaders.py` does."""
 
 
 @pytest.mark.parametrize("case", sorted(CASES.glob("*/*.ir")), ids=lambda case: f"{case.parent.name}/{case.stem}")

@@ -44,6 +44,8 @@ BREAKAGES = [
     ("power_manager", "return charge / capacity", "return average(batteries.Ratio)"),
     ("pressure_control", ".integral = 0.004", ".integral = 0"),
     ("pressure_control", ".proportional = 0.05", ".proportional = 0"),
+    ("smelter", "min(recipe->pressure.most, safe_pressure)", "recipe->pressure.most"),
+    ("smelter", "i < countof(recipes);", "i < countof(recipes) - 1;"),
     ("solar_tracker", "90 - sensor.Vertical", "sensor.Vertical"),
     ("solar_tracker", "rising_edge(&was_day, is_day)", "is_day"),
     ("stock_keeper", "i <= last_slot", "i < last_slot"),
@@ -55,9 +57,12 @@ BREAKAGES = [
 ]
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2", "-Oz"])
+UNOPTIMISED = ["-O0", "--max-lines", "999", "--max-bytes", "99999"]
+
+
+@pytest.mark.parametrize("level", [UNOPTIMISED, ["-O2"], ["-Oz"]], ids=lambda flags: flags[0])
 def test_the_samples_fit_and_pass_without_a_warning(capsys, level):
-    status = main(["test", level, str(SAMPLES)])
+    status = main(["test", *level, str(SAMPLES)])
     out, err = capsys.readouterr()
     assert (status, err) == (0, ""), out
 
@@ -68,7 +73,9 @@ def test_a_broken_sample_fails(samples, capsys, program, right, wrong):
     source = path.read_text(encoding="utf-8")
     assert source.count(right) == 1
     path.write_text(source.replace(right, wrong), encoding="utf-8")
-    status = main(["test", "-O0", "--no-verify", str(samples / f"{SHARED_SCENARIOS.get(program, program)}.toml")])
+    status = main(
+        ["test", *UNOPTIMISED, "--no-verify", str(samples / f"{SHARED_SCENARIOS.get(program, program)}.toml")]
+    )
     assert (status, capsys.readouterr().out.split()[0]) == (1, "FAIL")
 
 

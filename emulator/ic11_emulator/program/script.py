@@ -8,6 +8,9 @@ import attrs
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.probes import Probe
 
+LOADER_HEADING = "# ic11 loader"
+"""How each loader that the compiler writes begins."""
+
 _STRING = re.compile(r'"([^"\n]+)"')
 
 
@@ -43,11 +46,13 @@ class Setting:
 
 @attrs.frozen
 class Script:
-    """Only `text` decides what the chip does. The rest serves to infer devices and to word reports."""
+    """Only `text` and `loaders` decide what the chip does. The rest serves to infer devices and to word reports."""
 
     text: str
     file: str | None = None
     """The IC10 file, if the text is one."""
+    loaders: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    """Programs that are written to the chip and run to their ends, in turn, before the text."""
     origins: Sequence[Origin | None] = ()
     pins: Mapping[int, Pin] = attrs.field(factory=dict)
     host: HostKind = "housing"

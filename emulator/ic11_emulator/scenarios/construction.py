@@ -21,6 +21,8 @@ from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.inference import infer_devices
 
 _DEVICE_KEYS = ("prefab", "modded", "name", "id", "network", "connections", "items", "set")
+PROGRAM_KEYS = ("program", "defines", "loader", "pins")
+"""Those of a chip that may also stand at the top level."""
 _PIN = re.compile(r"d([0-9]{1,2})")
 
 
@@ -32,6 +34,8 @@ class ProgramFiles:
     defines: Mapping[str, str] = attrs.field(factory=dict)
     host: HostKind | None = None
     """The kind of host, if the scenario names its prefab."""
+    loader: bool | None = None
+    """Whether its tables come from loaders, if the scenario says."""
 
 
 Loader = Callable[[ProgramFiles], Script]
@@ -52,8 +56,11 @@ def read_program(table: Table, key: str, load: Loader, host: HostKind | None, in
         if not path.is_file():
             beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
             raise table.error(f"there is no file '{path}'{suggest(path.name, beside)}", key)
+    files = ProgramFiles(
+        instead or paths, read_defines(table), host, table.get("loader", bool) if key == "program" else None
+    )
     with table.blame(key):
-        return load(ProgramFiles(instead or paths, read_defines(table), host))
+        return load(files)
 
 
 def read_defines(table: Table) -> dict[str, str]:
@@ -71,12 +78,12 @@ def build_base(document: Table, load: Loader, seed: int, first_program: tuple[st
     devices, chips, models = (document.table(key) for key in ("devices", "chips", "models"))
     described = [(builder.add_device(key, devices.table(key)), devices.table(key)) for key in devices.entries]
     if chips.entries:
-        for key in ("program", "defines", "pins"):
+        for key in PROGRAM_KEYS:
             if key in document:
                 raise document.error(f"beside [chips], '{key}' belongs in the table of a chip", key)
         hosts = [(builder.add_chip(key, chips.table(key)), chips.table(key)) for key in chips.entries]
     elif "program" in document or first_program:
-        entries = {key: value for key, value in document.entries.items() if key in ("program", "defines", "pins")}
+        entries = {key: value for key, value in document.entries.items() if key in PROGRAM_KEYS}
         shorthand = attrs.evolve(document, entries=entries)
         hosts = [(builder.add_chip("chip", shorthand), shorthand)]
     else:
@@ -145,7 +152,7 @@ class _Builder:
             return self.base.add_device(key, prefab, name=name, id=number, network=_network(table))
 
     def add_chip(self, key: str, table: Table) -> Host:
-        table.allow((*_DEVICE_KEYS, "program", "defines", "pins"))
+        table.allow((*_DEVICE_KEYS, *PROGRAM_KEYS))
         prefab = _checked_prefab(table.get("prefab", str), table, "prefab", table.get("modded", bool))
         known = prefab_named(prefab) if prefab else None
         script = read_program(table, "program", self.load, known.host if known else None, self.first_program)

@@ -13,7 +13,14 @@ import attrs
 from ic11_emulator.decoding import decode
 from ic11_emulator.game.tables import FAULTS
 from ic11_emulator.scenarios.conditions import Condition, FaultCondition, value_condition
-from ic11_emulator.scenarios.construction import Loader, ProgramFiles, build_base, read_defines, read_program
+from ic11_emulator.scenarios.construction import (
+    PROGRAM_KEYS,
+    Loader,
+    ProgramFiles,
+    build_base,
+    read_defines,
+    read_program,
+)
 from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_document
 from ic11_emulator.suggestions import hint
 from ic11_emulator.world.base import Base
@@ -22,7 +29,7 @@ from ic11_emulator.world.places import find_place
 
 FORMAT = 1
 
-_KEYS = ("format", "ticks", "seed", "program", "defines", "pins", "chips", "devices", "models", "change", "expect")
+_KEYS = ("format", "ticks", "seed", *PROGRAM_KEYS, "chips", "devices", "models", "change", "expect")
 _TIMINGS = ("at", "within", "always", "never")
 
 

@@ -16,6 +16,7 @@ from ic11_emulator.world.wiring import Wiring, World
 
 ASSERTION_FAILED = "AssertionFailed"
 """The name of the fault of a false `assert`. The game has no such fault."""
+_TICKS_OF_A_LOADER = 100
 
 
 class Surroundings(World, Protocol):
@@ -54,7 +55,8 @@ class Host(Device):
 
         self._slot_pins = prefab == "ItemSurvivalBelt"
         pin_count = len(self.prefab.slots) if self.prefab and self._slot_pins else None
-        self.chip = Chip("", Wiring(base, host=self, seat=self), self.kind, pin_count=pin_count)
+        self._wiring = Wiring(base, host=self, seat=self)
+        self.chip = Chip("", self._wiring, self.kind, pin_count=pin_count)
         if self.kind in ("housing", "suit"):
             self.memory = self.chip.stack
         for index, slot in self.prefab.slots.items() if self.prefab else ():
@@ -65,10 +67,23 @@ class Host(Device):
     def flash(self, program: Script | str) -> None:
         """Write another program to the chip. It starts at line 0, with the old stack and registers, except `sp`."""
         self.script = Script(program) if isinstance(program, str) else program
+        for number, loader in enumerate(self.script.loaders, start=1):
+            self._run_loader(loader, number)
         self.chip.flash(self.script.text)
         if self.chip.state != "load_error":
             for line, probe in self.script.probes.items():
                 self.chip.watch(line, probe.operands, partial(self._report, probe))
+
+    def _run_loader(self, text: str, number: int) -> None:
+        """A player does this between ticks, so it takes none of the base's time."""
+        chip = Chip(text, self._wiring, self.kind, pin_count=self.chip.pin_count, stack=self.chip.stack)
+        while chip.state == "running" and chip.ticks < _TICKS_OF_A_LOADER:
+            chip.tick()
+        if chip.fault:
+            line = text.split("\n")[chip.line].strip()
+            raise SetupError(f"loader {number} of {self.key} fails on line {chip.line}, '{line}': {chip.fault}")
+        if chip.state != "ended":
+            raise SetupError(f"loader {number} of {self.key} has not ended after {_TICKS_OF_A_LOADER} ticks")
 
     def wire(self, pin: int, device: Device) -> None:
         """Point a pin at a device."""

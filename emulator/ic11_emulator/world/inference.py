@@ -12,7 +12,7 @@ from ic11_emulator.game.arithmetic import game_hash, truncated_integer
 from ic11_emulator.game.tables import ENUMS, prefab_with_hash
 from ic11_emulator.program import literals
 from ic11_emulator.program.accesses import Access, access_of
-from ic11_emulator.program.loader import Program
+from ic11_emulator.program.loader import Program, load
 from ic11_emulator.program.script import Pin, quoted_strings
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.equipment import Device
@@ -37,7 +37,8 @@ class _Inference:
         self._program: Program = host.chip.program
         self._texts = {game_hash(text): text for text in (*host.script.strings, *quoted_strings(host.script.text))}
         self._accesses = [access for access in map(access_of, self._program.statements) if access]
-        tokens = (token for statement in self._program.statements for token in statement.operands)
+        programs = [self._program, *map(load, host.script.loaders)]
+        tokens = (token for program in programs for statement in program.statements for token in statement.operands)
         self._constants = [number for number in dict.fromkeys(map(self._constant, tokens)) if number is not None]
 
     def add_pins(self) -> None:

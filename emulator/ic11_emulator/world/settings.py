@@ -43,4 +43,4 @@ def edit_setting(host: Host, name: str, value: float) -> None:
     if define := host.chip.program.defines.get(name):
         lines = host.script.text.split("\n")
         lines[define.line] = f"define {name} {format(Decimal(repr(value)), 'f').removesuffix('.0')}"
-        host.flash(attrs.evolve(host.script, text="\n".join(lines)))
+        host.flash(attrs.evolve(host.script, text="\n".join(lines), loaders=()))

@@ -1,12 +1,10 @@
 """Writes the lines that reach the stack: for arrays, for spilled values, and for copies among locations."""
 
-import math
-
 import attrs
 
 from ic11.backend.machine.code import SP, Cell, Device, Line, Operand, Register
 from ic11.backend.registers.allocation import Allocation, Location
-from ic11.backend.text.numerals import as_binary, spell_number
+from ic11.backend.text.numerals import compute_number, spell_number
 from ic11.diagnostics import Span
 
 
@@ -57,12 +55,17 @@ class LineWriter:
             return
         (address,) = self.fetch(address)
         holder = target if isinstance(target, Register) else self.allocation.scratch[0]
+        offset = 1.0
+        match self.lines[-1:]:
+            case [Line("add", (total, Register() as base, float(step)))] if total == address == holder:
+                address, offset = base, step + 1  # The `peek` overwrites the sum, so nothing else needs it.
+                self.lines.pop()
         if keeper := self.allocation.sp_keeper:
             self.write("move", keeper, SP)
         if isinstance(address, float):
             self.write("move", SP, address + 1)
         else:
-            self.write("add", SP, address, 1.0)
+            self.write("add", SP, address, offset)
         self.write("peek", holder)
         if keeper:
             self.write("move", SP, keeper)
@@ -70,7 +73,8 @@ class LineWriter:
 
     def move(self, target: Location, source: Operand) -> None:
         if isinstance(source, float) and spell_number(source) is None:
-            self._compute(target, source)
+            for step in compute_number(target, source):
+                self.write(*step)
         elif target == source:
             pass
         elif isinstance(target, Cell):
@@ -80,15 +84,6 @@ class LineWriter:
             self.load(target, float(source.address))
         else:
             self.write("move", target, source)
-
-    def _compute(self, target: Location, number: float) -> None:
-        """A power of two and its product with a short enough integer are both exact."""
-        if math.isnan(number):
-            self.write("div", target, 0.0, 0.0)
-        else:
-            mantissa, exponent = as_binary(number)
-            self.write("pow", target, 2.0, exponent)
-            self.write("mul", target, target, mantissa)
 
     def move_all(self, moves: dict[Location, Operand]) -> None:
         """Copy in parallel: each target gets the value that its source had before any of them changed."""

@@ -1,6 +1,5 @@
 """Rewrites, still in SSA, whatever the chip has no single line for."""
 
-import itertools
 import math
 
 from ic11.analysis.facts import Facts
@@ -36,25 +35,6 @@ _ABILITIES = (Op.CAN_LOAD, Op.CAN_STORE)
 _LINES_OF_A_LOOP = 4
 _ROOM_FOR_NUMBERS = 66
 """A line has 90 columns. The mnemonic, the registers and the spaces take the rest."""
-
-
-@define_pass(Switch.NONE)
-def initialize_globals(program: Program, context: Context) -> None:
-    """The stack may hold anything at first, so every cell is written, the zeros too."""
-    clearing: list[Instruction] = []
-    storing: list[Instruction] = []
-    for storage in program.globals:
-        for is_zero, run in itertools.groupby(enumerate(storage.initial), lambda cell: cell[1] is ZERO):
-            cells = list(run)
-            if is_zero:
-                clearing.append(Instruction(Op.ZERO, (storage.at(cells[0][0]), constant(len(cells))), storage.span))
-            else:
-                stores = [(storage.at(offset), cell) for offset, cell in cells if cell is not UNDEFINED]
-                storing += [Instruction(Op.STORE, args, storage.span) for args in stores]
-    owns_stack = program.host == "housing" and not program.reserved_cells
-    if owns_stack and clearing and (len(clearing) > 1 or clearing[0].args[1] is not ONE):
-        clearing = [Instruction(Op.CLR, (ZERO,), clearing[0].span, HOUSING)]
-    program.entry.entry.instructions[:0] = clearing + storing
 
 
 @define_pass(Switch.NONE)

@@ -1,6 +1,6 @@
 """Gives each storage that is still in memory its cells of the stack.
 
-    | db.memory | globals | locals, overlaid by the call graph | spills | recursion and `asm`, pushing up to cell 511 |
+    | db.memory | the loaders' image | globals | locals, overlaid by the call graph | spills | pushes, up to cell 511 |
 
 Recursion pushes upwards into nothing, so going too deep faults the chip and overwrites no data.
 """
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
 from ic11.backend.context import Context, Frames
+from ic11.backend.text.loaders import LOCATOR
 from ic11.diagnostics import CompileError
 from ic11.ir.assembly import find_statements, fixed_cells
 from ic11.ir.nodes import (
@@ -39,9 +40,8 @@ def place_storages(program: Program, context: Context) -> None:
     for function in program.functions:
         if function.locals and calls.is_recursive(function):
             _give_dynamic_frame(function)
-    permanent = [*program.globals, *program.entry.locals]
-    frames.end = program.reserved_cells
-    if not program.reserved_cells and (permanent or any(function.locals for function in program.functions)):
+    permanent = [each for each in (*program.globals, *program.entry.locals) if each not in frames.addresses]
+    if not frames.end and (permanent or any(function.locals for function in program.functions)):
         if first := _choose_first(program, calls, permanent):
             permanent.sort(key=lambda storage: storage is not first.storage)
             frames.end = -first.offset
@@ -55,7 +55,7 @@ def place_storages(program: Program, context: Context) -> None:
                 end for caller, end in ends.items() if function in calls.below[caller] or caller is program.entry
             )
             ends[function] = _append(frames, function.locals, start)
-    _check_room(program, frames.end)
+    _check_room(program, frames.end, frames)
 
 
 class Demands(NamedTuple):
@@ -72,9 +72,9 @@ def find_demands(program: Program) -> Demands:
     return Demands(clearings, fixed_cells(program))
 
 
-def check_stack(program: Program, end: int, has_recursion: bool, demands: Demands) -> None:
+def check_stack(program: Program, end: int, has_recursion: bool, demands: Demands, frames: Frames) -> None:
     """Refuse a program whose cells, which stop before `end`, do not fit or would be overwritten."""
-    _check_room(program, end)
+    _check_room(program, end, frames)
     if demands.clearings and (end > program.reserved_cells or has_recursion):
         raise CompileError.at(
             demands.clearings[0].span,
@@ -82,7 +82,7 @@ def check_stack(program: Program, end: int, has_recursion: bool, demands: Demand
             "set the cells of db.memory to 0 in a loop instead",
         )
     for cell, instruction in demands.fixed_cells.items():
-        if program.reserved_cells <= cell < end:
+        if program.reserved_cells <= cell < end or (frames.loaded and cell == LOCATOR):
             raise CompileError.at(
                 instruction.span,
                 f"this 'asm' reaches cell {cell:g} of the stack, where the compiler keeps a variable",
@@ -90,13 +90,16 @@ def check_stack(program: Program, end: int, has_recursion: bool, demands: Demand
             )
 
 
-def _check_room(program: Program, end: int) -> None:
+def _check_room(program: Program, end: int, frames: Frames) -> None:
+    end += bool(frames.loaded)  # The locator.
     if end > STACK_SIZE:
         storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
         largest = max(storages, key=lambda storage: storage.size, default=None)
         notes = [f"the largest variable, '{largest.name}', takes {largest.size}"] if largest else []
         if program.reserved_cells:
             notes.append(f"{program.reserved_cells} belong to db.memory; --reserve changes that")
+        if frames.loaded:
+            notes.append(f"the loaders write {len(program.image) + 2}; a table that the program changes is there twice")
         message = f"the program needs {end} cells of the stack, but the chip has {STACK_SIZE}"
         raise CompileError.at(largest.span if largest else None, message, *notes)
 

@@ -31,6 +31,7 @@ def move_arrays_to_registers(program: Program, context: Context) -> None:
         storage: _estimate_gain(storage, accesses, program)
         for storage, accesses in arrays.items()
         if (storage.initial or storage in program.entry.locals)
+        and not (storage.loaded and all(access.instruction.op is Op.LOAD for access in accesses))
         and all(_is_inside(access, context.facts) for access in accesses)
     }
     for storage in sorted(gains, key=lambda each: -gains[each] / each.size):

@@ -61,7 +61,7 @@ def walk_tables(program: Program, context: Context) -> None:
     calls = CallGraph(program)
     if any(map(calls.is_recursive, program.functions)) or SP.index in claimed_registers(program):
         return
-    tables = find_tables(program)
+    tables = {table: loads for table, loads in find_tables(program).items() if not table.loaded}
     walks = []
     for function in program.functions:
         users = find_users(function)

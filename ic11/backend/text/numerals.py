@@ -4,10 +4,12 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from typing import TypeVar
 
 from ic11_emulator.game.limits import INTEGER_LIMIT
 from ic11_emulator.game.tables import CONSTANTS
 
+_Target = TypeVar("_Target")
 _NAMES = {value: name for name, value in CONSTANTS.items() if not math.isnan(value)}
 _LONGEST = 76
 """What fits in a line after `move r15` or `poke r15`, with room to spare."""
@@ -46,7 +48,15 @@ def _is_near_midpoint(decimal: Fraction, value: float) -> bool:
     return abs((decimal - Fraction(value)) / (Fraction(neighbour) - Fraction(value))) > Fraction(1, 2) - _MARGIN
 
 
-def as_binary(value: float) -> tuple[float, float]:
+def compute_number(target: _Target, number: float) -> list[tuple[str, *tuple[_Target | float, ...]]]:
+    """The lines for a number that has no spelling. A power of two, and its product with 53 bits, are both exact."""
+    if math.isnan(number):
+        return [("div", target, 0.0, 0.0)]
+    mantissa, exponent = _as_binary(number)
+    return [("pow", target, 2.0, exponent), *[("mul", target, target, mantissa)] * (mantissa != 1)]
+
+
+def _as_binary(value: float) -> tuple[float, float]:
     """A whole `m` below 2^53 and an `e` for which the value is exactly `m * 2^e`."""
     numerator, denominator = value.as_integer_ratio()
     zeros = (numerator & -numerator).bit_length() - 1

@@ -5,11 +5,12 @@ What an option needs is imported when it is given, because most of a small compi
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from ic11.cli.arguments import compiler_options
+from ic11.cli.loader_files import hand_over, loader_files, remove_spare_loaders, saved_loaders
 from ic11.cli.terminal.inputs import program_files
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import SearchProgress
@@ -29,11 +30,12 @@ def main(arguments: argparse.Namespace) -> Status:
         from ic11.cli.terminal.watch import watch
 
         _guard(arguments, [], compiler_options(arguments))  # No save would cure this refusal.
-        watch(arguments, _build)
-    return _build(arguments)
+        watch(arguments, partial(_build, history=[]))
+    return _build(arguments, [])
 
 
-def _build(arguments: argparse.Namespace) -> Status:
+def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Status:
+    """`history` holds the loaders of each earlier build of this command."""
     options, sources = compiler_options(arguments), read_sources(arguments.files)
     outputs = _guard(arguments, sources, options)
     if arguments.emit != "ic10":
@@ -54,18 +56,38 @@ def _build(arguments: argparse.Namespace) -> Status:
         from ic11.reports.annotation import annotate
 
         text = annotate(compilation, options)
-    _deliver(text, _reports(compilation, sources, options, arguments), outputs, arguments)
+    path, loaders = _output(arguments), compilation.loaders
+    if loaders and not (path or arguments.copy):
+        raise UsageError("this program has loaders, so add -o OUT to write its parts, or --copy to paste them in turn")
+    earlier = history[-1] if history else saved_loaders(path) if path and loaders else None
+    files = loader_files(path, loaders) if path else {}
+    outputs = _guard(arguments, sources, options, files) if files else outputs
+    _deliver(text, _reports(compilation, sources, options, arguments), outputs, arguments, files)
+    if path and options.loader:
+        remove_spare_loaders(path, len(loaders))
     failures: list[Diagnostic] = []
     if arguments.copy:
         from ic11.cli.terminal.clipboard import copy
 
-        failures = copy(text)
+        failures = (hand_over(compilation) if history[-1:] != [loaders] else []) or copy(text)
+    if not failures:
+        history.append(loaders)
     show_diagnostics([*compilation.warnings, *failures], arguments.diagnostics)
     if arguments.diagnostics == "text":
         size = measure(text)
         summary = f"{size.lines if text else 0} of {options.max_lines} lines, {size.bytes} of {options.max_bytes} bytes"
         print(summary + (", copied to the clipboard" if arguments.copy and not failures else ""), file=sys.stderr)
+        if loaders:
+            print(printable(_describe_loaders(loaders, earlier, files)), file=sys.stderr)
     return Status.FAILURE if failures else Status.SUCCESS
+
+
+def _describe_loaders(loaders: Sequence[str], earlier: Sequence[str] | None, files: Mapping[Output, str]) -> str:
+    names = ", ".join(output.path.name for output in files) or f"{len(loaders)} in all"
+    if loaders == earlier:
+        return f"The loaders ({names}) are unchanged, so a chip that has run them needs only the program"
+    news = " have CHANGED, and" if earlier else ""
+    return f"The loaders ({names}){news} must run on the chip, in order, before the program"
 
 
 def _check_options(arguments: argparse.Namespace) -> None:
@@ -76,6 +98,8 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise UsageError("--report-file says where to write; add --report, --listing or both")
     if arguments.diagnostics == "json" and has_reports and not arguments.report_file:
         raise UsageError("with --diagnostics json standard error holds only JSON, so add --report-file FILE")
+    if arguments.loader and arguments.copy and (arguments.diagnostics == "json" or STANDARD_INPUT in arguments.files):
+        raise UsageError("--loader --copy asks for a key between the parts, so it cannot go with JSON or with '-'")
     if arguments.watch and STANDARD_INPUT in arguments.files:
         raise UsageError("--watch needs files to watch, not standard input")
 
@@ -89,19 +113,28 @@ def _check_files(arguments: argparse.Namespace) -> None:
             raise UsageError(f"'{name}' is a scenario, not C; 'ic11 test' checks it")
 
 
-def _guard(arguments: argparse.Namespace, sources: Sequence[Source], options: Options) -> Outputs:
+def _guard(
+    arguments: argparse.Namespace, sources: Sequence[Source], options: Options, loaders: Iterable[Output] = ()
+) -> Outputs:
     outputs = [Output("-o", path, is_program=True)] if (path := _output(arguments)) else []
     outputs += [Output("--report-file", arguments.report_file)] if arguments.report_file else []
-    return Outputs(outputs, partial(program_files, sources, options.include_paths, options.defines))
+    return Outputs([*outputs, *loaders], partial(program_files, sources, options.include_paths, options.defines))
 
 
 def _output(arguments: argparse.Namespace) -> Path | None:
     return None if arguments.output in (None, "-") else Path(arguments.output)
 
 
-def _deliver(text: str | None, reports: str, outputs: Outputs, arguments: argparse.Namespace) -> None:
+def _deliver(
+    text: str | None,
+    reports: str,
+    outputs: Outputs,
+    arguments: argparse.Namespace,
+    loaders: Mapping[Output, str] | None = None,
+) -> None:
     """A program that does not fit has reports and no text."""
-    outputs.write({"--report-file": reports} | ({} if text is None else {"-o": text}))
+    texts = {output.option: loader for output, loader in (loaders or {}).items()}
+    outputs.write(texts | {"--report-file": reports} | ({} if text is None else {"-o": text}))
     if reports and not arguments.report_file:
         print(reports, file=sys.stderr, flush=True)
     if text is None or _output(arguments):

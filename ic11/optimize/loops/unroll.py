@@ -39,7 +39,8 @@ def unroll_loops(function: Function, context: Context) -> bool:
 def _estimate_gain(loop: Loop, count: Count, users: Users, program: Program) -> float:
     counters = [stepper.parameter for stepper in find_steppers(loop) if isinstance(stepper.start, Literal)]
     tables = find_tables(program)
-    own_cells = sum(table.size for table, loads in tables.items() if all(load.block in loop.blocks for load in loads))
+    own_tables = [table for table, loads in tables.items() if all(load.block in loop.blocks for load in loads)]
+    own_cells = sum(table.size for table in own_tables if not table.loaded)
     looping = estimate_lines(loop.blocks, users) + len(counters) + own_cells
     return looping - count.trips * (estimate_lines(loop.blocks, users, counters, tables) + 1) + 0.25
 

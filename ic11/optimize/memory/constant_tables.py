@@ -19,6 +19,7 @@ from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Literal, Program, 
 from ic11.ir.operations import Effect, Op
 from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
+from ic11.optimize.costs import lines_to_fill
 from ic11.optimize.memory.promote import cells_of
 from ic11_emulator.game.limits import WORD_BITS
 
@@ -98,7 +99,7 @@ def shrink_tables(program: Program, context: Context) -> bool:
         if not all(fact.whole for fact in facts):
             continue
         formulas = [_best_formula(_entries(load, fact)) for load, fact in zip(loads, facts, strict=True)]
-        in_memory = sum(cell is not ZERO for cell in storage.initial) + (ZERO in storage.initial) + 1.5 * len(loads)
+        in_memory = lines_to_fill(storage) + 1.5 * len(loads)
         gain = in_memory - sum(formula.lines for formula in formulas)
         if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain):
             results = [
