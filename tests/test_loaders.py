@@ -9,6 +9,7 @@ import pytest
 from ic11 import CompileError, InternalError, Options, compile_source
 from ic11.backend.prepare import initial_values
 from ic11.cli import main
+from ic11.ir.nodes import Function, Loaded, Program, Storage, constant
 from ic11_emulator import Base
 from ic11_emulator.game.editor import measure
 
@@ -185,6 +186,30 @@ def test_a_local_table_that_changes_is_set_anew_in_each_call():
     compiled = build("""void f(int n) { num t[] = {1.5, 2.5, 3.5, 4.5, 9}; t[n] = 0; d1.Setting = t[d0.On] + t[n + 1]; }
         void main(void) { for (int n = 0; n < 4; n++) f(n); }""")
     assert Bench().run(*compiled.loaders, compiled.text) == [2.5, 5, 6, 10.5]
+
+
+@pytest.mark.parametrize("place", ["num", "static num"])
+@pytest.mark.parametrize(
+    "change", ["t[(int)d0.On] = 0;", 'asm("poke %0 0" :: "r"(t));'], ids=["by an index", "by an asm"]
+)
+def test_a_table_that_changes_after_it_is_read_starts_afresh(place, change):
+    compiled, bench = (
+        build(f"""void main(void) {{ {place} t[] = {{1.5, 2.5, 3.5, 4.5, 9}};
+        for (int i = 0; i < 2; i++) {{ d1.Setting = t[(int)d0.Mode]; {change} yield(); }} }}"""),
+        Bench(),
+    )
+    assert bench.run(*compiled.loaders, compiled.text) == [1.5, 0]
+    assert bench.run(compiled.text) == [1.5, 0]
+
+
+def test_a_column_that_was_moved_out_is_not_read_in_the_image_as_if_it_were_a_row():
+    column = Storage("kind", 2, [constant(3)] * 2, loaded=Loaded(2, stride=3))
+    assert initial_values._find_unchanging(Program([Function("main")], [column], image=(1, 2, 3, 4, 5, 3))) == []
+
+
+def test_in_a_machine_the_check_leaves_sp_where_an_asm_expects_it():
+    compiled = build(showing(numbers(20), 'asm("push 7"); d1.Mode = db.memory[0];'), host="device")
+    assert Bench("device").run(*compiled.loaders, compiled.text) == [7, *numbers(20)]
 
 
 def test_the_program_stores_the_addresses_and_settings_of_a_table_by_itself():
