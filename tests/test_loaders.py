@@ -182,9 +182,11 @@ def test_a_table_inside_a_function(qualifier):
     assert Bench().run(*compiled.loaders, compiled.text) == values
 
 
-def test_a_local_table_that_changes_is_set_anew_in_each_call():
-    compiled = build("""void f(int n) { num t[] = {1.5, 2.5, 3.5, 4.5, 9}; t[n] = 0; d1.Setting = t[d0.On] + t[n + 1]; }
-        void main(void) { for (int n = 0; n < 4; n++) f(n); }""")
+@pytest.mark.parametrize("change", ["t[n] = 0;", 'asm("poke %0 0" :: "r"(t + n));'], ids=["by an index", "by an asm"])
+def test_a_local_table_that_changes_is_set_anew_in_each_call(change):
+    compiled = build(f"""
+        void f(int n) {{ num t[] = {{1.5, 2.5, 3.5, 4.5, 9}}; {change} d1.Setting = t[d0.On] + t[n + 1]; }}
+        void main(void) {{ for (int n = 0; n < 4; n++) f(n); }}""")
     assert Bench().run(*compiled.loaders, compiled.text) == [2.5, 5, 6, 10.5]
 
 
