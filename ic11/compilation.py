@@ -20,6 +20,27 @@ class Origin(NamedTuple):
     function: str | None
 
 
+class TaskKind(NamedTuple):
+    """The tasks that start in one function, at the line `start`."""
+
+    name: str
+    number: int
+    start: int
+    span: Span | None
+
+
+class Schedule(NamedTuple):
+    """How the text switches between its tasks."""
+
+    kinds: tuple[TaskKind, ...]
+    """With `main`, at line 0, if it has turns after the first."""
+    switch: int
+    """The line that a pause calls."""
+    frame_register: str
+    first_frame: int
+    shared_registers: frozenset[str]
+
+
 @attrs.frozen(kw_only=True)
 class Compilation:
     """An IC10 program, and what tools need to know about it."""
@@ -43,6 +64,7 @@ class Compilation:
     warnings: tuple[Diagnostic, ...] = ()
     settings: Mapping[int, Setting] = attrs.field(factory=dict)
     """By the line number of their `define`."""
+    schedule: Schedule | None = None
 
     @property
     def size(self) -> Size:

@@ -7,8 +7,10 @@ from os import PathLike
 import attrs
 
 import ic11.frontend as frontend
+from ic11.backend.generate import Output
+from ic11.backend.machine.code import GENERAL
 from ic11.backend.machine.printer import format_code
-from ic11.compilation import Compilation, DoesNotFit, Origin
+from ic11.compilation import Compilation, DoesNotFit, Origin, Schedule, TaskKind
 from ic11.diagnostics import CompileError, Diagnostic, Log, Source, read_source
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
@@ -40,17 +42,21 @@ def compile_sources(
 ) -> Compilation:
     options = options or Options()
     compilation, subject = _build(sources, options, progress)
-    if not options.verify:
-        return compilation
-    with _stage("validation", compilation.warnings):
-        verdict = validate(subject, compilation.text, compilation.loaders, QUICK)
     log = Log(options.disabled_warnings, options.warnings_are_errors)
-    warned = {(warning.name, warning.span and warning.span.line) for warning in compilation.warnings}
     for warning in compilation.warnings:
         log.add(warning)
-    for trouble in verdict.troubles:
-        if trouble.name and (trouble.name, trouble.span and trouble.span.line) not in warned:
-            log.warn(trouble.name, trouble.span, trouble.message, *trouble.notes)
+    if compilation.schedule:
+        from ic11.reports.rounds import warn_of_long_round  # Other compiles are spared the import.
+
+        with _stage("the count of a round's lines", compilation.warnings):
+            warn_of_long_round(compilation, compilation.schedule, log)
+    if options.verify:
+        with _stage("validation", compilation.warnings):
+            verdict = validate(subject, compilation.text, compilation.loaders, QUICK)
+        warned = {(warning.name, warning.span and warning.span.line) for warning in compilation.warnings}
+        for trouble in verdict.troubles:
+            if trouble.name and (trouble.name, trouble.span and trouble.span.line) not in warned:
+                log.warn(trouble.name, trouble.span, trouble.message, *trouble.notes)
     return attrs.evolve(compilation, warnings=tuple(log.finish()))
 
 
@@ -87,9 +93,24 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         settings={
             line: Setting(each.name, each.integer, each.limits) for line, each in enumerate(optimized.program.settings)
         },
+        schedule=_find_schedule(output, program),
     )
     _check_size(compilation, options)
     return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)
+
+
+def _find_schedule(output: Output, program: Program) -> Schedule | None:
+    """None without tasks, and if none of them ever pauses."""
+    ring, listing, numbers = output.ring, output.listing, output.text.numbers
+    switch = [index for index, line in enumerate(listing.lines) if ring and line is ring.switch]
+    if not (ring and switch):
+        return None
+    kinds = [TaskKind("main", 1, 0, program.entry.span)] * ring.main_takes_turns + [
+        TaskKind(start.name, start.tasks, numbers[listing.positions[label]], start.span)
+        for start, label in ring.starts.items()
+    ]
+    shared = frozenset(str(register) for register in GENERAL if register.bit & ring.shared_registers)
+    return Schedule(tuple(kinds), numbers[switch[0]], str(ring.frame), ring.first_frame, shared)
 
 
 def dump_ast(sources: Sequence[Source], options: Options) -> str:

@@ -28,7 +28,7 @@ COMPILER = {
     "backend": MIDDLE,
     "search": MIDDLE | {"optimize", "backend"},
     "validation": MIDDLE | {"optimize", "search"},
-    "compiler": BASE | {"compilation", "frontend", "ir", "optimize", "backend", "search", "validation"},
+    "compiler": BASE | {"compilation", "frontend", "ir", "optimize", "backend", "search", "validation", "reports"},
     "reports": BASE | {"compilation", "validation"},
     "project": BASE | {"preprocess", "semantics", "frontend"},
     "cli": BASE | {"compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},

@@ -17,6 +17,10 @@ class Frames:
     array_registers: int = 0
     loaded: list[Storage] = attrs.Factory(list)
     """The globals that take their numbers from the loaders. Without any, there are no loaders."""
+    task_cells: int = 0
+    """What each task's frame holds of variables in memory."""
+    main_takes_turns: bool = False
+    """It pauses among tasks, and so has a frame like theirs."""
 
 
 @attrs.define

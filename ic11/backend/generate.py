@@ -7,6 +7,8 @@ from ic11.analysis.call_graph import CallGraph
 from ic11.backend.context import Context
 from ic11.backend.machine.code import GENERAL, RA, Code, Label, Line, mask_of
 from ic11.backend.machine.selection import select_lines
+from ic11.backend.machine.switching import Ring
+from ic11.backend.prepare.endings import end_tasks
 from ic11.backend.prepare.expansion import expand_operations, load_awkward_literals
 from ic11.backend.prepare.frames import check_stack, find_demands, place_storages
 from ic11.backend.prepare.initial_values import initialize_globals
@@ -37,6 +39,7 @@ from ic11.ir.passes import Pass, PassContext, Switch, blaming, run_passes
 from ic11.options import Options
 
 PREPARE: Sequence[Pass[Program, Context]] = (
+    end_tasks,
     walk_tables,
     branch_on_stepped_counters,
     delay_steps,
@@ -68,6 +71,7 @@ SHORTEN: Sequence[Pass[Code, PassContext]] = (
 )
 
 ORDER = (
+    (end_tasks, move_arrays_to_registers),  # It may add a counter.
     (walk_tables, initialize_globals),  # Each of these two changes which globals there are.
     (move_arrays_to_registers, initialize_globals),
     (initialize_globals, expand_operations),  # It leaves `zero`, which the chip lacks.
@@ -92,6 +96,8 @@ class Output(NamedTuple):
     registers: int
     stack_cells: int
     loaders: tuple[str, ...]
+    listing: Listing
+    ring: Ring | None
 
 
 def generate(program: Program, context: Context) -> Output:
@@ -99,10 +105,11 @@ def generate(program: Program, context: Context) -> Output:
     options, demands = context.options, find_demands(program)
     run_passes(PREPARE, program, context)
     with blaming("register allocation"):
-        graph = Interference(program, CallGraph(program))
+        switches_all = program.has_tasks and context.choices.pays("switch all", None, -1)
+        graph = Interference(program, CallGraph(program), switches_all)
         allocation = allocate(graph, context)
     with blaming("instruction selection"):
-        code, end = select_lines(graph, allocation, context)
+        code, end, ring = select_lines(graph, allocation, context)
     check_stack(program, end, bool(graph.saved), demands, context.frames)
     loaders, check = _call_for_loaders(graph, context)
     code.header_lines += check.size
@@ -119,9 +126,8 @@ def generate(program: Program, context: Context) -> Output:
         used |= line.writes
     steps = sum(label.size * 4.0**label.depth for label in code.labels)
     registers = (used & mask_of(*GENERAL)).bit_count()
-    return Output(
-        code, text, len(listing.lines), steps, registers, end - program.reserved_cells + bool(loaders), loaders
-    )
+    cells = end - program.reserved_cells + bool(loaders)
+    return Output(code, text, len(listing.lines), steps, registers, cells, loaders, listing, ring)
 
 
 def _call_for_loaders(graph: Interference, context: Context) -> tuple[tuple[str, ...], Label]:

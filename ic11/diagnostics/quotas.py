@@ -19,6 +19,9 @@ COPIED_CELLS = 10_000
 """In all uses of whole structs together. Far lower, because each such cell becomes instructions."""
 FUNCTION_COPIES = 256
 """Of one function, for the kinds of `Device` and `Group` that it is called with."""
+TASKS = 256
+SPAWN_STEPS = 200_000
+"""How far the start of `main` is followed to count its tasks."""
 ERRORS = 20
 STUDIED_INSTRUCTIONS = 10_000
 """In a larger program, `lint/` does not follow values."""

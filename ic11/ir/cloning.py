@@ -55,7 +55,7 @@ class Cloner:
 
 def clone_program(program: Program, cloner: Cloner | None = None) -> Program:
     """A `cloner` is given by a caller that wants to know what became of each node."""
-    functions = {old: Function(old.name, old.result_count, old.span) for old in program.functions}
+    functions = {old: Function(old.name, old.result_count, old.span, tasks=old.tasks) for old in program.functions}
     cloner = cloner or Cloner()
     cloner.values.update((old.address, new.address) for old, new in functions.items())
     storages = cloner.clone_storages(program.globals)

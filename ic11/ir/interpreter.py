@@ -1,6 +1,8 @@
 """Runs the IR against the emulator's bus: the meaning that every pass, and the final text, must keep."""
 
 import functools
+import math
+from collections import deque
 from collections.abc import Iterator
 
 import attrs
@@ -42,6 +44,13 @@ class _Frame:
     call: Instruction | None
 
 
+@attrs.define
+class _Task:
+    frames: list[_Frame]
+    ticks: float = 0
+    """How many more ticks must begin before it goes on."""
+
+
 class Interpreter:
     """One run of a program. It raises `Unpredictable`, `AssertionFailed`, `Fault`, and whatever the bus raises."""
 
@@ -55,16 +64,25 @@ class Interpreter:
         self._reserved_cells, self._only_finite = program.reserved_cells, program.fast_math
         self._in_machine = program.host == "device"
         self._globals: dict[Storage, list[Datum]] = {storage: [] for storage in program.globals}
+        self._has_tasks = program.has_tasks
         self._frames: list[_Frame] = []
-        self._call(program.entry, [], None)
+        """Those of the task that is running, if one is. `main` counts as a task."""
+        self._due: deque[_Task] = deque()
+        """The tasks whose turn in this tick is still to come."""
+        self._paused: list[_Task] = []
+        """Those that have had it."""
+        self._call(self._frames, program.entry, [], None)
         for storage, cells in self._globals.items():
             cells += [self._literal(cell, self._frames[0]) for cell in storage.initial]
 
     def run(self, steps: int) -> bool:
         """Run at most so many more instructions, and say whether the program has ended."""
         limit = self.steps + steps
-        while self._frames and self.steps < limit:
+        while (self._frames or self._due or self._paused) and self.steps < limit:
             self.steps += 1
+            if not self._frames:
+                self._give_turn()
+                continue
             frame = self._frames[-1]
             instruction, values = next(frame.code), frame.values
             args = [values[arg] if arg in values else self._literal(arg, frame) for arg in instruction.args]
@@ -83,7 +101,23 @@ class Interpreter:
                 self._transfer(instruction, args, frame)
             else:
                 self._perform(instruction, args, frame)
-        return not self._frames
+        return not (self._frames or self._due or self._paused)
+
+    def _give_turn(self) -> None:
+        if not self._due:
+            self.bus.pause("yield", 0.0)
+            self._due, self._paused = deque(self._paused), []
+        task = self._due.popleft()
+        task.ticks -= 1
+        if task.ticks <= 0:
+            self._frames = task.frames
+        else:
+            self._paused.append(task)
+
+    def _pause_task(self, seconds: float) -> None:
+        ticks = math.ceil(max(2 * seconds, 1)) if 2 * seconds < math.inf else math.inf
+        self._paused.append(_Task(self._frames, ticks))
+        self._frames = []
 
     @functools.cached_property
     def _assembly_runner(self) -> AssemblyRunner:
@@ -101,12 +135,12 @@ class Interpreter:
         frame.values[value] = datum
         return datum
 
-    def _call(self, function: Function, args: list[Datum], call: Instruction | None) -> None:
-        if len(self._frames) > STACK_SIZE * 8:
+    def _call(self, frames: list[_Frame], function: Function, args: list[Datum], call: Instruction | None) -> None:
+        if len(frames) > STACK_SIZE * 8:
             raise Fault("StackOverFlow", "the recursion is too deep")
         cells: dict[Storage, list[Datum]] = {storage: [_unset(storage)] * storage.size for storage in function.locals}
-        self._frames.append(_Frame(iter(()), {}, cells, call))
-        self._enter(self._frames[-1], function.entry, args)
+        frames.append(_Frame(iter(()), {}, cells, call))
+        self._enter(frames[-1], function.entry, args)
 
     def _enter(self, frame: _Frame, block: Block, args: list[Datum]) -> None:
         frame.code = iter(block.instructions)
@@ -116,9 +150,10 @@ class Interpreter:
     def _transfer(self, instruction: Instruction, args: list[Datum], frame: _Frame) -> None:
         if instruction.op is Op.RETURN:
             self._frames.pop()
-            for cells in frame.locals.values():
-                cells.clear()
-            if frame.call:
+            if frame.call:  # The variables of `main` outlive it, since it may have lent them to tasks.
+                for cells in frame.locals.values():
+                    cells.clear()
+            if frame.call and self._frames:
                 self._frames[-1].values.update(zip(frame.call.outputs, args, strict=True))
         elif instruction.op is Op.CALL:
             target, shape = _check_set(instruction, args[0]), (len(args) - 1, len(instruction.outputs))
@@ -126,7 +161,10 @@ class Interpreter:
                 raise Unpredictable("pointer", "this calls something that is no function", instruction.span)
             if shape != (len(target.function.entry.parameters), target.function.result_count):
                 raise Unpredictable("pointer", "this calls a function of another type", instruction.span)
-            self._call(target.function, args[1:], instruction)
+            if instruction.is_spawn:
+                self._due.append(_Task([]))
+            frames = self._due[-1].frames if instruction.is_spawn else self._frames
+            self._call(frames, target.function, args[1:], instruction)
         else:
             edge = instruction.edges[bool(args) and _check_set(instruction, args[0]) == 0]
             passed = [frame.values[arg] if arg in frame.values else self._literal(arg, frame) for arg in edge.args]
@@ -147,6 +185,8 @@ class Interpreter:
             numbers = [_check_number(instruction, arg) for arg in args]
             if op is Op.PRINT:
                 self.printed.append(format_values(str(instruction.detail), numbers))
+            elif op.effect is Effect.PAUSE and self._has_tasks:
+                self._pause_task(numbers[0] if numbers else 0.0)
             elif op is Op.ASM:
                 outputs, lines = self._assembly_runner.run(instruction, numbers)
                 frame.values.update(zip(instruction.outputs, outputs, strict=True))

@@ -68,6 +68,8 @@ class StackPointer(Literal):
 
 
 STACK_POINTER = StackPointer()
+TASK_FRAME = StackPointer()
+"""The same for the register that points at the frame of the task that is running."""
 
 
 @attrs.define(eq=False)
@@ -200,6 +202,11 @@ class Instruction(Value):
         return None
 
     @property
+    def is_spawn(self) -> bool:
+        """Whether this is a call that only starts a task, and does not wait for it."""
+        return (callee := self.callee) is not None and callee.tasks > 0
+
+    @property
     def cell_count(self) -> int:
         """How many cells a load, a store or a `zero` touches."""
         return int(count.value) if self.op is Op.ZERO and isinstance(count := self.args[1], Constant) else 1
@@ -247,6 +254,9 @@ class Function:
     span: Span | None = None
     blocks: list[Block] = attrs.Factory(list)
     locals: list[Storage] = attrs.Factory(list)
+    tasks: int = 0
+    """How many tasks start in it. With any, it has no results, only the entry calls it, directly and before its first
+    pause, and each such call starts a task. Returning ends that task."""
     address: FunctionAddress = attrs.field(init=False, default=attrs.Factory(FunctionAddress, takes_self=True))
 
     @property
@@ -316,6 +326,10 @@ class Program:
     @property
     def entry(self) -> Function:
         return self.functions[0]
+
+    @property
+    def has_tasks(self) -> bool:
+        return any(function.tasks for function in self.functions)
 
     def instructions(self) -> Iterator[Instruction]:
         for function in self.functions:

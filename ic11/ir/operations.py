@@ -130,7 +130,7 @@ class Op(Enum):
 
     JUMP = "jump", "", Effect.CONTROL
     BRANCH = "branch", "value", Effect.CONTROL  # Takes the first edge unless the value is 0. NaN takes it too.
-    RETURN = "return", "...", Effect.CONTROL  # From the program's entry, this stops the chip.
+    RETURN = "return", "...", Effect.CONTROL  # The chip stops once its entry and all tasks have returned.
 
     def __init__(self, mnemonic: str, operands: str, effect: Effect = Effect.NONE) -> None:
         self.mnemonic = mnemonic

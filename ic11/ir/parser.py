@@ -94,6 +94,8 @@ class _Parser:
                 self.function = self.functions[name] = Function(name[1:], int(result_count), span)
                 self.literals[name] = self.function.address
                 program.functions.append(self.function)
+            case ["tasks", count]:
+                self.function.tasks = int(count)
             case [label, *rest] if words[-1].endswith(":"):
                 block = self.blocks[self.function, label.removesuffix(":")]
                 block.parameters = [self.declare_parameter(name) for name in rest[1:-2]]

@@ -86,6 +86,8 @@ class _Printer:
             for instruction in block.instructions:
                 self.numbers.update(zip(instruction.results(), counter, strict=False))
         yield f"function {self.name('&', function)} -> {function.result_count}"
+        if function.tasks:
+            yield f"  tasks {function.tasks}"
         for storage in function.locals:
             yield f"  local {self.name('@', storage)}[{storage.size}]"
         for block in function.blocks:

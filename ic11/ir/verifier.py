@@ -38,6 +38,8 @@ def verify(program: Program) -> None:
         for cell in storage.initial:
             _check_literal(cell, known, storage.span)
     for function in program.functions:
+        if function is not program.entry and any(each.is_spawn for each in function.instructions()):
+            raise InvalidProgram("a task is started outside the entry", function.span)
         visible = known | {*function.locals, *function.blocks[1:]}
         for block in function.blocks:
             _check_block(block, function, visible)

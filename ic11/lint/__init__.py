@@ -11,6 +11,7 @@ from ic11.lint.comparisons import warn_of_hash_mismatches
 from ic11.lint.fields import warn_of_wide_operands
 from ic11.lint.item_names import warn_of_misspelt_names
 from ic11.lint.pins import warn_of_missing_pins
+from ic11.lint.starvation import warn_of_starvation
 from ic11.lint.study import Study
 from ic11.semantics import typed
 from ic11.semantics.devices.survey import Wiring
@@ -22,3 +23,4 @@ def lint(program: Program, source: typed.Program, wiring: Wiring, log: Log) -> N
     warn_of_wide_operands(study, source.fields, log)
     warn_of_misspelt_names(study, source, log)
     warn_of_hash_mismatches(study, log)
+    warn_of_starvation(study, log)

@@ -26,6 +26,10 @@ class Study:
         return context
 
     @property
+    def program(self) -> Program:
+        return self._context.program
+
+    @property
     def facts(self) -> Facts:
         return self._context.facts
 

@@ -5,6 +5,7 @@ import copy
 from ic11.diagnostics import CompileError, Log, Note, Span, suggest
 from ic11.ir import nodes as ir
 from ic11.lower.assembly import check_blocks, share_stack
+from ic11.lower.spawns import settle_tasks
 from ic11.lower.statements import lower_function
 from ic11.lower.symbols import Symbols
 from ic11.lower.warnings import warn_of_endless_loops, warn_of_flow
@@ -25,23 +26,37 @@ def find_entry(source: typed.Program, name: str, start: Span | None) -> typed.Fu
         raise CompileError.at(start, f"the program has no function '{name}'", *notes, advice)
     if entry.parameters and name != "main":  # Those of `main` are `argc` and `argv`, or the checker has refused them.
         raise CompileError.at(entry.span, f"the chip cannot start in '{name}', which has parameters")
-    is_plain = entry.first_use is None and not entry.parameters
-    first = copy.copy(entry) if is_plain else _starter(entry)
+    is_plain = entry.first_use is None and (source.has_spawns or not entry.parameters)
+    first = _without_parameters(entry) if is_plain else _starter(entry)
     first.body = [*source.prologue, *first.body]
     return first
+
+
+def _without_parameters(main: typed.Function) -> typed.Function:
+    """A copy in which they are variables. Only the entry itself may start tasks."""
+    first = copy.copy(main)
+    given = zip(main.parameters, _arguments_of(main), strict=True)
+    first.parameters = []
+    first.body = [*(typed.Declare(main.span, parameter, [(0, value)]) for parameter, value in given), *main.body]
+    return first
+
+
+def _arguments_of(main: typed.Function) -> list[typed.Expression]:
+    """There are none, so `argc` is 0 and `argv` holds only its final null pointer."""
+    if not main.parameters:
+        return []
+    span = main.span
+    argv = typed.Variable("argv", Pointer(CHAR), span, is_static=False)
+    literal = typed.CompoundLiteral(span, argv.type, argv, [])
+    return [typed.Constant(span, INT, 0.0), typed.AddressOf(span, Pointer(argv.type), literal)]
 
 
 def _starter(main: typed.Function) -> typed.Function:
     """The entry for a `main` that must be a function like any other: one that is called, or has parameters."""
     span = main.span
-    arguments: list[typed.Expression] = []
-    if main.parameters:  # There are none, so `argc` is 0 and `argv` holds only its final null pointer.
-        argv = typed.Variable("argv", Pointer(CHAR), span, is_static=False)
-        literal = typed.CompoundLiteral(span, argv.type, argv, [])
-        arguments = [typed.Constant(span, INT, 0.0), typed.AddressOf(span, Pointer(argv.type), literal)]
     callee = typed.AddressOf(span, Pointer(main.type), typed.FunctionUse(span, main.type, main))
     starter = typed.Function("start", Signature(VOID, ()), span)
-    starter.body = [typed.Evaluate(span, typed.Call(span, main.type.result, callee, arguments))]
+    starter.body = [typed.Evaluate(span, typed.Call(span, main.type.result, callee, _arguments_of(main)))]
     return starter
 
 
@@ -62,5 +77,11 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
         warn_of_flow(function, each.function, end, log)
     check_blocks(program, log)
     share_stack(program, options.reserve)
-    warn_of_endless_loops(program, log)
+    try:
+        settle_tasks(program)
+    except CompileError as error:
+        log.absorb(error)
+        log.check()
+    if not program.has_tasks:  # With them, `lint/` warns of these loops and more.
+        warn_of_endless_loops(program, log)
     return program

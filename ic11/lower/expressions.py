@@ -4,7 +4,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ic11.ir.builder import Builder
-from ic11.ir.nodes import INEXACT, ONE, UNDEFINED, ZERO, Address, Block, Edge, Storage, Value, as_values, constant
+from ic11.ir.nodes import (
+    INEXACT,
+    ONE,
+    UNDEFINED,
+    ZERO,
+    Address,
+    Block,
+    Edge,
+    FunctionAddress,
+    Storage,
+    Value,
+    as_values,
+    constant,
+)
 from ic11.ir.operations import ARITHMETIC, ROUNDINGS, Op
 from ic11.lower.handles import Handles
 from ic11.lower.symbols import Symbols
@@ -280,16 +293,24 @@ class ExpressionLowerer:
         callees = self._copy.callees[call]
         pointer = symbols.function(callees[0]).address if call.function else self.value(call.callee)
         arguments = self._all(call.arguments)
+
+        def invoke(target: Value) -> Cells:
+            if not call.is_spawn:
+                return list(builder.call(target, arguments, size))
+            given = arguments if isinstance(target, FunctionAddress) else [target, *arguments]
+            builder.call(symbols.task(target, len(given), size, call.span).address, given, 0)
+            return [UNDEFINED] * size
+
         if call.function or not callees:
-            return list(builder.call(pointer, arguments, size))
+            return invoke(pointer)
         done = builder.new_block(size)
         for callee in callees:
             matches, others = builder.new_block(), builder.new_block()
             builder.branch(builder.emit(Op.SEQ, pointer, symbols.function_address(callee.function)), matches, others)
             builder.enter(matches)
-            builder.jump(done, *builder.call(symbols.function(callee).address, arguments, size))
+            builder.jump(done, *invoke(symbols.function(callee).address))
             builder.enter(others)
-        builder.jump(done, *builder.call(pointer, arguments, size))
+        builder.jump(done, *invoke(pointer))
         builder.enter(done)
         return list(done.parameters)
 

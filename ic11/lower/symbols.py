@@ -1,6 +1,8 @@
 """The IR's globals and functions, each made when the program first refers to it."""
 
+from ic11.diagnostics import Span
 from ic11.ir import nodes as ir
+from ic11.ir.builder import Builder
 from ic11.lower.handles import tag_of
 from ic11.semantics import typed
 from ic11.semantics.devices.instances import Copies, Copy
@@ -14,6 +16,7 @@ class Symbols:
         self.unlowered: list[tuple[Copy, ir.Function]] = []
         self.program = program
         self._functions: dict[Copy, ir.Function] = {}
+        self._tasks: dict[ir.Function | tuple[int, int], ir.Function] = {}
         self._globals: dict[typed.Variable, ir.Storage] = {}
         self._unfilled: list[typed.Variable] = []
         self.settings = {
@@ -39,6 +42,23 @@ class Symbols:
 
     def function_address(self, function: typed.Function) -> ir.Literal:
         return self.function(self.copies.addressed[function]).address
+
+    def task(self, callee: ir.Value, parameter_count: int, result_count: int, span: Span) -> ir.Function:
+        """The function in which tasks start, and which only calls the one that they were given.
+
+        That one can then also be called in the usual way. If it is not known, it is the first parameter.
+        """
+        known = callee.function if isinstance(callee, ir.FunctionAddress) else None
+        key = known or (parameter_count, result_count)
+        if key not in self._tasks:
+            start = self._tasks[key] = ir.Function(known.name if known else "task", 0, known.span if known else span)
+            start.tasks = 1  # Until they are counted.
+            builder = Builder(start, parameter_count)
+            target, *arguments = [callee, *builder.block.parameters] if known else builder.block.parameters
+            builder.call(target, arguments, result_count)
+            builder.return_()
+            self.program.functions.append(start)
+        return self._tasks[key]
 
     def storage(self, variable: typed.Variable) -> ir.Storage:
         """That of a static variable, with its initial cells and everything that they point to."""

@@ -16,6 +16,7 @@ from ic11.optimize.branches.sink import sink_common_code
 from ic11.optimize.branches.switches import tabulate_switches
 from ic11.optimize.branches.thread_jumps import thread_jumps, thread_remaining_jumps
 from ic11.optimize.calls.inline import inline_single_calls, inline_small_functions
+from ic11.optimize.calls.sleeps import count_out_sleeps
 from ic11.optimize.calls.tail_recursion import loop_tail_recursion
 from ic11.optimize.cleanup.blocks import merge_blocks, unify_returns
 from ic11.optimize.cleanup.copies import propagate_arguments, propagate_copies
@@ -62,6 +63,9 @@ TIDY: Passes = (
     thread_jumps,
 )
 """These only ever shorten the code. They repeat until it settles, and again after each stage that changes it."""
+
+LOWER: Passes = (count_out_sleeps,)
+"""These replace what the back end cannot do. They follow the first tidying, which shows them the constants."""
 
 STAGES: Sequence[Passes] = (
     (inline_single_calls,),
@@ -119,6 +123,8 @@ _BUDGET = 15_000
 def prepare(context: Context) -> None:
     context.run(PREPARE)
     _settle(context)
+    if context.run(LOWER):
+        _settle(context)
 
 
 def optimize(context: Context, settled: Settled | None = None) -> Facts:

@@ -8,6 +8,7 @@ from ic11.options import Options
 from ic11.reports.alignment import plural, table
 from ic11.reports.attribution import lines_by_function, lines_by_source, source_lines
 from ic11.reports.connections import find_connections
+from ic11.reports.rounds import Round, longest_round
 from ic11.reports.ticks import Bounded, Stretch, Unbounded, Unknown, longest_paths
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import LINES_PER_TICK, STACK_SIZE
@@ -55,12 +56,25 @@ def _ticks(compilation: Compilation, program: Program) -> Iterator[tuple[str, st
     def name(line: int) -> str:
         return f"line {line}" + (f" ({sources[line]})" if sources[line] else "")
 
-    def describe(stretch: Stretch) -> str:
-        ticks = -(-stretch.lines // LINES_PER_TICK)
-        verdict = "fits in a tick" if ticks == 1 else f"may take {ticks} ticks"
-        return f"at most {plural(stretch.lines, 'line')}, from {name(stretch.start)} to {name(stretch.end)}: {verdict}"
+    def verdict(lines: int) -> str:
+        ticks = -(-lines // LINES_PER_TICK)
+        return "fits in a tick" if ticks == 1 else f"may take {ticks} ticks"
 
-    match longest_paths(program):
+    def ends(stretch: Stretch) -> str:
+        return f"from {name(stretch.start)} to {name(stretch.end)}"
+
+    def describe(stretch: Stretch) -> str:
+        return f"at most {plural(stretch.lines, 'line')}, {ends(stretch)}: {verdict(stretch.lines)}"
+
+    schedule = compilation.schedule
+    if schedule:
+        yield "Tasks", ", ".join(f"{kind.number} in {kind.name}" for kind in schedule.kinds if kind.start)
+    match longest_round(program, schedule) if schedule else longest_paths(program):
+        case Round(turns, switching) as longest:
+            yield "A round", f"at most {plural(longest.lines, 'line')}: {verdict(longest.lines)}"
+            for kind, turn in turns:
+                yield f"  {kind.name}", f"{kind.number} x {plural(turn.lines, 'line')}, {ends(turn)}"
+            yield "  switching", plural(switching, "line")
         case Bounded(first, later):
             yield "First tick", describe(first)
             if later:

@@ -7,9 +7,10 @@ is an upper bound: two tests of readings count as independent, so the path may b
 
 import graphlib
 from collections import Counter, deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ic11.reports.stepping import Cells, Place, UnknownTarget, Values, merge, successors
+from ic11.reports.stepping import Cells, Place, Step, UnknownTarget, Values, merge, successors
 from ic11_emulator.program.loader import Program
 
 _MOST_ROUNDS = 1024
@@ -45,16 +46,25 @@ class Unknown(NamedTuple):
     line: int
 
 
+class Switching(NamedTuple):
+    """In a program with tasks, to reach this line is to pause, and to go on at `ra` after the others have run."""
+
+    line: int
+    shared_registers: frozenset[str]
+
+
 class _Node(NamedTuple):
     place: Place
     counters: tuple[Values, ...] | None
     """None where the chip resumes: all the rounds of a loop that pauses are one."""
 
 
-def longest_paths(program: Program) -> Bounded | Unbounded | Unknown:
-    """The program must have a line."""
+def longest_paths(
+    program: Program, start: int = 0, switching: Switching | None = None
+) -> Bounded | Unbounded | Unknown:
+    """The program must have a line. A task starts at a line of its own."""
     try:
-        edges = _unfold(program)
+        edges = _unfold(program, start, switching)
         order = list(graphlib.TopologicalSorter(edges).static_order())
     except UnknownTarget as error:
         return Unknown(error.line)
@@ -74,11 +84,11 @@ def _with_waking(stretch: Stretch, program: Program) -> Stretch:
     return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
 
 
-def _unfold(program: Program) -> dict[_Node, list[_Node]]:
+def _unfold(program: Program, first_line: int, switching: Switching | None) -> dict[_Node, list[_Node]]:
     """The nodes that may follow each in the same tick. The chip starts at the first."""
     counters = _counters(program)
-    start = _Node(Place(0), ())
-    known: dict[_Node, Cells] = {start: {"sp": frozenset([0.0])}}
+    start = _Node(Place(first_line), ())
+    known: dict[_Node, Cells] = {start: {} if first_line else {"sp": frozenset([0.0])}}
     edges: dict[_Node, list[_Node]] = {}
     rounds: Counter[Place] = Counter()
     visits: Counter[_Node] = Counter()
@@ -88,7 +98,7 @@ def _unfold(program: Program) -> dict[_Node, list[_Node]]:
         is_waiting.remove(node)
         visits[node] += 1
         edges[node] = []
-        for place, cells, pauses in successors(program, node.place, known[node]):
+        for place, cells, pauses in _steps(program, node.place, known[node], switching):
             if place.line >= len(program.statements):
                 continue
             following = _Node(place, None if pauses else tuple(map(cells.get, counters)))
@@ -105,6 +115,23 @@ def _unfold(program: Program) -> dict[_Node, list[_Node]]:
         if not waiting:
             return edges
     raise UnknownTarget(node.place.line)
+
+
+def _steps(program: Program, place: Place, cells: Cells, switching: Switching | None) -> Iterator[Step]:
+    for step in successors(program, place, cells):
+        if switching is None or step.place.line != switching.line:
+            yield step
+            continue
+        kept: Cells = {
+            cell: values
+            for cell, values in step.cells.items()
+            if isinstance(cell, str) and cell not in switching.shared_registers
+        }
+        returns = step.place.returns
+        if not (targets := step.cells.get("ra") or returns[-1:]):
+            raise UnknownTarget(place.line)
+        for line in sorted(map(int, targets)):
+            yield Step(Place(line, returns[:-1] if returns[-1:] == (line,) else returns), kept, pauses=True)
 
 
 def _join(old: Cells, new: Cells, visits: int, counters: list[str]) -> Cells:

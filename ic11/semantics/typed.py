@@ -272,6 +272,7 @@ class MemoryCopy(Expression):
 class Call(Expression):
     callee: Expression
     arguments: list[Expression]
+    is_spawn: bool = False
 
     @property
     def function(self) -> Function | None:
@@ -503,3 +504,4 @@ class Program:
         self.prologue: list[Declare] = []  # Calculates static variables from settings, before the entry runs.
         self.names_own_memory = False
         self.has_names_in_pointers = False
+        self.has_spawns = False

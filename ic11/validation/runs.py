@@ -105,8 +105,10 @@ def compare_text(reference: Reference, text: str, loaded: list[float] | None = N
     if not reference.is_binding:
         return None
     chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
-    with contextlib.suppress(Enough):
-        while chip.state == "running" and chip.cycles < reference.steps * _PATIENCE + _GRACE:
+    switches = sum(function.tasks + 1 for function in world.program.functions if function.tasks) * world.most_effects
+    with contextlib.suppress(Enough):  # Even a task that has ended is switched to, which may take most of the text.
+        most_cycles = reference.steps * _PATIENCE + _GRACE + switches * len(chip.program.statements)
+        while chip.state == "running" and chip.cycles < most_cycles:
             chip.tick()
             chip.ticks += _TICKS_OF_A_SLEEP
         if chip.state == "ended":

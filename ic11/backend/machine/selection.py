@@ -19,10 +19,12 @@ from ic11.backend.machine.code import (
     mask_of,
 )
 from ic11.backend.machine.spills import LineWriter
+from ic11.backend.machine.switching import Ring, Switcher
 from ic11.backend.prepare.register_arrays import IN_REGISTERS
 from ic11.backend.registers.allocation import Allocation, Location
 from ic11.backend.registers.interference import Interference, Node
 from ic11.ir.nodes import (
+    TASK_FRAME,
     UNDEFINED,
     Address,
     Assembly,
@@ -39,16 +41,17 @@ from ic11.ir.nodes import (
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
 
 
-def select_lines(graph: Interference, allocation: Allocation, context: Context) -> tuple[Code, int]:
-    """The code, and the first stack cell that it leaves free."""
+def select_lines(graph: Interference, allocation: Allocation, context: Context) -> tuple[Code, int, Ring | None]:
+    """The code, the first stack cell that it leaves free, and how it runs its tasks."""
     selector = _Selector(graph, allocation, context.frames, context.facts)
     for function in graph.program.functions:
         selector.select_function(function)
+    ring = selector.select_switch()
     code, end = selector.code, selector.out.end
     pushes = graph.saved or (SP in graph.claimed and not graph.program.pushes_to_memory)
     if pushes and end:
         code.entry.lines.insert(0, Line("move", (SP, float(end)), graph.program.entry.span))
-    return code, end
+    return code, end, ring
 
 
 class _Selector:
@@ -64,6 +67,10 @@ class _Selector:
         self.code.header_lines = len(graph.program.settings) + len(graph.program.pin_names) + 1
         self.function = graph.program.entry
         self.claimed = mask_of(*graph.claimed)
+        self.switcher = Switcher(graph, allocation, frames, self.out) if graph.tasks.spawned else None
+        self.frame = allocation.frame
+        self.stack_registers = mask_of(SP, allocation.frame, allocation.parked)
+        """These are live everywhere."""
 
     def operand(self, node: Node) -> Operand:
         match node:
@@ -76,7 +83,7 @@ class _Selector:
             case Setting():
                 return node
             case StackPointer():
-                return SP
+                return self.frame if node is TASK_FRAME else SP
         return 0.0 if node is UNDEFINED else self.locations[node]
 
     def operands(self, instruction: Instruction) -> list[Operand]:
@@ -116,6 +123,21 @@ class _Selector:
             self.out.span = label.span
             self.select_exit(block, label)
 
+    def select_switch(self) -> Ring | None:
+        if (switcher := self.switcher) is None:
+            return None
+        span = next(each.span for each in self.graph.program.entry.instructions() if each.is_spawn)
+        self.code.labels += switcher.write_switch(span)
+        self.code.entry.lines.insert(0, Line("move", (self.frame, float(switcher.first_frame)), span))
+        return Ring(
+            {start: self.entries[start] for start in self.graph.tasks.spawned},
+            switcher.switch.lines[0],
+            self.frame,
+            switcher.first_frame,
+            self.frames.main_takes_turns,
+            self.frames.array_registers | self.claimed,
+        )
+
     def select(self, instruction: Instruction) -> None:
         op, out, operands = instruction.op, self.out, self.operands(instruction)
         results = [self.locations[result] for result in instruction.results()]
@@ -141,6 +163,12 @@ class _Selector:
             op is Op.CLR and isinstance(device := operands[0], Device) and device.is_id and device.selector is not None
         ):
             out.write("clrd", device.selector)
+        elif self.switcher and op is Op.YIELD:
+            self.switcher.write_pause()
+        elif self.switcher and (start := instruction.callee) and start.tasks:
+            given = zip(start.entry.parameters, instruction.args[1:], operands[1:], strict=True)
+            arguments = {self.locations[parameter]: value for parameter, arg, value in given if arg is not UNDEFINED}
+            self.switcher.write_spawn(self.entries[start], arguments)
         elif op is Op.CALL:
             self.select_call(instruction)
         elif isinstance(instruction.detail, Assembly):
@@ -158,7 +186,7 @@ class _Selector:
         for location in saved:
             out.write("push", location)
         self.copy(arguments, call.args[1 : len(arguments) + 1])
-        reads, writes = self.registers(arguments) | SP.bit, self.registers(results)
+        reads, writes = self.registers(arguments) | self.stack_registers, self.registers(results)
         out.add(Line("jal", (self.operand(call.args[0]),), call.span, reads, writes))
         self.copy(call.outputs[: len(results)], results)
         for location in reversed(saved):
@@ -193,7 +221,9 @@ class _Selector:
         return self.open(label) if label.lines else target
 
     def select_return(self, terminator: Instruction) -> Label | Return:
-        if self.function is self.graph.program.entry:
+        if self.function is self.graph.program.entry and self.switcher and not self.frames.main_takes_turns:
+            return self.switcher.hand_over
+        if self.function in self.graph.tasks.runs:
             return self.code.stop
         results = self.graph.results(self.function)
         self.copy(results, terminator.args)
@@ -203,7 +233,7 @@ class _Selector:
         elif node := self.graph.link(self.function):
             (link,) = self.out.fetch(self.locations[node])
         assert isinstance(link, Register)
-        return Return(link, self.registers(results) | SP.bit)
+        return Return(link, self.registers(results) | self.stack_registers)
 
     def select_condition(self, branch: Instruction, block: Block) -> tuple[Condition, bool]:
         """The condition, and whether the branch's first edge is the one to take when it holds."""

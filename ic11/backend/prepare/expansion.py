@@ -164,8 +164,10 @@ def load_awkward_literals(function: Function, context: Context) -> None:
 
 def _awkward_positions(instruction: Instruction) -> list[int]:
     op, args = instruction.op, instruction.args
-    if op in (Op.MOVE, Op.RETURN) or instruction.callee:
+    if op in (Op.MOVE, Op.RETURN) or (instruction.callee and not instruction.is_spawn):
         return []
+    if instruction.is_spawn:  # Each argument has a `push` to itself.
+        return [at for at, arg in enumerate(args) if isinstance(arg, Constant) and spell_number(arg.value) is None]
     positions, lengths = [], {}
     for position, arg in enumerate(args[:1] if op is Op.CALL else args):
         if isinstance(arg, Literal) and not _accepts(instruction, position, arg):

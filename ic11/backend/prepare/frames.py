@@ -1,8 +1,11 @@
 """Gives each storage that is still in memory its cells of the stack.
 
-    | db.memory | the loaders' image | globals | locals, overlaid by the call graph | spills | pushes, up to cell 511 |
+    | db.memory | the loaders' image | globals | locals, overlaid by the call graph | spills | tasks | pushes |
 
 Recursion pushes upwards into nothing, so going too deep faults the chip and overwrites no data.
+
+A function that lets other tasks run has no part in the overlay. Its locals have cells for good if only one task runs
+it, and otherwise lie in the frame of each task, where they are overlaid in the same way.
 """
 
 from collections import Counter
@@ -10,12 +13,14 @@ from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
+from ic11.analysis.tasks import Tasks
 from ic11.backend.context import Context, Frames
 from ic11.backend.text.loaders import LOCATOR
 from ic11.diagnostics import CompileError
 from ic11.ir.assembly import find_statements, fixed_cells
 from ic11.ir.nodes import (
     HOUSING,
+    TASK_FRAME,
     Address,
     Assembly,
     Function,
@@ -37,24 +42,25 @@ _LARGEST_GAP = 2
 @define_pass(Switch.NONE)
 def place_storages(program: Program, context: Context) -> None:
     calls, frames = CallGraph(program), context.frames
-    for function in program.functions:
-        if function.locals and calls.is_recursive(function):
-            _give_dynamic_frame(function)
-    permanent = [each for each in (*program.globals, *program.entry.locals) if each not in frames.addresses]
-    if not frames.end and (permanent or any(function.locals for function in program.functions)):
+    tasks = Tasks(calls)
+    pausing = [each for each in program.functions[1:] if each in tasks.pausing]
+    shared = [each for each in pausing if tasks.count_in(each) > 1]
+    lasting = [storage for each in (program.entry, *pausing) if each not in shared for storage in each.locals]
+    permanent = [each for each in (*program.globals, *lasting) if each not in frames.addresses]
+    recursive = [each for each in program.functions if calls.is_recursive(each)]
+    overlaid = [each for each in program.functions[1:] if each not in (*pausing, *recursive)]
+    if not frames.end and (permanent or any(function.locals for function in overlaid)):
         if first := _choose_first(program, calls, permanent):
             permanent.sort(key=lambda storage: storage is not first.storage)
             frames.end = -first.offset
             drop_base_address(program, first)
         else:
             frames.end = 1  # No pointer may be NULL.
-    ends = {program.entry: _append(frames, permanent, frames.end)}
-    for function in reversed(calls.bottom_up()):
-        if function is not program.entry:
-            start = max(
-                end for caller, end in ends.items() if function in calls.below[caller] or caller is program.entry
-            )
-            ends[function] = _append(frames, function.locals, start)
+    _overlay(frames, overlaid, calls, _append(frames, permanent, frames.end))
+    for function in recursive:
+        if function.locals:
+            _give_dynamic_frame(function)
+    frames.task_cells = _give_task_frames(shared, calls)
     _check_room(program, frames.end, frames)
 
 
@@ -98,6 +104,8 @@ def _check_room(program: Program, end: int, frames: Frames) -> None:
         notes = [f"the largest variable, '{largest.name}', takes {largest.size}"] if largest else []
         if program.reserved_cells:
             notes.append(f"{program.reserved_cells} belong to db.memory; --reserve changes that")
+        if count := sum(function.tasks for function in program.functions):
+            notes.append(f"each of its {count} tasks has cells for the most that any one keeps across a pause")
         if frames.loaded:
             notes.append(f"the loaders write {len(program.image) + 2}; a table that the program changes is there twice")
         message = f"the program needs {end} cells of the stack, but the chip has {STACK_SIZE}"
@@ -110,6 +118,15 @@ def _append(frames: Frames, storages: list[Storage], start: int) -> int:
         start += storage.size
     frames.end = max(frames.end, start)
     return start
+
+
+def _overlay(frames: Frames, functions: list[Function], calls: CallGraph, start: int) -> None:
+    """Each function's locals go above those of all that may be waiting for it."""
+    ends: dict[Function, int] = {}
+    for function in reversed(calls.bottom_up()):
+        if function in functions:
+            above = [end for caller, end in ends.items() if function in calls.below[caller]]
+            ends[function] = _append(frames, function.locals, max(above, default=start))
 
 
 def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage]) -> Address | None:
@@ -153,21 +170,37 @@ def _give_dynamic_frame(function: Function) -> None:
     def adjust(*lines: str) -> Instruction:
         return Instruction(Op.ASM, span=function.span, detail=Assembly(lines, ()))
 
+    _address_from(base, frames.addresses, function)
+    for block in function.blocks:
+        if block.terminator.op is Op.RETURN:
+            block.instructions.insert(-1, adjust(f"sub sp sp {size}"))
+    claim = adjust("move %0 sp", f"add sp sp {size}")
+    claim.outputs = (base,)
+    function.entry.instructions.insert(0, claim)
+
+
+def _give_task_frames(functions: list[Function], calls: CallGraph) -> int:
+    """Put their locals just below the frame register, and give the number of cells that takes."""
+    frames = Frames()
+    _overlay(frames, functions, calls, 0)
+    offsets = {storage: address - frames.end for storage, address in frames.addresses.items()}
+    for function in functions:
+        _address_from(TASK_FRAME, offsets, function)
+    return frames.end
+
+
+def _address_from(base: Value, offsets: dict[Storage, int], function: Function) -> None:
+    """Calculate each address in these storages where it is used."""
     for block in function.blocks:
         code = []
         for instruction in block.instructions:
             cells: dict[Value, Value] = {}
             for value in instruction.uses():
-                if isinstance(value, Address) and value.storage in frames.addresses and value not in cells:
-                    offset = frames.addresses[value.storage] + value.offset
+                if isinstance(value, Address) and value.storage in offsets and value not in cells:
+                    offset = offsets[value.storage] + value.offset
                     if offset:
                         code.append(Instruction(Op.ADD, (base, constant(offset)), instruction.span))
                     cells[value] = code[-1] if offset else base
             instruction.replace_operands(cells)
-            if instruction.op is Op.RETURN:
-                code.append(adjust(f"sub sp sp {size}"))
             code.append(instruction)
         block.instructions = code
-    claim = adjust("move %0 sp", f"add sp sp {size}")
-    claim.outputs = (base,)
-    function.entry.instructions.insert(0, claim)

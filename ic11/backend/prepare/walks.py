@@ -56,7 +56,7 @@ class _Walk(NamedTuple):
 
 @define_pass(Switch.JUMPS)
 def walk_tables(program: Program, context: Context) -> None:
-    if not program.globals:
+    if not program.globals or program.has_tasks:  # Then `sp` walks their frames.
         return
     calls = CallGraph(program)
     if any(map(calls.is_recursive, program.functions)) or SP.index in claimed_registers(program):

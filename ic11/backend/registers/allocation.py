@@ -32,6 +32,10 @@ class Allocation:
     """Free everywhere, to break a cycle of copies."""
     end: int
     """The first stack cell after the spills."""
+    frame: Register = SP
+    """Points at the frame of the task that is running."""
+    parked: Register | None = None
+    """Kept free to hold `sp` while tasks are switched, where recursion or an `asm` needs it."""
 
 
 @attrs.define(eq=False)
@@ -53,8 +57,11 @@ def allocate(graph: Interference, context: Context) -> Allocation:
     ]
     has_recursion = any(map(graph.calls.is_recursive, program.functions))
     walks = any(instruction.op is Op.SEEK for instruction in program.instructions())
-    sp_keeper = available.pop() if program.host == "device" and (has_recursion or walks or SP in claimed) else None
-    spares = [RA] if has_recursion or walks or program.host == "device" else [RA, SP]
+    in_machine, pushes = program.host == "device", has_recursion or SP in claimed
+    sp_keeper = _set_aside(available) if in_machine and (pushes or walks) else None
+    frame = _set_aside(available) if program.has_tasks and (in_machine or pushes) else SP
+    parked = _set_aside(available) if program.has_tasks and pushes else None
+    spares = [RA] if has_recursion or walks or in_machine or program.has_tasks else [RA, SP]
     spares = [register for register in spares if register not in claimed]
     webs = _coalesce(graph)
     if (
@@ -72,10 +79,16 @@ def allocate(graph: Interference, context: Context) -> Allocation:
         if _scratch_needed(graph, locations) <= reserved:
             used = set(locations.values())
             spare = next((register for register in registers if register not in used), Cell(end))
-            return Allocation(locations, scratch, sp_keeper, spare, end)
+            return Allocation(locations, scratch, sp_keeper, spare, end, frame, parked)
         reserved += 1
         if reserved > len(available):
             raise CompileError.at(None, "an asm or a printf needs more registers at once than the chip has free")
+
+
+def _set_aside(available: list[Register]) -> Register:
+    if not available:
+        raise CompileError.at(None, "the program's 'asm' names so many registers that the compiler is left too few")
+    return available.pop()
 
 
 def _coalesce(graph: Interference) -> list[_Web]:
@@ -119,11 +132,12 @@ def _colour(
     end = first_cell
     for web in webs:
         web.location = web.fixed
-    for web in _colouring_order(webs, len(registers)):
+    order = _colouring_order(webs, len(registers))
+    for web in sorted(order, key=lambda web: not web.nodes & graph.switched):  # So these take few places between them.
         if web.fixed:
             continue
         taken = {neighbour.location for neighbour in web.neighbours}
-        disliked = {other.location for other in web.partners}
+        disliked = {other.location for other in web.partners if not web.nodes & graph.switched}
         free = [register for register in registers if register not in taken]
         if not free and not web.nodes & graph.devices:
             free = [each for each in spares if each not in taken and not (each == RA and web.nodes & graph.near_calls)]

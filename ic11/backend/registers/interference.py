@@ -3,6 +3,10 @@
 A call is treated like a jump: its arguments are copied to the callee's parameters, and the callee's results to its
 outputs. So each function gets its own calling convention from coalescing, and a caller's values survive a call by
 avoiding every register that the callee may write. Only a call that can re-enter its caller saves them by pushing.
+
+A pause in a program with tasks is like a call of all the other tasks. In a function that only one task runs, a value
+survives it in the same way, by avoiding every register that they may write. Where several tasks run the same code,
+each needs its own value in the same register, so the value is *switched*: it goes to the task's frame and back.
 """
 
 from collections import Counter, defaultdict
@@ -14,6 +18,7 @@ from ic11.analysis.bitsets import members
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.natural_loops import loop_depths
+from ic11.analysis.tasks import Tasks
 from ic11.backend.machine.code import RA, Register
 from ic11.backend.prepare.expansion import find_fused_tests
 from ic11.backend.prepare.register_arrays import IN_REGISTERS
@@ -36,13 +41,16 @@ Node = Value | Handover
 class Interference:
     """Nodes are numbered, and sets of them are bit masks."""
 
-    def __init__(self, program: Program, calls: CallGraph) -> None:
-        self.program, self.calls = program, calls
+    def __init__(self, program: Program, calls: CallGraph, switches_all: bool = False) -> None:
+        """With `switches_all` no task keeps registers to itself, which is slower but needs fewer."""
+        self.program, self.calls, self.tasks = program, calls, Tasks(calls)
+        self._switches_all = switches_all
         self.claimed = set(map(Register, claimed_registers(program)))
         self._ra_writers = {
             function
             for function in program.functions
             if calls.calls[function]
+            or function in self.tasks.pausing
             or (RA in self.claimed and any(each.op is Op.ASM for each in function.instructions()))
         }
         self.flows = {function: ControlFlow(function) for function in program.functions}
@@ -61,6 +69,7 @@ class Interference:
         """The nodes that cannot be `ra`."""
         self.saved: dict[Instruction, list[Node]] = {}
         """What each re-entering call must push."""
+        self.switched = 0
         self._written = {function: self._number(function) for function in program.functions}
         self.nodes = list(self.numbers)
         for function in program.functions:
@@ -84,7 +93,7 @@ class Interference:
     def link(self, function: Function) -> Node | None:
         """Where a function that overwrites `ra` keeps its return address. A recursive one pushes it."""
         needs_one = function in self._ra_writers and not self.calls.is_recursive(function)
-        return Handover(function, "link") if needs_one and function is not self.program.entry else None
+        return Handover(function, "link") if needs_one and function not in self.tasks.runs else None
 
     def operands(self, instruction: Instruction) -> tuple[Value, ...]:
         """The values that its own line reads."""
@@ -148,6 +157,21 @@ class Interference:
         if link := self.link(function):
             self._separate([link], self._clobbered_by(function))
             self.mentions[self.numbers[link]] += 2
+        if function.tasks:
+            self._keep_across_pause(self._mask(function.entry.parameters), function)
+        elif link and function in self.tasks.pausing:
+            self._keep_across_pause(self._mask([link]), function)
+
+    def _keep_across_pause(self, nodes: int, function: Function) -> None:
+        self.near_calls |= nodes
+        if self._switches_all or self.tasks.count_in(function) > 1:
+            self.switched |= nodes
+            return
+        written = 0
+        for other in self.tasks.others_than(function):
+            written |= self._written[other]
+        for number in members(nodes):
+            self.conflicts[number] |= written
 
     def _step_back(self, instruction: Instruction, live: int, block: Block, function: Function) -> int:
         """Record one instruction, given what is live after it, and return what is live before it."""
@@ -158,7 +182,9 @@ class Interference:
         tested = instruction.args[0] if args is not instruction.args else instruction
         if isinstance(tested, Instruction) and (tested.op.takes_device or tested.detail == IN_REGISTERS):
             self.devices |= self._mask(args[:1])
-        if op is Op.CALL:
+        if self.tasks.gives_way(instruction):
+            self._keep_across_pause(live, function)
+        if op is Op.CALL and not instruction.is_spawn:
             self._record_call(instruction, live, block, function)
         elif op is Op.RETURN:
             self._pair(self.results(function), args, block)

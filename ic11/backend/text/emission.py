@@ -26,6 +26,8 @@ class Text(NamedTuple):
     lines: list[str]
     spans: list[Span | None]
     probes: dict[int, Probe]
+    numbers: list[int]
+    """The number of each line of the listing, and of its end."""
 
     def fits(self, options: Options) -> bool:
         size = measure("\n".join(self.lines))
@@ -82,11 +84,12 @@ class _Speller:
                 yield "# line 0 has no negative", None
 
     def text(self) -> Text:
-        text = Text([line for line, _ in self.header], [span for _, span in self.header], {})
+        text = Text([line for line, _ in self.header], [span for _, span in self.header], {}, [])
         for index, line in enumerate([*self.listing.lines, None]):
             if index in self.labels:
                 text.lines.append(f"{self.labels[index]}:")
                 text.spans.append(None)
+            text.numbers.append(len(text.lines))
             if line is None:
                 break
             if line.mnemonic in ("print", "assert"):

@@ -65,7 +65,9 @@ def inline_small_functions(program: Program, context: Context) -> bool:
 
 def _may_inline(function: Function, calls: CallGraph) -> bool:
     """Functions that never run at once share stack cells, which their inlined copies would not."""
-    return not calls.is_recursive(function) and sum(storage.size for storage in function.locals) <= _MOST_CELLS
+    if function.tasks or calls.is_recursive(function):
+        return False
+    return sum(storage.size for storage in function.locals) <= _MOST_CELLS
 
 
 def _cost_of_call(call: Instruction) -> float:

@@ -3,6 +3,9 @@
 A pure result can be reused wherever its instruction dominates. A reading can be reused until the next effect, and
 a cell's content until a store that may reach the cell; neither is carried into the next round of a loop. A write
 to a device is never forwarded to a read.
+
+Nothing is reused across a pause at which other tasks run. They may store to any cell, and a value that is kept there
+costs every task two steps in every tick.
 """
 
 from collections.abc import Hashable
@@ -11,6 +14,7 @@ from typing import TypeVar
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.pointers import Pointers
+from ic11.analysis.tasks import Tasks
 from ic11.ir.nodes import Address, Block, Function, Instruction, Program, Value, resolve_all
 from ic11.ir.operations import COMMUTATIVE, MIRRORED, Effect, Op
 from ic11.ir.passes import Switch, define_pass
@@ -23,8 +27,9 @@ _Key = TypeVar("_Key")
 
 @define_pass(Switch.VARIABLES)
 def number_values(program: Program, context: Context) -> bool:
-    pointers = Pointers(program, CallGraph(program))
-    changes = [_Numbering(function, pointers).run() for function in program.functions]
+    calls = CallGraph(program)
+    pointers, tasks = Pointers(program, calls), Tasks(calls)
+    changes = [_Numbering(function, pointers, tasks).run() for function in program.functions]
     return any(changes)
 
 
@@ -34,8 +39,11 @@ def _common(tables: list[dict[_Key, Value]]) -> dict[_Key, Value]:
 
 
 class _Numbering:
-    def __init__(self, function: Function, pointers: Pointers) -> None:
-        self.function, self.pointers = function, pointers
+    def __init__(self, function: Function, pointers: Pointers, tasks: Tasks) -> None:
+        self.function, self.pointers, self.tasks = function, pointers, tasks
+        self.gives_way = function in tasks.pausing
+        self.turn: Block | Instruction | None = None
+        """Differs between two places if other tasks may have run on a way from one to the other."""
         self.flow = ControlFlow(function)
         self.replacements: dict[Value, Value] = {}
         self.computed: dict[Hashable, list[tuple[Instruction, Block]]] = {}
@@ -46,15 +54,20 @@ class _Numbering:
     def run(self) -> bool:
         readings: dict[Block, dict[Hashable, Value]] = {}
         contents: dict[Block, dict[Value, Value]] = {}
+        turns: dict[Block, Block | Instruction | None] = {}
         changed = False
         for block in self.flow.order:
             self.readings, self.contents = {}, {}
+            if self.gives_way:
+                before = {turns.get(source, block) for source in self.flow.predecessors(block)}
+                self.turn = before.pop() if len(before) == 1 else block
             if block not in self.flow.headers and (sources := self.flow.predecessors(block)):
                 self.readings = _common([readings[source] for source in sources])
                 self.contents = _common([contents[source] for source in sources])
             kept = [instruction for instruction in block.instructions if self.is_needed(instruction, block)]
             changed |= len(kept) != len(block.instructions)
             block.instructions, readings[block], contents[block] = kept, self.readings, self.contents
+            turns[block] = self.turn
         self.function.replace_uses(self.replacements)
         return changed
 
@@ -63,7 +76,9 @@ class _Numbering:
             instruction.args = resolve_all(instruction.args, self.replacements)
         op, args, effect = instruction.op, instruction.args, instruction.op.effect
         earlier: Value = instruction
-        if op.is_pure and op is not Op.MOVE:
+        if self.gives_way and self.tasks.gives_way(instruction):
+            self.readings, self.contents, self.turn = {}, {}, instruction
+        elif op.is_pure and op is not Op.MOVE:
             earlier = self.find_computed(instruction, block)
         elif effect is Effect.READ:
             earlier = self.readings.setdefault((op, args, instruction.detail), instruction)
@@ -86,9 +101,9 @@ class _Numbering:
     def find_computed(self, instruction: Instruction, block: Block) -> Instruction:
         """The earlier twin keeps its own `integer` mark, which speaks only of the place where it stands."""
         op, args = instruction.op, instruction.args
-        keys = [(op, args, instruction.detail)]
+        keys = [(op, args, instruction.detail, self.turn)]
         if op in COMMUTATIVE or op in MIRRORED:
-            keys.append((MIRRORED.get(op, op), args[::-1], instruction.detail))
+            keys.append((MIRRORED.get(op, op), args[::-1], instruction.detail, self.turn))
         for key in keys:
             for twin, home in self.computed.get(key, ()):
                 if home is block or self.flow.dominates(home, block):

@@ -27,6 +27,8 @@ def unroll_loops(function: Function, context: Context) -> bool:
         count = find_count(loop)
         if count is None or count.trips * sum(len(block.instructions) for block in loop.blocks) > _MOST_INSTRUCTIONS:
             continue
+        if count.trips > 1 and any(each.is_spawn for block in loop.blocks for each in block.instructions):
+            continue  # One more task must cost no more code, and a spawn takes more lines than a call.
         gain = _estimate_gain(loop, count, users, context.program)
         if count.trips == 1 or (
             gain > -_MOST_GROWTH and not _polls(loop, flow) and context.choices.pays("unroll", count.test.span, gain)

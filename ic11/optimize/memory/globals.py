@@ -3,6 +3,10 @@
 A global qualifies when nothing but direct accesses can reach it. Each function gets its own copy, receives the
 cells that it or its callees may touch as extra arguments, and returns those that they may change. The register
 allocator later joins all the copies of a cell again, so passing them costs no line.
+
+A global that a task may touch stays one, since no call carries it from one task to the next. So does one behind a
+function pointer in such a program: more arguments would change which functions a pointer is taken to reach, and with
+that which calls may pause.
 """
 
 from ic11.analysis.call_graph import CallGraph
@@ -13,6 +17,7 @@ from ic11.optimize.context import Context
 from ic11.optimize.memory.promote import cells_of, find_exposed
 
 _WRITES = (Op.STORE, Op.ZERO)
+_ACCESSES = (Op.LOAD, *_WRITES)
 _Cells = dict[Function, list[Address]]
 
 
@@ -25,16 +30,24 @@ def localize_globals(program: Program, context: Context) -> bool:
     chosen = {storage for storage in program.globals if storage not in exposed}
     if not chosen:
         return False
-    _read_unchanging_cells(program, chosen)
+    has_read = _read_unchanging_cells(program, chosen)
     calls = CallGraph(program)
-    touched, changed = _find_traffic(calls, chosen, (Op.LOAD, Op.STORE, Op.ZERO)), _find_traffic(calls, chosen, _WRITES)
+    if program.has_tasks:
+        touched = _find_traffic(calls, chosen, _ACCESSES)
+        for function in program.functions:
+            if function.tasks or function in calls.address_taken:
+                chosen -= {cell.storage for cell in touched[function]}
+        if not chosen:
+            return has_read
+    touched, changed = _find_traffic(calls, chosen, _ACCESSES), _find_traffic(calls, chosen, _WRITES)
     for function in program.functions:
         _Localizer(function, calls, touched, changed).run(is_entry=function is program.entry)
     program.globals = [storage for storage in program.globals if storage not in chosen]
     return True
 
 
-def _read_unchanging_cells(program: Program, chosen: set[Storage]) -> None:
+def _read_unchanging_cells(program: Program, chosen: set[Storage]) -> bool:
+    changed = False
     written = {cell for each in program.instructions() if each.op in _WRITES for cell in cells_of(each)}
     for function in program.functions:
         constants: dict[Value, Value] = {
@@ -44,6 +57,8 @@ def _read_unchanging_cells(program: Program, chosen: set[Storage]) -> None:
             if cell.storage in chosen and cell not in written
         }
         function.replace_instructions(constants)
+        changed |= bool(constants)
+    return changed
 
 
 def _find_traffic(calls: CallGraph, chosen: set[Storage], ops: tuple[Op, ...]) -> _Cells:

@@ -3,11 +3,13 @@
     call &read, @left                    %new = call &read, (load @left); store @left, %new
 
 The caller's variable can then live in a register. This is sound when every caller passes a valid address, and no
-other access during the call can reach the same storage unless both only read.
+other access during the call can reach the same storage unless both only read. Other tasks could, so the function must
+not let them run.
 """
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
+from ic11.analysis.tasks import Tasks
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import Address, Constant, Function, Instruction, Parameter, Program, Storage, Value, constant
 from ic11.ir.operations import Effect, Op
@@ -24,7 +26,10 @@ def promote_pointer_parameters(program: Program, context: Context) -> bool:
         return False
     calls = CallGraph(program)
     pointers = Pointers(program, calls)
+    pausing = Tasks(calls).pausing
     for function in calls.bottom_up():
+        if function.tasks or function in pausing:
+            continue
         for index, parameter in enumerate(function.entry.parameters):
             if not pointers.origins(parameter) or not (addresses := _addresses_passed(function, index, calls)):
                 continue

@@ -14,7 +14,7 @@ from ic11.semantics import typed
 from ic11.semantics.advice import FOREIGN_NAMES, LEFT_OUT_NAMES, not_available
 from ic11.semantics.context import Binding, Context, Meaning
 from ic11.semantics.devices import access, logic_names, words
-from ic11.semantics.library import formats, memory
+from ic11.semantics.library import formats, memory, spawning
 from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.library.strings import hash_argument, require_string
 from ic11.semantics.typed import Expression
@@ -84,7 +84,7 @@ _UNLIKE_C = {
     "round": ("math.h", "'round' here is the chip's: it rounds 2.5 to 2, where C's gives 3"),
     "rand": ("stdlib.h", "'rand' here is the chip's: it gives a 'num' in [0, 1), where C's gives an integer"),
 }
-_SPECIAL = ("hash", "HASH", "str", "STR", "countof", "assert", "assume", "printf", *memory.FUNCTIONS)
+_SPECIAL = ("hash", "HASH", "str", "STR", "countof", "assert", "assume", "printf", "spawn", *memory.FUNCTIONS)
 
 
 def is_function(text: str) -> bool:
@@ -176,6 +176,8 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
         return words.field(context, node)
     if text in memory.FUNCTIONS:
         return memory.call(context, text, node)
+    if text == "spawn":
+        return spawning.check_spawn(context, node)
     if text == "printf":
         return formats.check_printf(context, node)
     check_argument_count(node, f"'{text}'", 1, [])
