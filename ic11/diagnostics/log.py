@@ -32,6 +32,7 @@ WARNINGS = {
     "no-effect": "a statement that only compares, or only names a function",
     "no-wrap": "a conversion such as `(char)300`, which wraps on a PC but keeps its value here",
     "no-yield": "an endless loop without `yield` or `sleep`",
+    "overlap": "a `memcpy` between constant places that overlap, which needs `memmove`",
     "reinterpretation": "a pointer cast, union or `memcpy` that counts on bytes, where the chip has cells",
     "same-tick": "a write to `On` or the like that is read back or repeated before the game applies it",
     "starvation": "a loop that can go round without a pause in a program with tasks, and so stop the others",

@@ -255,25 +255,51 @@ class ExpressionLowerer:
 
     def _copy_memory(self, call: typed.MemoryCopy) -> Value:
         destination, source, count = self._address(call.destination), self._address(call.source), self.value(call.count)
-        for cell, original in self._walk(call, count, destination, source):
-            self.store(cell, self.apply(call.formula, [], [self._builder.emit(Op.LOAD, original)]))
+        builder = self._builder
+
+        def copy(downwards: bool) -> None:
+            for cell, original in self._walk(call, count, destination, source, downwards=downwards):
+                self.store(cell, self.apply(call.formula, [], [builder.emit(Op.LOAD, original)]))
+
+        if not call.may_overlap:
+            copy(downwards=False)
+            return destination
+        # Starting at the end towards which the cells move, each is read before it is overwritten.
+        rising, falling, done = builder.new_block(), builder.new_block(), builder.new_block()
+        if call.in_one_variable:
+            builder.branch(self._perform(Op.SLT, source, destination, integer=True), rising, falling)
+        else:  # Addresses in different variables have no order, so look for the destination among the source's cells.
+            for (original,) in self._walk(call, count, source):
+                elsewhere = builder.new_block()
+                builder.branch(self._perform(Op.SEQ, original, destination, integer=True), rising, elsewhere)
+                builder.enter(elsewhere)
+            builder.jump(falling)
+        for block in (rising, falling):
+            builder.enter(block)
+            copy(downwards=block is rising)
+            builder.jump(done)
+        builder.enter(done)
         return destination
 
-    def _walk(self, call: typed.MemorySet | typed.MemoryCopy, count: Value, *starts: Value) -> Iterator[Cells]:
+    def _walk(
+        self, call: typed.MemorySet | typed.MemoryCopy, count: Value, *starts: Value, downwards: bool = False
+    ) -> Iterator[Cells]:
         """The addresses of each cell in turn, or those of one round of a loop, which is closed after its body."""
         cells = number_of(call.count)
         if cells is not None and cells <= max(call.destination.type.size, _LONGEST_WITHOUT_LOOP):
-            yield from ([self._displace(start, offset) for start in starts] for offset in range(int(cells)))
+            for offset in sorted(range(int(cells)), reverse=downwards):
+                yield [self._displace(start, offset) for start in starts]
             return
         builder = self._builder
         top, body, done = builder.new_block(1), builder.new_block(), builder.new_block()
         (index,) = top.parameters
-        builder.jump(top, ZERO)
+        builder.jump(top, self._perform(Op.SUB, count, 1, integer=True) if downwards else ZERO)
         builder.enter(top)
-        builder.branch(self._perform(Op.SLT, index, count, integer=True), body, done)
+        bounds = (-1, index) if downwards else (index, count)
+        builder.branch(self._perform(Op.SLT, *bounds, integer=True), body, done)
         builder.enter(body)
         yield [self._perform(Op.ADD, start, index, integer=True) for start in starts]
-        builder.jump(top, self._perform(Op.ADD, index, 1, integer=True))
+        builder.jump(top, self._perform(Op.ADD, index, -1 if downwards else 1, integer=True))
         builder.enter(done)
 
     def _construct(self, construction: typed.Construction) -> Cells:

@@ -29,7 +29,7 @@ _LIBRARY = {
     "strcmp strncmp": (NO_STRINGS[0], "a name is its hash, so compare two with '=='"),
     "string strlen strcpy strncpy strcat strchr strstr sprintf snprintf atoi atof": NO_STRINGS,
     "puts putchar fprintf": ("the chip has no console", "'printf' prints under the emulator"),
-    "memmove memcmp": ("of <string.h> there are only 'memset' and 'memcpy'", "use a loop"),
+    "memcmp": ("of <string.h> there are only 'memset', 'memcpy' and 'memmove'", "use a loop"),
     "exit abort EXIT_SUCCESS EXIT_FAILURE": ("there is no C library", "return from 'main' to stop the chip"),
     "getchar scanf fgets fopen": ("the chip has no console and no files", "read a device, as in 'd0.Setting'"),
     "time clock": ("the chip has no clock", "count the rounds of a loop that yields; each takes half a second"),

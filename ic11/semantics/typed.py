@@ -266,6 +266,9 @@ class MemoryCopy(Expression):
     source: Dereference
     count: Expression
     formula: Expression
+    may_overlap: bool
+    in_one_variable: bool
+    """Whether both places are known to be, so that their addresses have an order."""
 
 
 @node

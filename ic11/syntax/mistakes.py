@@ -5,6 +5,7 @@ import unicodedata
 
 from ic11.diagnostics import CompileError, Note, Source, Span
 from ic11.preprocess import Token
+from ic11.preprocess.headers import advise_include
 
 _CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
@@ -87,6 +88,8 @@ def explain(tokens: list[Token], position: int) -> CompileError | None:
         return mistake
     if previous.type == ";" and previous.span.line == token.span.line and (mistake := _explain_macro(previous)):
         return mistake
+    if previous.type == "string" and token.type == "identifier" and (notes := advise_include(token.text)):
+        return CompileError.at(token.span, f"'{token.text}' is not defined", *notes)
     if not token.spaced and (pair := previous.text + token.text) in _SIGNS:
         return CompileError.at(previous.span.to(token.span), f"C writes '{pair}' as '{_SIGNS[pair]}'")
     if (previous.type, token.type) == ("=", "["):

@@ -166,3 +166,11 @@ def test_a_program_over_the_limits_runs_with_a_warning(ic11):
     status, out, err = ic11("run a.c --max-lines 2", {"a.c": source})
     assert status == 0
     assert "pin2.Setting = 3" in out and "warning: this runs here, but not in the game" in err
+
+
+def test_a_name_cannot_be_printed_but_its_hash_can(ic11):
+    program = 'const char *rooms[] = {"Main Hall"}; void main(void) { printf(%s); }'
+    status, _, err = ic11("run a.c", {"a.c": program % '"%s", rooms[0]'})
+    assert status == 1
+    assert "print 'hash(...)' of it with '%d'" in err
+    assert "-1568816930" in ic11("run a.c", {"a.c": program % '"%d", hash(rooms[0])'})[1]

@@ -57,6 +57,10 @@ PAIRS = {
         f"{PID} {GAINS} void main(void) {{ {CONTROL} }}",
         f"{PID} void main(void) {{ {GAINS} {CONTROL} }}",
     ),
+    "memmove between variables": (
+        "num a[9], b[9];" + LOOP("a[d0.On] = 1; memmove(b, a, sizeof a); db.Setting = b[d1.On];"),
+        "num a[9], b[9];" + LOOP("a[d0.On] = 1; memcpy(b, a, sizeof a); db.Setting = b[d1.On];"),
+    ),
     "memcpy": (
         "num old[2];" + LOOP("num now[] = {d0.On, d1.On}; db.Setting = old[0] - old[1]; memcpy(old, now, sizeof old);"),
         "num a, b;" + LOOP("num x = d0.On, y = d1.On; db.Setting = a - b; a = x; b = y;"),

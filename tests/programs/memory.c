@@ -1,4 +1,4 @@
-// memset and memcpy, with sizes from sizeof.
+// memset, memcpy and memmove, with sizes from sizeof.
 #include <stdint.h>
 #include <string.h>
 
@@ -12,6 +12,7 @@ void swap(void *a, void *b, size_t size) {
     double spare[8];
     memcpy(spare, a, size), memcpy(a, b, size), memcpy(b, spare, size);
 }
+void slide(int *to, const int *from, int count) { memmove(to, from, count * sizeof *to); }
 
 int main(void) {
     int three = inputs[0], high = inputs[1], none = inputs[2];
@@ -40,5 +41,16 @@ int main(void) {
     memset(wide, 0xFF, sizeof wide), memset(flags, true, sizeof flags), memcpy(signs, words, sizeof signs);
     assert(bytes[2] == 0x81 && halves[1] == -32640 && words[1] == 0x80808080 && signs[1] == -2139062144);
     assert(wide[1] == -1 && flags[1] == true);
+
+    int past[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+    assert(memmove(past + 1, past, 7 * sizeof *past) == past + 1 && past[1] == 1 && past[2] == 2 && past[7] == 7);
+    memmove(past, past + 2, 6 * sizeof *past);
+    assert(past[0] == 2 && past[2] == 4 && past[5] == 7 && past[6] == 6);
+    memmove(past + 1, past, 3 * sizeof *past), memmove(past + 4, past + 5, 2 * sizeof *past);
+    assert(past[1] == 2 && past[2] == 3 && past[3] == 4 && past[4] == 7 && past[5] == 6);
+    slide(numbers + 1, past + 1, three), slide(numbers + 2, numbers + 1, three), slide(numbers + 1, numbers, none);
+    assert(numbers[0] == 1 && numbers[1] == 2 && numbers[2] == 2 && numbers[3] == 3 && numbers[4] == 4);
+    slide(numbers + 1, numbers + 2, three), memmove(row + 1, row, 2 * sizeof *row);
+    assert(numbers[1] == 2 && numbers[2] == 3 && numbers[3] == 4 && !row[1].count && row[2].levels[2] == 4.5);
     return 0;
 }

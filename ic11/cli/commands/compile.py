@@ -14,7 +14,7 @@ from ic11.cli.loader_files import hand_over, loader_files, remove_spare_loaders,
 from ic11.cli.terminal.inputs import program_files
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import SearchProgress
-from ic11.cli.terminal.sources import STANDARD_INPUT, is_assembly, read_sources
+from ic11.cli.terminal.sources import STANDARD_INPUT, is_assembly, read_sources, refuse_scenarios
 from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics
 from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources, dump_ast, dump_ir, dump_machine_code
@@ -109,8 +109,7 @@ def _check_files(arguments: argparse.Namespace) -> None:
     for name in names:
         if is_assembly(name):
             raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
-        if Path(name).suffix.lower() == ".toml":
-            raise UsageError(f"'{name}' is a scenario, not C; 'ic11 test' checks it")
+    refuse_scenarios(names)
 
 
 def _guard(

@@ -4,7 +4,7 @@ import argparse
 
 from ic11.cli.arguments import compiler_options
 from ic11.cli.terminal.progress import ProgressBar
-from ic11.cli.terminal.sources import is_assembly, read_sources
+from ic11.cli.terminal.sources import is_assembly, read_sources, refuse_scenarios
 from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics
 from ic11.compiler import verify_sources
 from ic11.reports.coverage import coverage_report
@@ -14,6 +14,7 @@ from ic11.validation.check import THOROUGH
 def main(arguments: argparse.Namespace) -> Status:
     if name := next(filter(is_assembly, arguments.files), None):
         raise UsageError(f"'{name}' is IC10; 'ic11 verify' takes C, and compares it with the IC10 that it becomes")
+    refuse_scenarios(arguments.files)
     options, sources = compiler_options(arguments), read_sources(arguments.files)
     effort = THOROUGH._replace(worlds=arguments.worlds or THOROUGH.worlds)
     with ProgressBar() as bar:

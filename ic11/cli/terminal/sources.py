@@ -26,6 +26,12 @@ def holds_assembly(name: str | Path, source: Source) -> bool:
     return recognise_ic10(source) is not None
 
 
+def refuse_scenarios(names: Iterable[str]) -> None:
+    for name in names:
+        if Path(name).suffix.lower() == ".toml":
+            raise UsageError(f"'{name}' is a scenario, not C; 'ic11 test' checks it")
+
+
 def read_sources(names: Iterable[str | Path]) -> list[Source]:
     return [_standard_input() if name == STANDARD_INPUT else _file(name) for name in names]
 

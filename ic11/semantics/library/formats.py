@@ -42,7 +42,8 @@ def check_printf(context: Context, node: nodes.Call) -> typed.Expression:
         if argument is None:
             raise CompileError.at(node.span, f"'printf' has no argument for '{match[0]}'")
         if letter == "s":
-            string = require_string(context, argument, "the argument for '%s'")
+            note = "a 'const char *' holds only the hash of its text; print 'hash(...)' of it with '%d'"
+            string = require_string(context, argument, "the argument for '%s'", note)
             pieces.append((f"%{options}s" % string).replace("%", "%%"))
         else:
             pieces.append(f"%{options}{letter}")

@@ -1,8 +1,10 @@
-"""Decides what `memset` and `memcpy` do on a chip that has cells and no bytes.
+"""Decides what `memset`, `memcpy` and `memmove` do on a chip that has cells and no bytes.
 
 Their sizes are in cells, as `sizeof` is, so whatever is measured with it works as on a PC. A byte is spread over an
 integer as it is there. Where only bytes could give the answer, the call is refused or draws a warning.
 """
+
+import math
 
 from ic11.diagnostics import CompileError
 from ic11.ir.operations import Op
@@ -17,7 +19,7 @@ from ic11.semantics.values.conversions import change_type, convert, integer, war
 from ic11.semantics.values.views import object_behind
 from ic11.syntax import nodes
 
-FUNCTIONS = ("memset", "memcpy")
+FUNCTIONS = ("memset", "memcpy", "memmove")
 _BYTE = TYPES["uint8_t"]
 
 
@@ -38,7 +40,32 @@ def call(context: Context, name: str, node: nodes.Call) -> Expression:
     if (cells := number_of(count)) is not None and cells <= element.size:
         context.spend_copy(int(cells), node.span)
     places = _at(destination, element), _at(source, element)
-    return typed.MemoryCopy(node.span, destination.type, *places, count, conversion)
+    (one, start), (other, other_start) = _position(destination), _position(source)
+    in_one_variable = None if one is None or other is None else one is other
+    if name == "memcpy" and in_one_variable and cells and 0 < abs(start - other_start) < cells:
+        message = "the source and the destination overlap, so what 'memcpy' gives is undefined"
+        context.log.warn("overlap", node.span, message, "use 'memmove'")
+    may_overlap = name == "memmove" and in_one_variable is not False
+    return typed.MemoryCopy(node.span, destination.type, *places, count, conversion, may_overlap, bool(in_one_variable))
+
+
+def _position(pointer: Expression) -> tuple[typed.Variable | None, float]:
+    """The variable that a pointer points into and the cell, as far as its text shows them, or else None and NaN."""
+    cells: float | None
+    match pointer:
+        case typed.AddressOf(target=typed.VariableUse(variable=variable)):
+            return variable, 0
+        case typed.AddressOf(target=typed.Dereference(pointer=start)) | typed.Cast(operand=start):
+            return _position(start)
+        case typed.AddressOf(target=typed.Member(base=base, offset=cells)):
+            start = typed.AddressOf(pointer.span, Pointer(base.type), base)
+        case typed.Operation(op=Op.ADD, operands=operands) if pointer.type.kind == "pointer":
+            step, start = sorted(operands, key=lambda operand: operand.type.kind == "pointer")
+            cells = number_of(step)
+        case _:
+            return None, math.nan
+    whole, cell = _position(start)
+    return whole, math.nan if cells is None else cell + cells
 
 
 def _element(pointer: Expression) -> Type:

@@ -24,10 +24,10 @@ def string_of(context: Context, node: nodes.Expression) -> str | None:
     return node.text if isinstance(node, nodes.String) else None
 
 
-def require_string(context: Context, node: nodes.Expression, what: str) -> str:
+def require_string(context: Context, node: nodes.Expression, what: str, *notes: str) -> str:
     text = string_of(context, node)
     if text is None:
-        raise CompileError.at(node.span, f"{what} must be a string in double quotes")
+        raise CompileError.at(node.span, f"{what} must be a string in double quotes", *notes)
     return text
 
 
