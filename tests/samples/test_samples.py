@@ -23,6 +23,11 @@ BREAKAGES = [
     ("airlock", "while (sensor.Pressure > empty) yield();", ""),
     ("airlock", "while (sensor.Pressure < full) yield();", ""),
     ("airlock", "yield(); // A switch", "// A switch"),
+    ("airlocks", "DOOR(end).Open = false;", ""),
+    ("airlocks", "sleep(1.5);", ""),
+    ("airlocks", "do yield(); while (!(PRESSURE(end) < 0.1));", ""),
+    ("airlocks", " && --patience", ""),
+    ("airlocks", "i < countof(airlocks)", "i < countof(airlocks) - 1"),
     ("backup_generator", "charge > high", "charge > 2 * high"),
     ("backup_generator", "charge > high", "charge > low"),
     ("battery_monitor", "Channel0", "Channel1"),
@@ -57,7 +62,7 @@ BREAKAGES = [
 ]
 
 
-UNOPTIMISED = ["-O0", "--max-lines", "999", "--max-bytes", "99999"]
+UNOPTIMISED = ["-O0", "--max-lines", "999", "--max-bytes", "99999", "-Wno-long-round"]
 
 
 @pytest.mark.parametrize("level", [UNOPTIMISED, ["-O2"], ["-Oz"]], ids=lambda flags: flags[0])
