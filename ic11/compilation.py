@@ -27,6 +27,8 @@ class TaskKind(NamedTuple):
     number: int
     start: int
     span: Span | None
+    arguments: Mapping[str, range]
+    """The registers that start with an integer, and its bounds."""
 
 
 class Schedule(NamedTuple):

@@ -105,10 +105,14 @@ def _find_schedule(output: Output, program: Program) -> Schedule | None:
     switch = [index for index, line in enumerate(listing.lines) if ring and line is ring.switch]
     if not (ring and switch):
         return None
-    kinds = [TaskKind("main", 1, 0, program.entry.span)] * ring.main_takes_turns + [
-        TaskKind(start.name, start.tasks, numbers[listing.positions[label]], start.span)
-        for start, label in ring.starts.items()
-    ]
+    kinds = [TaskKind("main", 1, 0, program.entry.span, {})] * ring.main_takes_turns
+    for start, label in ring.starts.items():
+        arguments = {
+            str(location): range(int(fact.low), int(fact.high) + 1)
+            for location, fact in ring.arguments[start].items()
+            if location in GENERAL and fact.is_integer
+        }
+        kinds.append(TaskKind(start.name, start.tasks, numbers[listing.positions[label]], start.span, arguments))
     shared = frozenset(str(register) for register in GENERAL if register.bit & ring.shared_registers)
     return Schedule(tuple(kinds), numbers[switch[0]], str(ring.frame), ring.first_frame, shared)
 

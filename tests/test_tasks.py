@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from pathlib import Path
 
 import pytest
 
@@ -119,6 +120,12 @@ PROGRAMS = {
         void a(int n) { show(n); show(n + 1); } void main(void) { spawn(a, 2); spawn(a, 5); }""",
         "| 2 5 | 2 -2 4 5 -5 25 | 3 6 | 3 -3 9 6 -6 36 .",
     ),
+    "parameters that are saved on entry": (
+        """void show(num a, num b, num c, num d) { yield(); say(a); say(b); yield(); say(c); say(d); say(a * d); }
+        void a(num n) { show(n, n + 1, n + 2, n + 3); show(n * 2, n * 3, n * 4, n); say(n); }
+        void main(void) { spawn(a, 1); spawn(a, 10); show(-1, -2, -3, -4); }""",
+        "| -1 -2 1 2 10 11 | -3 -4 4 3 4 4 12 13 130 | 2 3 20 30 | 4 1 2 1 40 10 200 10 .",
+    ),
     "recursion between pauses": (
         """int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
         void a(int n) { int x = fib(n); yield(); say(x + fib(n + 1)); }
@@ -227,7 +234,20 @@ def test_starvation(body, starves):
     source = f"""int flag; bool pressed(void) {{ return d0.On; }}
         void maybe(void) {{ if (d0.On) yield(); }} void surely(void) {{ do yield(); while (d0.On); }}
         void a(void) {{ {body} }} void main(void) {{ spawn(a); yield(); flag = 1; }}"""
-    assert warnings_of(source) == ["starvation"] * starves
+    assert warnings_of(source).count("starvation") == starves
+
+
+@pytest.mark.parametrize(("bound", "is_long"), [("n", False), ("n * 9", True), ("d0.Setting", True)])
+def test_a_loop_is_bounded_by_the_arguments_of_its_task(bound, is_long):
+    source = f"""void a(int n) {{ while (true) {{ for (int i = 0; i < {bound}; i++) d1.Setting = i; yield(); }} }}
+        void main(void) {{ spawn(a, 2); spawn(a, 5); }}"""
+    assert warnings_of(source) == ["long-round"] * is_long
+
+
+def test_the_start_of_main_is_part_of_no_round():
+    start = "for (int i = 0; i < d0.Setting; i++) d1.Setting = i;"
+    assert warnings_of(workers(2, 1, start + "while (true) { yield(); d1.Setting = 1; }")) == []
+    assert warnings_of(workers(2, 1, "while (true) { yield();" + start + "}")) == ["long-round"]
 
 
 def workers(count, rounds, main=""):
@@ -268,3 +288,45 @@ def test_the_report_shows_the_round():
     report = "\n".join(cost_report(compile_source(source), [Source("<source>", source)], Options()))
     assert re.search(r"Tasks +3 in work\nA round +at most \d+ lines: fits in a tick\n", report)
     assert re.search(r"  main +1 x \d+ lines.*\n  work +3 x \d+ lines.*\n  switching +\d+ lines", report)
+
+
+AIRLOCKS = (Path(__file__).parents[1] / "samples" / "airlocks.c").read_text(encoding="utf-8")
+
+
+def test_six_airlocks_take_at_most_100_lines_beside_one_loader():
+    compilation = compile_source(AIRLOCKS, Options(loader=True))
+    assert compilation.size.lines <= 100
+    assert len(compilation.loaders) == 1
+
+
+def test_one_more_airlock_costs_its_row_and_nothing_else():
+    def shape(names):
+        rows = ", ".join(f'AIRLOCK("{name}")' for name in names)
+        source, count = re.subn(r'AIRLOCK\("North"\).*', rows, AIRLOCKS)
+        assert count == 1
+        text = compile_source(source, Options(loader=True)).text
+        return [line.split()[0] for line in text.splitlines()]
+
+    assert shape("ABC") == shape("ABCDEF") == shape("ABCDEFG") == shape("ABCDEFGHIJKL")
+
+
+def test_a_loop_of_two_spawns_stays_a_loop():
+    sizes = {compile_source(workers(count, 1)).size.lines for count in (2, 3, 5)}
+    assert len(sizes) == 1
+
+
+ROWS = """typedef struct { Group lamp; int mode; } Row;
+    Row rows[] = {{named("StructureWallLight", "A"), 1}, {named("StructureWallLight", "B"), 1}};
+    void a(Row *row) { while (true) { row->lamp.On = row->mode; yield(); %s } }
+    void main(void) { for (int i = 0; i < 2; i++) spawn(a, &rows[i]); }"""
+
+
+def test_a_member_that_all_rows_share_is_folded_through_a_pointer():
+    text = compile_source(ROWS % "").text
+    assert re.search(r"^sbn -?\d+ r\d+ On 1$", text, re.MULTILINE)
+    assert text.count("poke") == 2
+
+
+@pytest.mark.parametrize("store", ["row->mode = 0;", "rows[1].mode = 0;", "rows[row->mode].mode = 0;"])
+def test_a_member_that_is_stored_to_is_not_folded(store):
+    assert trace(compile_source(ROWS % store), 5).split()[-1] == "0"

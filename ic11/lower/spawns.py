@@ -31,6 +31,7 @@ from ic11.ir.operations import Effect, Op
 from ic11_emulator.game.faults import Fault
 
 _UNKNOWN = Poison("unspecified", "")
+_CELLS_IN_A_STEP = 256
 _UNCOUNTED = "the number of tasks that this starts must be known when compiling"
 
 
@@ -166,6 +167,7 @@ class _Rehearsal:
         self.steps += len(pending)
         for storage in changed & self.memory.keys():
             self.memory[storage][:] = [_UNKNOWN] * storage.size
+            self.steps += storage.size // _CELLS_IN_A_STEP
 
     def follow(self, block: Block) -> Block:
         end = block.terminator

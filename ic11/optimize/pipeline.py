@@ -32,6 +32,7 @@ from ic11.optimize.memory.globals import localize_globals
 from ic11.optimize.memory.image import set_tables_aside
 from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.memory.promote import promote_locals
+from ic11.optimize.memory.rows import fold_uniform_members
 from ic11.optimize.rules.simplify import simplify
 
 Passes = Sequence[Pass[Program, Context]]
@@ -69,6 +70,7 @@ LOWER: Passes = (count_out_sleeps,)
 
 STAGES: Sequence[Passes] = (
     (inline_single_calls,),
+    (fold_uniform_members,),  # What it finds are literal arguments, which change what inlining saves.
     (hoist_common_code, sink_common_code),  # Two calls that become one need no copies.
     (inline_small_functions,),
     (loop_tail_recursion,),

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ic11.compilation import Compilation, Schedule, TaskKind
 from ic11.diagnostics import Log, Note
 from ic11.reports.alignment import plural
-from ic11.reports.stepping import Cells, Place, UnknownTarget, successors
-from ic11.reports.ticks import Bounded, Stretch, Switching, Unbounded, Unknown, longest_paths
+from ic11.reports.stepping import Cells, Place, UnknownTarget, successors, within
+from ic11.reports.ticks import Bounded, Stretch, Task, Unbounded, Unknown, longest_paths
 from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.program.loader import Program, load
 
@@ -28,11 +28,10 @@ class Round(NamedTuple):
 
 
 def longest_round(program: Program, schedule: Schedule) -> Round | Unbounded | Unknown:
-    """What `main` does before its first pause is left out: like the filling of tables, it delays only the start."""
-    switching = Switching(schedule.switch, schedule.shared_registers)
     first, later = [], []
     for kind in schedule.kinds:
-        paths = longest_paths(program, kind.start, switching)
+        given: Cells = {name: values for name, bounds in kind.arguments.items() if (values := within(bounds))}
+        paths = longest_paths(program, Task(kind.start, given, schedule.switch, schedule.shared_registers))
         if not isinstance(paths, Bounded):
             return paths
         first += [(kind, paths.first)] if kind.start else []
@@ -54,8 +53,16 @@ def _run_switch(program: Program, schedule: Schedule) -> Iterator[Place]:
 
 def warn_of_long_round(compilation: Compilation, schedule: Schedule, log: Log) -> None:
     longest = longest_round(load(compilation.text), schedule)
-    if not isinstance(longest, Round) or longest.lines <= LINES_PER_TICK:
-        return
+    if isinstance(longest, Round) and longest.lines > LINES_PER_TICK:
+        _warn_of_sum(longest, compilation, log)
+    elif isinstance(longest, Unbounded) and all(each.name != "starvation" for each in compilation.warnings):
+        message = (
+            f"no limit was found for this loop, so a round of all tasks may pass the {LINES_PER_TICK} lines of a tick"
+        )
+        log.warn("long-round", compilation.origins[longest.last_line].span, message, "pause in it, or give it a bound")
+
+
+def _warn_of_sum(longest: Round, compilation: Compilation, log: Log) -> None:
     turns = sorted(longest.turns, key=lambda each: -each[0].number * each[1].lines)
     notes = [
         Note(

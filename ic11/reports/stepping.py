@@ -62,6 +62,10 @@ def successors(program: Program, place: Place, cells: Cells) -> Iterator[Step]:
     return _Line(program, place, cells).run()
 
 
+def within(bounds: range) -> Values:
+    return _few(map(float, bounds[: _MOST_VALUES + 1]))
+
+
 def _few(values: Iterable[float]) -> Values:
     result = frozenset(values)
     return result if 0 < len(result) <= _MOST_VALUES and all(map(math.isfinite, result)) else None

@@ -46,10 +46,12 @@ class Unknown(NamedTuple):
     line: int
 
 
-class Switching(NamedTuple):
-    """In a program with tasks, to reach this line is to pause, and to go on at `ra` after the others have run."""
+class Task(NamedTuple):
+    """One task of a program. To reach `switch` is to pause, and to go on at `ra` after the others have run."""
 
-    line: int
+    start: int
+    registers: Cells
+    switch: int
     shared_registers: frozenset[str]
 
 
@@ -59,12 +61,12 @@ class _Node(NamedTuple):
     """None where the chip resumes: all the rounds of a loop that pauses are one."""
 
 
-def longest_paths(
-    program: Program, start: int = 0, switching: Switching | None = None
-) -> Bounded | Unbounded | Unknown:
-    """The program must have a line. A task starts at a line of its own."""
+def longest_paths(program: Program, task: Task | None = None) -> Bounded | Unbounded | Unknown:
+    """The program must have a line."""
     try:
-        edges = _unfold(program, start, switching)
+        edges = _unfold(program, task)
+        if task and not task.start:
+            edges = _without_start(edges)
         order = list(graphlib.TopologicalSorter(edges).static_order())
     except UnknownTarget as error:
         return Unknown(error.line)
@@ -79,16 +81,27 @@ def longest_paths(
     return Bounded(longest[next(iter(edges))], max(later, default=None))
 
 
+def _without_start(edges: dict[_Node, list[_Node]]) -> dict[_Node, list[_Node]]:
+    """What `main` does before its first pause is part of no round."""
+    kept: dict[_Node, list[_Node]] = {next(iter(edges)): []}
+    pending = [node for node in edges if node.counters is None]
+    while pending:
+        if (node := pending.pop()) not in kept:
+            kept[node] = edges[node]
+            pending += edges[node]
+    return kept
+
+
 def _with_waking(stretch: Stretch, program: Program) -> Stretch:
     """A sleep runs once more in the tick in which it ends."""
     return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
 
 
-def _unfold(program: Program, first_line: int, switching: Switching | None) -> dict[_Node, list[_Node]]:
+def _unfold(program: Program, task: Task | None) -> dict[_Node, list[_Node]]:
     """The nodes that may follow each in the same tick. The chip starts at the first."""
     counters = _counters(program)
-    start = _Node(Place(first_line), ())
-    known: dict[_Node, Cells] = {start: {} if first_line else {"sp": frozenset([0.0])}}
+    start = _Node(Place(task.start if task else 0), ())
+    known: dict[_Node, Cells] = {start: task.registers if task and task.start else {"sp": frozenset([0.0])}}
     edges: dict[_Node, list[_Node]] = {}
     rounds: Counter[Place] = Counter()
     visits: Counter[_Node] = Counter()
@@ -98,7 +111,7 @@ def _unfold(program: Program, first_line: int, switching: Switching | None) -> d
         is_waiting.remove(node)
         visits[node] += 1
         edges[node] = []
-        for place, cells, pauses in _steps(program, node.place, known[node], switching):
+        for place, cells, pauses in _steps(program, node.place, known[node], task):
             if place.line >= len(program.statements):
                 continue
             following = _Node(place, None if pauses else tuple(map(cells.get, counters)))
@@ -117,15 +130,15 @@ def _unfold(program: Program, first_line: int, switching: Switching | None) -> d
     raise UnknownTarget(node.place.line)
 
 
-def _steps(program: Program, place: Place, cells: Cells, switching: Switching | None) -> Iterator[Step]:
+def _steps(program: Program, place: Place, cells: Cells, task: Task | None) -> Iterator[Step]:
     for step in successors(program, place, cells):
-        if switching is None or step.place.line != switching.line:
+        if task is None or step.place.line != task.switch:
             yield step
             continue
         kept: Cells = {
             cell: values
             for cell, values in step.cells.items()
-            if isinstance(cell, str) and cell not in switching.shared_registers
+            if isinstance(cell, str) and cell not in task.shared_registers
         }
         returns = step.place.returns
         if not (targets := step.cells.get("ra") or returns[-1:]):

@@ -25,7 +25,7 @@ from ic11.validation.thresholds import find_thresholds
 CASES = Path(__file__).parent / "cases"
 LISTED = [
     each
-    for passes in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
+    for passes in (pipeline.PREPARE, pipeline.TIDY, pipeline.LOWER, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
     for each in passes
 ]
 PASSES = {each.name: each for each in (*LISTED, drop_assumptions) if each is not set_tables_aside}

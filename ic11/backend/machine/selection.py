@@ -113,6 +113,8 @@ class _Selector:
         elif link := graph.link(function):
             self.out.move(self.locations[link], RA)
         self.copy(function.entry.parameters, graph.arguments(function))
+        if self.switcher:
+            self.switcher.write_entry(function)
         for block in function.blocks:
             label = self.open(self.labels[block])
             label.depth, label.span = graph.depths.get(block, 0), block.terminator.span
@@ -129,8 +131,10 @@ class _Selector:
         span = next(each.span for each in self.graph.program.entry.instructions() if each.is_spawn)
         self.code.labels += switcher.write_switch(span)
         self.code.entry.lines.insert(0, Line("move", (self.frame, float(switcher.first_frame)), span))
+        starts = self.graph.tasks.spawned
         return Ring(
-            {start: self.entries[start] for start in self.graph.tasks.spawned},
+            {start: self.entries[start] for start in starts},
+            {start: {self.locations[each]: self.facts[each] for each in start.entry.parameters} for start in starts},
             switcher.switch.lines[0],
             self.frame,
             switcher.first_frame,

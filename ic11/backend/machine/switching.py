@@ -2,7 +2,7 @@
 
 Each task has a frame on the stack, in the order of spawning, and `main` has the last if it takes turns:
 
-    | variables in memory | where to go on | registers that change | registers that only hold an argument |
+    | variables in memory | where to go on | registers that change | registers that hold arguments |
                           ^ the frame register, while the task runs
 
 A pause is `jal switch`, so the place to go on is simply `ra`, and a calling function's link is one more register:
@@ -19,6 +19,10 @@ Only what `Interference` found to be live across a pause, in code that several t
 pushes a frame as if the task had paused before its first line. That leaves the frame register at the next one, and
 after the last spawn at that of `main`.
 
+An argument of the task is in its slot from the spawn on, and need not be pushed again. The parameters and the link of a
+function that pauses do not change while it runs either, so where there are several it pushes them once, on entry. No
+other value can take such a slot while they are live, since it would take their register too.
+
 The frame register is `sp` where nothing else moves that. Otherwise it is a register of its own, and whatever recursion
 or an `asm` keeps in `sp` is parked in another while `sp` is borrowed.
 """
@@ -27,6 +31,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ic11.analysis.bitsets import members
+from ic11.analysis.lattice import Fact
 from ic11.backend.context import Frames
 from ic11.backend.machine.code import RA, SP, Cell, Condition, Label, Line, Operand, Register, Return, mask_of
 from ic11.backend.machine.spills import LineWriter
@@ -35,11 +40,15 @@ from ic11.backend.registers.interference import Interference, Node
 from ic11.diagnostics import Span
 from ic11.ir.nodes import Function
 
+_LINES_TO_SEEK = 2
+"""To a function's slots, and back."""
+
 
 class Ring(NamedTuple):
     """What a report needs in order to follow the tasks through the text."""
 
     starts: dict[Function, Label]
+    arguments: dict[Function, dict[Location, Fact]]
     switch: Line
     """Its first line."""
     frame: Register
@@ -60,10 +69,12 @@ class Switcher:
 
         locations, switched = allocation.locations, [graph.nodes[number] for number in members(graph.switched)]
         steady = _find_steady_nodes(graph, allocation, switched)
-        changing = dict.fromkeys(locations[node] for node in switched if node not in steady)
+        self.on_entry = _find_entry_slots(graph, allocation, [node for node in switched if node not in steady])
+        filled = [location for each in self.on_entry.values() for location in each]
+        changing = {locations[node]: None for node in switched if node not in steady and locations[node] not in filled}
         given = {locations[each] for start in graph.tasks.spawned for each in start.entry.parameters}
         self.pushed: list[Location] = [RA, *sorted(changing, key=lambda location: location not in given)]
-        self.slots = list(dict.fromkeys([*self.pushed, *(locations[node] for node in switched)]))
+        self.slots = list(dict.fromkeys([*self.pushed, *filled, *(locations[node] for node in switched)]))
 
         self.count = sum(start.tasks for start in graph.tasks.spawned)
         self.stride = frames.task_cells + len(self.slots)
@@ -79,6 +90,12 @@ class Switcher:
         self._push([start, *map(arguments.get, self.slots[1:])], self.stride, self.frame)
         self._restore_sp()
         self.out.move_all({location: value for location, value in arguments.items() if location not in self.slots})
+
+    def write_entry(self, function: Function) -> None:
+        if own := self.on_entry.get(function):
+            self._borrow_sp()
+            self._push([slot if slot in own else None for slot in self.slots], 0, self.frame)
+            self._restore_sp()
 
     def write_pause(self) -> None:
         self.out.add(Line("jal", (self.switch,), self.out.span, self.reserved))
@@ -143,6 +160,23 @@ class Switcher:
                 self.out.write("push", held)
                 position = slot + 1
         seek(target, distance)
+
+
+def _find_entry_slots(graph: Interference, allocation: Allocation, nodes: list[Node]) -> dict[Function, list[Location]]:
+    """The places that hold only parameters and links, by function, if they spare more steps than they cost lines."""
+    owners = {
+        node: function
+        for function in graph.tasks.pausing
+        for node in (*function.entry.parameters, graph.link(function))
+    }
+    mixed = {allocation.locations[node] for node in nodes if node not in owners}
+    slots: dict[Function, list[Location]] = {}
+    for node in nodes:
+        if allocation.locations[node] not in mixed:
+            slots.setdefault(owners[node], []).append(allocation.locations[node])
+    spared = len({location for each in slots.values() for location in each})
+    added = sum(len(each) + _LINES_TO_SEEK for each in slots.values()) - spared
+    return slots if spared > added else {}
 
 
 def _find_steady_nodes(graph: Interference, allocation: Allocation, switched: list[Node]) -> set[Node]:
