@@ -35,6 +35,8 @@ WARNINGS = {
     "overlap": "a `memcpy` between constant places that overlap, which needs `memmove`",
     "reinterpretation": "a pointer cast, union or `memcpy` that counts on bytes, where the chip has cells",
     "same-tick": "a write to `On` or the like that is read back or repeated before the game applies it",
+    "shared-layout": "a shared struct that two chips of a project lay out differently",
+    "shared-overlap": "a shared variable whose cells or channels may also be used for something else",
     "starvation": "a loop that can go round without a pause in a program with tasks, and so stop the others",
     "truncation": "a constant or a shift count too large for an unsigned type, an exact type or a bit-field",
     "uninitialized": "a variable that is read before it is set",
@@ -42,6 +44,7 @@ WARNINGS = {
     "unknown-prefab": "a prefab or reagent name that the game's tables lack, or a hashed name that is nearly an item's",
     "unused-label": "a label that no `goto` names, such as a misspelt `default`",
     "unused-variable": "a local variable that is never mentioned again",
+    "unwritten-member": "a shared member that is read, and that no chip of the project writes",
 }
 """Each warning's name, and what it reports. All are on by default."""
 

@@ -19,6 +19,13 @@ COPIED_CELLS = 10_000
 """In all uses of whole structs together. Far lower, because each such cell becomes instructions."""
 FUNCTION_COPIES = 256
 """Of one function, for the kinds of `Device` and `Group` that it is called with."""
+SHARED_DEVICE_PARTS = 100
+"""In the operand of one `shared`, with the devices of the shared variables that it uses."""
+CHIPS = 100
+"""In one project."""
+CHIP_FILES = 100
+"""The sources of one chip of a project, and its include folders."""
+CHIP_NAME = 64
 TASKS = 256
 SPAWN_STEPS = 200_000
 """How far the start of `main` is followed to count its tasks."""

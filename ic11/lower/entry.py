@@ -77,6 +77,7 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
         warn_of_flow(function, each.function, end, log)
     check_blocks(program, log)
     share_stack(program, options.reserve)
+    program.reserved_cells = max(program.reserved_cells, wiring.sharing.own_cells)
     try:
         settle_tasks(program)
     except CompileError as error:

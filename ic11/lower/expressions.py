@@ -20,6 +20,7 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import ARITHMETIC, ROUNDINGS, Op
 from ic11.lower.handles import Handles
+from ic11.lower.shared_cells import SharedCells
 from ic11.lower.symbols import Symbols
 from ic11.preprocess.punctuators import Infix
 from ic11.semantics import typed
@@ -140,16 +141,23 @@ class ExpressionLowerer:
 
     def read(self, target: Target) -> Cells:
         expression, cells = target
+        if isinstance(expression, typed.SharedAccess):
+            return self._shared_cells(expression, cells).read(expression.type)
         if isinstance(expression, typed.Access):
             return self._handles.access(expression.op, self._copy.shapes[expression], cells)
         return self._load(cells[0], expression.type)
 
     def write(self, target: Target, value: Cells) -> None:
         expression, cells = target
-        if isinstance(expression, typed.Access):
+        if isinstance(expression, typed.SharedAccess):
+            self._shared_cells(expression, cells).write(value)
+        elif isinstance(expression, typed.Access):
             self._handles.access(expression.op, self._copy.shapes[expression], cells, value[0])
         else:
             self.store(cells[0], value)
+
+    def _shared_cells(self, access: typed.SharedAccess, operands: Cells) -> SharedCells:
+        return SharedCells(self._perform, self._handles, self._copy.shapes[access], *operands)
 
     # Values
 

@@ -35,7 +35,7 @@ class Binding(NamedTuple):
     meaning: Meaning
     span: Span
     type: Type
-    symbol: typed.Variable | typed.Function | None = None
+    symbol: typed.Variable | typed.Function | typed.SharedVariable | None = None
     value: int = 0
 
 

@@ -10,6 +10,7 @@ from ic11.diagnostics import CompileError, Note, Span
 from ic11.semantics import declarators, initializers, typed
 from ic11.semantics.context import Binding, Context, Meaning
 from ic11.semantics.declarators import Specified
+from ic11.semantics.devices import shared
 from ic11.semantics.library import builtins
 from ic11.semantics.types import CONST, INT, VOID, Array, Enum, Pointer, Signature, Type, compatible, composite
 from ic11.semantics.values.constants import cells_of
@@ -28,7 +29,7 @@ def declare(context: Context, node: nodes.Declaration, in_for: bool = False) -> 
             specified.allow(("auto", "register", "constexpr", "_Alignas"), "at the start of a 'for'")
             if _defines_name(node.specifiers.named):
                 raise CompileError.at(node.specifiers.span, "the start of a 'for' can declare only variables")
-        if not node.declarators and (in_for or not _declares_tag(node.specifiers.named)):
+        if not node.declarators and (in_for or specified.device or not _declares_tag(node.specifiers.named)):
             raise CompileError.at(node.span, "this declaration declares no name")
         for declarator in wanted:
             with context.recovering():
@@ -151,6 +152,10 @@ def _variable(
     kind: Type,
     initializer: nodes.Expression | nodes.InitializerList | None,
 ) -> list[typed.Statement]:
+    if specified.device is not None:
+        specified.allow(("shared",), "on a shared variable")
+        shared.declare(context, specified.device, name, kind, has_value=initializer is not None)
+        return []
     is_constexpr, is_global = "constexpr" in specified.modifiers, context.function is None
     storage = ("static", "extern") if is_global else ("static", "extern", "auto", "register")
     specified.allow((*storage, "constexpr", "_Alignas"), "on a global variable" if is_global else "on a variable")

@@ -58,7 +58,9 @@ class Specified(NamedTuple):
     type: Type
     storage: str | None
     modifiers: dict[str, Span]
-    """The storage class, `constexpr`, `inline` and `_Noreturn`, with their places."""
+    """The storage class, `constexpr`, `inline`, `_Noreturn` and `shared`, with their places."""
+    device: nodes.Expression | None
+    """The operand of `shared`."""
 
     def allow(self, allowed: tuple[str, ...], where: str) -> None:
         for word, span in self.modifiers.items():
@@ -106,6 +108,9 @@ def specifiers(context: Context, node: nodes.Specifiers, stands_alone: bool = Fa
             type_name(context, alignment)
         elif (cells := require_integer(context.value(alignment), "an alignment")) & (cells - 1):
             raise CompileError.at(alignment.span, f"an alignment must be a power of two, not {cells}")
+    for placement in node.placements:
+        if modifiers.setdefault("shared", placement.span) is not placement.span:
+            raise CompileError.at(placement.span, "a variable lives in one place, so it takes one 'shared'")
     match node.named:
         case nodes.Name():
             base = _typedef(context, node.named)
@@ -119,7 +124,8 @@ def specifiers(context: Context, node: nodes.Specifiers, stands_alone: bool = Fa
                 base = base.written_as(written)
         case _:
             raise CompileError.at(node.span, f"'{' '.join(words)}' is not a type")
-    return Specified(_qualify(base, qualifiers), storage, modifiers)
+    device = node.placements[0].device if node.placements else None
+    return Specified(_qualify(base, qualifiers), storage, modifiers, device)
 
 
 def _qualify(base: Type, keywords: list[nodes.Name]) -> Type:

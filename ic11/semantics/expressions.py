@@ -12,7 +12,7 @@ from ic11.preprocess.punctuators import UPDATES, Infix, Prefix, Selector
 from ic11.semantics import declarators, initializers, members, slips, typed
 from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.context import Context, Meaning
-from ic11.semantics.devices import access
+from ic11.semantics.devices import access, shared
 from ic11.semantics.library import builtins, strings
 from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.typed import Expression
@@ -101,6 +101,8 @@ def _name(context: Context, node: nodes.Name) -> Expression:
     symbol.is_mentioned = True
     if context.is_evaluated and symbol.first_use is None:
         symbol.first_use = node.span
+    if isinstance(symbol, typed.SharedVariable):
+        return shared.use(symbol, node.span)
     if isinstance(symbol, typed.Function):
         return typed.FunctionUse(node.span, binding.type, symbol)
     return typed.VariableUse(node.span, binding.type, symbol, symbol.is_constant and symbol.defined_in == context.unit)
@@ -155,19 +157,27 @@ def _index(context: Context, node: nodes.Index, is_addressed: bool = False) -> E
     base = check(context, node.base)
     if access.is_indexable(base):
         return access.index(context, base, context.value(node.index), node.span)
+    if isinstance(base, typed.SharedAccess) and isinstance(base.type, Array):
+        index = context.value(node.index)
+        _warn_of_range(context, base.type, index, is_addressed)
+        return shared.element(base, index, node.span)
     pointer, index = decay(base), context.value(node.index)
     if (pointer.type.kind == "pointer") == (index.type.kind == "pointer"):
         if pointer.type.kind == "pointer":
             raise CompileError.at(index.span, f"an index must be an integer, not '{index.type}'")
         notes = ["a device has '.slot[i]' and '.memory[i]'"] if base.type.kind == "Device" else []
         raise CompileError.at(base.span, f"cannot index '{base.type}', which is not an array or a pointer", *notes)
-    if isinstance(base.type, Array) and base.type.length is not None:
-        position = number_of(index)
-        if position is not None and context.is_evaluated and not 0 <= position < base.type.length + is_addressed:
-            message = f"index {position:.0f} is outside the array, whose elements are 0 to {base.type.length - 1}"
-            context.log.warn("index-range", index.span, message)
+    _warn_of_range(context, base.type, index, is_addressed)
     address = operators.binary(Infix.ADD, pointer, index, node.span, node.span, context.log)
     return operators.unary(Prefix.DEREFERENCE, address, node.span)
+
+
+def _warn_of_range(context: Context, whole: Type, index: Expression, is_addressed: bool) -> None:
+    if isinstance(whole, Array) and whole.length is not None:
+        position = number_of(index)
+        if position is not None and context.is_evaluated and not 0 <= position < whole.length + is_addressed:
+            message = f"index {position:.0f} is outside the array, whose elements are 0 to {whole.length - 1}"
+            context.log.warn("index-range", index.span, message)
 
 
 def _member(context: Context, node: nodes.Member) -> Expression:
@@ -186,6 +196,8 @@ def _member(context: Context, node: nodes.Member) -> Expression:
         reject_part(base)
         advice = "; use '->'" if isinstance(kind, Pointer) and node.operator is Selector.MEMBER else ""
         raise CompileError.at(name.span, f"'{kind}' is not a struct or a device, so it has no '{name.text}'{advice}")
+    if isinstance(base, typed.SharedAccess):
+        return shared.member(base, name, node.span)
     return members.select(base, name, node.span)
 
 

@@ -124,7 +124,7 @@ def _shows_bytes(real: Type, seen: Type) -> bool:
 def select(base: typed.Expression, name: nodes.Name, span: Span) -> typed.Member | typed.BitField:
     """A member of a struct or a union."""
     assert isinstance(base.type, Struct)
-    for field in _fields_towards(base.type, name):
+    for field in fields_towards(base.type, name):
         base = member = typed.Member(span, field.type.qualified(base.type.qualifiers), base, field.offset)
     if field.bits is None:
         return member
@@ -140,7 +140,7 @@ def offset_of(context: Context, whole: Type, path: list[nodes.Designator]) -> in
             whole = whole.element
             offset += require_integer(context.value(key), "an index in 'offsetof'") * whole.size
         elif selector is Selector.MEMBER and isinstance(whole, Struct) and isinstance(key, nodes.Name):
-            fields = _fields_towards(whole, key)
+            fields = fields_towards(whole, key)
             if fields[-1].bits is not None:
                 raise CompileError.at(key.span, f"'{key.text}' is a bit-field, so it has no offset in cells")
             whole, offset = fields[-1].type, offset + sum(field.offset for field in fields)
@@ -150,7 +150,7 @@ def offset_of(context: Context, whole: Type, path: list[nodes.Designator]) -> in
     return offset
 
 
-def _fields_towards(struct: Struct, name: nodes.Name) -> list[Field]:
+def fields_towards(struct: Struct, name: nodes.Name) -> list[Field]:
     fields: list[Field] = []
     for position in member_path(struct, name):
         whole = fields[-1].type if fields else struct

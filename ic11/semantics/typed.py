@@ -9,17 +9,22 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+import attrs
+
 from ic11.diagnostics import Span
 from ic11.ir.operations import Op
 from ic11.preprocess.punctuators import Infix
-from ic11.semantics.types import Bits, Signature, Type
+from ic11.semantics.types import Array, Bits, Signature, Type
 from ic11.semantics.values.recipes import Recipe
 from ic11.syntax.nodes import node
+from ic11_emulator.game.tables import ENUMS
 
 # Constant values
 
 CONNECTIONS = 8
 """How many network connections a device may have."""
+FIRST_CHANNEL = ENUMS["LogicType"]["Channel0"]
+"""The other channels have the numbers after it."""
 
 
 class Shape(NamedTuple):
@@ -113,6 +118,16 @@ class Function(Symbol):
         self.end = span  # Its closing brace.
 
 
+class SharedVariable(Symbol):
+    """Lives in a device's memory or on a network's channels. Each use evaluates `device`."""
+
+    def __init__(self, name: str, type: Type, span: Span, device: Expression, lookup: Access | None) -> None:
+        super().__init__(name, span)
+        self.type = type
+        self.device = device
+        self.lookup = lookup  # The part of `device` that finds it in a group.
+
+
 # Expressions
 
 
@@ -157,7 +172,7 @@ class Member(Expression):
 class BitField(Expression):
     """The checker turns each use into operations on the cell."""
 
-    cell: Member
+    cell: Member | SharedAccess
     bits: Bits
 
 
@@ -317,6 +332,22 @@ class Access(Expression):
     operands: list[Expression]
     is_whole: bool = False
     is_assignable: bool = False
+
+
+@node
+class SharedAccess(Access):
+    """A shared variable, or a part of one. Its operands are the device and its first cell, and it may have more cells.
+
+    A read converts each cell to its type, since the memory may hold any number. The other fields tell tools which cells
+    it may be: those from `start`, in any element of each of the `arrays` that it indexes at run time.
+    """
+
+    variable: SharedVariable = attrs.field(kw_only=True)
+    path: str = attrs.field(kw_only=True)
+    start: int = 0
+    arrays: tuple[Array, ...] = ()
+    bits: Bits | None = None
+    is_written: bool = False
 
 
 class Compartment(Enum):
@@ -497,6 +528,7 @@ class Program:
     def __init__(self) -> None:
         self.variables: list[Variable] = []
         self.functions: list[Function] = []
+        self.shared: list[SharedVariable] = []
         self.externals: dict[str, Variable | Function] = {}
         self.hash_texts: dict[int, str] = {}
         self.hash_spans: dict[int, Span] = {}  # Where each text is first hashed.

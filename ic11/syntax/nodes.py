@@ -152,12 +152,20 @@ class Generic(Expression):
 
 
 @node
+class Placement(Node):
+    """`shared(device)`."""
+
+    device: Expression
+
+
+@node
 class Specifiers(Node):
     """The start of a declaration. `named` is a typedef name, a struct or an enum."""
 
     keywords: list[Name]
     named: Name | Struct | Enum | None
     alignments: list[TypeName | Expression]
+    placements: list[Placement]
 
 
 @node

@@ -94,12 +94,26 @@ def _names_value(tokens: Tokens, position: int) -> bool:
 
 def _has_suffix(tokens: Tokens, opening: int) -> bool:
     """A declarator needs its parentheses only before `(` or `[`. So `Sound(*level);` is a call."""
+    return tokens[_after_parentheses(tokens, opening)].type in ("(", "[")
+
+
+def _after_parentheses(tokens: Tokens, opening: int) -> int:
     depth = 0
     for position in range(opening, len(tokens) - 1):
         depth += (tokens[position].type == "(") - (tokens[position].type == ")")
         if not depth:
-            return tokens[position + 1].type in ("(", "[")
-    return False
+            return position + 1
+    return len(tokens) - 1
+
+
+def _shared(tokens: Tokens, position: int) -> int | None:
+    """The start of `shared(d0) Status status;`. No call is followed by a type, so a program may use the name too."""
+    if tokens[position].text != "shared" or tokens[position + 1].type != "(":
+        return None
+    after = _after_parentheses(tokens, position + 1)
+    follows_type = tokens[position - 1].type in ("type", "identifier")  # As in `int shared(a) int a; {...}`.
+    starts_type = tokens[after].type in _SPECIFIER_TYPES or _type_alias(tokens, after)
+    return position + 1 if starts_type and not follows_type else None
 
 
 def _variable(tokens: Tokens, position: int) -> int | None:
@@ -237,6 +251,7 @@ def _grammar() -> TokenGrammar:
         "type_alias": _type_alias,
         "variable": _variable,
         "offsetof": _offsetof,
+        "shared": _shared,
         "plain_operand": _plain_operand,
         "operand_ends": _operand_ends,
         "parameters_ahead": _parameters_ahead,

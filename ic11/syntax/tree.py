@@ -118,7 +118,11 @@ class TreeBuilder:
     def on_specifiers(self, parts: Parts) -> nodes.Specifiers:
         named = parts.word("identifier") or parts.optional(nodes.Struct) or parts.optional(nodes.Enum)
         alignments = [each for each in parts.all(nodes.Node) if isinstance(each, nodes.TypeName | Expression)]
-        return nodes.Specifiers(parts.span, parts.words("type", "qualifier", "storage"), named, alignments)
+        keywords = parts.words("type", "qualifier", "storage")
+        return nodes.Specifiers(parts.span, keywords, named, alignments, parts.all(nodes.Placement))
+
+    def on_placement(self, parts: Parts) -> nodes.Placement:
+        return nodes.Placement(parts.span, parts.one(Expression))
 
     def on_struct(self, parts: Parts) -> nodes.Struct:
         members = [each for each in parts.all(Statement) if isinstance(each, nodes.Declaration | nodes.StaticAssert)]
@@ -155,7 +159,9 @@ class TreeBuilder:
 
     def on_parameters(self, parts: Parts) -> nodes.FunctionOf:
         untyped = [
-            nodes.TypeName(name.span, nodes.Specifiers(name.span, [], None, []), nodes.Declarator(name.span, name, []))
+            nodes.TypeName(
+                name.span, nodes.Specifiers(name.span, [], None, [], []), nodes.Declarator(name.span, name, [])
+            )
             for name in parts.words("identifier")
         ]
         parameters, ellipsis = parts.all(nodes.TypeName) or untyped or None, parts.word("...")

@@ -103,7 +103,7 @@ def _check_room(program: Program, end: int, frames: Frames) -> None:
         largest = max(storages, key=lambda storage: storage.size, default=None)
         notes = [f"the largest variable, '{largest.name}', takes {largest.size}"] if largest else []
         if program.reserved_cells:
-            notes.append(f"{program.reserved_cells} belong to db.memory; --reserve changes that")
+            notes.append(f"{program.reserved_cells} belong to db.memory, which --reserve sets, or to a shared variable")
         if count := sum(function.tasks for function in program.functions):
             notes.append(f"each of its {count} tasks has cells for the most that any one keeps across a pause")
         if frames.loaded:

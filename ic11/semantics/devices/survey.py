@@ -8,6 +8,7 @@ from ic11.options import Host
 from ic11.semantics import typed
 from ic11.semantics.devices.access import logic_name
 from ic11.semantics.devices.kinds import KIND_NAMES, Inference, Origin
+from ic11.semantics.devices.memories import Sharing, check_sharing
 from ic11.semantics.values.constants import number_of
 from ic11_emulator.game import tables
 from ic11_emulator.game.limits import HOUSING_PREFAB, MACHINE_PIN_COUNT, PIN_COUNT
@@ -29,6 +30,7 @@ class Wiring(NamedTuple):
     pin_prefabs: dict[int, str]
     pin_names: dict[int, str]
     names_own_memory: bool
+    sharing: Sharing
 
 
 def declared_prefabs(program: typed.Program) -> dict[tuple[str, float], str]:
@@ -54,12 +56,13 @@ def survey(program: typed.Program, inference: Inference, host: Host | None, log:
             is_write = node in instance.written
             if any(origin.shape.kind == "housing" for origin in origins):
                 hosts += [origin.prefab for origin in origins if origin.prefab]
-                names_own_memory |= node.op is Op.GET
+                names_own_memory |= node.op is Op.GET and not isinstance(node, typed.SharedAccess)
                 beyond_housing += [node] if _is_beyond_housing(node) else []
                 if host == "housing":
                     origins = [Origin(origin.shape, origin.prefab or HOUSING_PREFAB) for origin in origins]
             _check_kinds(node, origins, is_write, log)
-            _check_property(node, origins, is_write, log)
+            if not isinstance(node, typed.SharedAccess):
+                _check_property(node, origins, is_write, log)
     known = [tables.prefab_named(name) for name in hosts if name]
     in_machine = beyond_housing or any(prefab and prefab.host in ("device", "portable") for prefab in known)
     if not known and beyond_housing and host is None:
@@ -76,6 +79,7 @@ def survey(program: typed.Program, inference: Inference, host: Host | None, log:
         {int(number): name for (kind, number), name in prefabs.items() if kind == "pin"},
         _pin_names(program),
         names_own_memory,
+        check_sharing(program, inference, host == "device", log),
     )
 
 
@@ -93,7 +97,8 @@ def _warn_of_ignored_connections(inference: Inference, log: Log) -> None:
     """Once is enough, since every such access has the same cause and the same cure."""
     for instance in inference.live:
         for node, origins in instance.origins.items():
-            if any(origin.shape.kind == "network" and origin.shape.base != "id" for origin in origins):
+            is_ignored = any(origin.shape.kind == "network" and origin.shape.base != "id" for origin in origins)
+            if is_ignored and not isinstance(node, typed.SharedAccess):
                 message = "a chip in a machine ignores the connection of 'network', and uses the device itself"
                 log.warn("ignored-connection", node.span, message, "put the chip in an IC housing to use channels")
                 return

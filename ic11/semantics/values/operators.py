@@ -24,7 +24,15 @@ from ic11.semantics.values.conversions import (
     point_alike,
     reject_part,
 )
-from ic11.semantics.values.views import address_of, inserted_type, is_lvalue, reject_register, variable_behind, view_of
+from ic11.semantics.values.views import (
+    address_of,
+    inserted_type,
+    is_lvalue,
+    reject_register,
+    reject_shared,
+    variable_behind,
+    view_of,
+)
 
 _ARITHMETIC = {Infix.ADD: Op.ADD, Infix.SUBTRACT: Op.SUB, Infix.MULTIPLY: Op.MUL, Infix.DIVIDE: Op.DIV}
 _ON_INTEGERS = {
@@ -70,6 +78,7 @@ def unary(operator: Prefix, operand: Expression, span: Span) -> Expression:
 
 
 def take_address(target: Expression, span: Span) -> Expression:
+    reject_shared(target)
     if isinstance(target, typed.Access | typed.Part):
         raise CompileError.at(span, "a device's property has no address", "pass the 'Device' itself")
     if isinstance(target, typed.BitField):
@@ -211,6 +220,8 @@ def assigned_type(target: Expression) -> Type:
         raise CompileError.at(span, f"cannot assign to {subject}, which {reason}", *notes)
     if variable:
         variable.is_assigned = True
+    if isinstance(target, typed.SharedAccess):
+        target.is_written = True
     return kind.unqualified()
 
 

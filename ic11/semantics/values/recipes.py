@@ -99,6 +99,15 @@ def long_shift(perform: Perform[Number], /, *operands: Number) -> Number:
     return _wrap_word(perform, perform(Op.SLL, *operands))
 
 
+def whole_part(perform: Perform[Number], /, *operands: Number) -> Number:
+    """Unlike `trunc`, a bit operation also makes 0 of NaN."""
+    return perform(Op.OR, *operands, 0, integer=True)
+
+
+def above_zero(perform: Perform[Number], /, *operands: Number) -> Number:
+    return perform(Op.SGT, *operands, 0, integer=True)
+
+
 def printed_unsigned(perform: Perform[Number], /, *operands: Number) -> Number:
     """How `%u` and `%x` see an `int`: as 32 bits, unless it holds more."""
     is_small_negative = perform(Op.SEQ, perform(Op.SRA, *operands, 31, integer=True), -1, integer=True)

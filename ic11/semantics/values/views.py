@@ -92,6 +92,7 @@ def decay(expression: Expression) -> Expression:
     kind = expression.type
     if isinstance(kind, Array):
         reject_register(expression)
+        reject_shared(expression)
         return typed.AddressOf(expression.span, Pointer(kind.element), expression)
     if kind.kind == "function":
         return address_of(expression, expression.span)
@@ -110,7 +111,7 @@ def address_of(target: Expression, span: Span) -> Expression:
 def is_lvalue(expression: Expression) -> bool:
     while isinstance(expression, typed.Member):
         expression = expression.base
-    return isinstance(expression, typed.VariableUse | typed.Dereference | typed.CompoundLiteral)
+    return isinstance(expression, typed.VariableUse | typed.Dereference | typed.CompoundLiteral | typed.SharedAccess)
 
 
 def variable_behind(expression: Expression) -> typed.Variable | None:
@@ -118,6 +119,12 @@ def variable_behind(expression: Expression) -> typed.Variable | None:
     while isinstance(expression, typed.Member):
         expression = expression.base
     return expression.variable if isinstance(expression, typed.VariableUse) else None
+
+
+def reject_shared(expression: Expression) -> None:
+    if isinstance(expression, typed.SharedAccess):
+        advice = "copy it to a variable and back, or pass the 'Device' and declare it 'shared' in the function"
+        raise CompileError.at(expression.span, f"'{expression.path}' is shared, so no pointer can point to it", advice)
 
 
 def reject_register(expression: Expression) -> None:

@@ -1,0 +1,54 @@
+"""Reads and writes a part of a shared variable, with one device instruction for each cell in rising order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ic11.ir.nodes import Constant, Value, constant
+from ic11.ir.operations import Op
+from ic11.lower.handles import Handles
+from ic11.semantics.typed import FIRST_CHANNEL, Shape
+from ic11.semantics.types import PACKED, Type, scalars_in
+from ic11.semantics.values import recipes
+
+
+class SharedCells(NamedTuple):
+    perform: recipes.Perform[Value]
+    handles: Handles
+    shapes: Sequence[Shape]
+    device: Value
+    first: Value
+
+    def read(self, kind: Type) -> list[Value]:
+        contents = [self._access(cell)[0] for cell in range(kind.size)]
+        conversions = [_conversion(scalars_in(kind, cell, cell + 1)) for cell in range(kind.size)]
+        return [each(self.perform, raw) if each else raw for each, raw in zip(conversions, contents, strict=True)]
+
+    def write(self, values: list[Value]) -> None:
+        for cell, value in enumerate(values):
+            self._access(cell, value)
+
+    def _access(self, cell: int, stored: Value | None = None) -> list[Value]:
+        is_network = any(shape.kind == "network" for shape in self.shapes)
+        distance, key = cell + FIRST_CHANNEL * is_network, self.first
+        if isinstance(key, Constant):
+            key = constant(key.value + distance)
+        elif distance:
+            key = self.perform(Op.ADD, key, distance, integer=True)
+        return self.handles.access(Op.L if is_network else Op.GET, self.shapes, [self.device, key], stored)
+
+
+def _conversion(kinds: frozenset[Type]) -> recipes.Recipe | None:
+    """What brings any number into the range that the compiler assumes of a cell in which these types may lie.
+
+    Nothing is assumed of bit-fields alone, or of a union that has a `num`. In a union of integers, a member is
+    converted when it is read unless its range covers all the others, so the cell need only suit that one.
+    """
+    if kinds <= {PACKED} or not all(kind.is_integer for kind in kinds):
+        return None
+    low, high = min(kind.low for kind in kinds), max(kind.high for kind in kinds)
+    covering = [kind for kind in kinds if (kind.low, kind.high) == (low, high)]
+    if covering and covering[0].kind == "bool":
+        return recipes.above_zero
+    if covering and covering[0].wraps:
+        return recipes.wrapping(covering[0].width, covering[0].is_unsigned)
+    return recipes.whole_part
