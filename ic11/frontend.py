@@ -18,11 +18,11 @@ from ic11.semantics.checker import TYPE_NAMES, Unit, check_program
 from ic11.semantics.context import Index
 from ic11.semantics.devices.instances import merge_instances
 from ic11.semantics.devices.kinds import Inference
-from ic11.semantics.devices.survey import declared_prefabs, survey
+from ic11.semantics.devices.survey import Wiring, declared_prefabs, survey
 from ic11.syntax import dump, parse
 from ic11.syntax.mistakes import recognise_ic10
 
-__all__ = ["BUNDLED_HEADERS", "Analysis", "analyse", "dump_ast", "lower", "translate"]
+__all__ = ["BUNDLED_HEADERS", "Analysis", "analyse", "dump_ast", "find_wiring", "lower", "translate"]
 
 _RECURSION_LIMIT = 40_000
 """Enough frames for any input within `diagnostics.quotas`."""
@@ -77,6 +77,14 @@ def lower(analysis: Analysis, entry: str = "main") -> tuple[Program, list[Diagno
         program = lower_program(checked, merge_instances(inference), wiring, options, log)
         lint(program, checked, wiring, log)
     return program, log.finish()
+
+
+def find_wiring(analysis: Analysis) -> Wiring:
+    """What a program that compiles says about its surroundings."""
+    checked, log = analysis.program, Log()
+    with _room_for_trees():
+        inference = Inference(checked, find_entry(checked, "main", None), declared_prefabs(checked), log)
+        return survey(checked, inference, analysis.options.host, log)
 
 
 def dump_ast(sources: Sequence[Source], options: Options, files: Files = DISK) -> str:

@@ -1,5 +1,6 @@
 """What a caller can ask of a compile."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, get_args
@@ -10,6 +11,8 @@ from ic11_emulator.game.limits import MAX_BYTES, MAX_LINES
 
 Host = Literal["housing", "device"]
 Level = Literal["0", "2", "z"]
+MACRO_HEAD = re.compile(r"[A-Za-z_]\w*(\(.*\))?")
+"""What `-D` may define."""
 
 
 @attrs.frozen(kw_only=True)

@@ -30,7 +30,7 @@ COMPILER = {
     "validation": MIDDLE | {"optimize", "search"},
     "compiler": BASE | {"compilation", "frontend", "ir", "optimize", "backend", "search", "validation", "reports"},
     "reports": BASE | {"compilation", "validation"},
-    "project": BASE | {"preprocess", "semantics", "frontend"},
+    "project": BASE | {"preprocess", "semantics", "frontend", "ir"},
     "cli": BASE | {"compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},

@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+import attrs
+
 from ic11.cli.terminal.sources import expand_wildcards
 from ic11.cli.terminal.streams import printable
 from ic11.diagnostics import WARNINGS, suggest
-from ic11.options import Options
+from ic11.options import MACRO_HEAD, Options
 from ic11_emulator.game.limits import STACK_SIZE
 
 DEFAULT_TICKS = 20
@@ -90,16 +92,22 @@ def _lack_command(argv: Sequence[str]) -> NoReturn:
     parser.error(f"there is no command '{argv[0]}'{suggest(argv[0], _COMMANDS)}")
 
 
-def compiler_options(arguments: argparse.Namespace) -> Options:
-    """The options that every compiling subcommand shares. Of two `-W` flags about one thing, the later wins."""
+def compiler_options(arguments: argparse.Namespace, project: Options = _DEFAULTS) -> Options:
+    """The options that every compiling subcommand shares. Those that were given outrank the `project`'s.
+
+    Of two `-W` flags about one thing, the later wins.
+    """
     names = ("level", "fast_math", "loader", "host", "reserve", "emit_labels", "max_lines", "max_bytes")
-    wanted = {word.removeprefix("no-"): not word.startswith("no-") for word in arguments.warnings}
-    return Options(
-        defines=dict(arguments.defines),
-        include_paths=tuple(arguments.include_paths),
+    given = {name: getattr(arguments, name) for name in (*names, *(name for _, name, _ in _SWITCHES))}
+    wanted = dict.fromkeys(project.disabled_warnings, False)
+    wanted |= {word.removeprefix("no-"): not word.startswith("no-") for word in arguments.warnings}
+    return attrs.evolve(
+        project,
+        defines={**project.defines, **dict(arguments.defines)},
+        include_paths=(*arguments.include_paths, *project.include_paths),
         disabled_warnings=frozenset(name for name in WARNINGS if arguments.no_warnings or not wanted.get(name, True)),
-        warnings_are_errors=wanted.get("error", False),
-        **{name: getattr(arguments, name) for name in (*names, *(name for _, name, _ in _SWITCHES))},
+        warnings_are_errors=wanted.get("error", project.warnings_are_errors),
+        **{name: value for name, value in given.items() if value is not None},
     )
 
 
@@ -136,7 +144,7 @@ def _number(least: int, most: int | None = None) -> Callable[[str], int]:
 
 def _define(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
-    if not re.fullmatch(r"[A-Za-z_]\w*(\(.*\))?", name):
+    if not MACRO_HEAD.fullmatch(name):
         raise argparse.ArgumentTypeError(f"expected NAME or NAME=VALUE, not '{text}'")
     return name, value if equals else "1"
 
@@ -151,7 +159,8 @@ def _warning(text: str) -> str:
 
 def _add_compile(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="the C files of one program; - is standard input")
+    add("files", nargs="*", metavar="FILE", help="the C files of one program; - is standard input")
+    _add_chip(parser)
     add("-o", "--output", metavar="OUT", help="write to this file instead of standard output")
     add("--copy", action="store_true", help="put the program on the clipboard")
     add("--watch", action="store_true", help="compile again whenever a file or a header is saved")
@@ -165,9 +174,22 @@ def _add_compile(parser: argparse.ArgumentParser) -> None:
 
 def _add_verify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="the C files of one program; - is standard input")
+    add("files", nargs="*", metavar="FILE", help="the C files of one program; - is standard input")
+    _add_chip(parser)
     add("--worlds", type=_number(1), metavar="N", help="how many generated worlds to run it in")
     _add_diagnostics(parser)
+
+
+def _add_build(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", nargs="?", type=Path, metavar="PATH", help="a project file or its folder (default: the nearest)")
+    add("-o", "--output", type=Path, metavar="DIR", help="write to this folder instead of the project's")
+    add("--watch", action="store_true", help="build again whenever the project, a file or a header is saved")
+    _add_diagnostics(parser)
+
+
+def _add_chip(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--chip", metavar="NAME", help="take the files and options of this chip from ic11.toml")
 
 
 def _add_diagnostics(parser: argparse.ArgumentParser) -> None:
@@ -192,6 +214,7 @@ def _add_hash(parser: argparse.ArgumentParser) -> None:
 def _add_run(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="the C files of one program, or an .ic10 file; - is standard input")
+    _add_chip(parser)
     add("--ticks", type=_number(0), metavar="N", help=f"how many ticks of half a second (default {DEFAULT_TICKS})")
     add(
         "--set",
@@ -216,7 +239,7 @@ def _add_test(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_compiler_options(parser: argparse.ArgumentParser, shows_all: bool) -> None:
-    """All are accepted, but the rare ones are in the help only if it `shows_all`."""
+    """All are accepted, but the rare ones are in the help only if it `shows_all`. What is not given is None."""
     add = parser.add_argument_group("compiler options").add_argument
 
     def add_rare(*flags: str, help: str, **settings: Any) -> None:
@@ -226,11 +249,10 @@ def _add_compiler_options(parser: argparse.ArgumentParser, shows_all: bool) -> N
         "-O",
         dest="level",
         choices=("0", "2", "z"),
-        default=_DEFAULTS.level,
         help="-Oz searches longer for fewer lines; -O0 does not optimise",
     )
-    add("--fast-math", action="store_true", help="assume no NaN or infinity, and regroup num arithmetic")
-    add("--loader", action="store_true", help="leave tables to small programs that are run on the chip first")
+    add("--fast-math", action="store_const", const=True, help="assume no NaN or infinity, and regroup num arithmetic")
+    add("--loader", action="store_const", const=True, help="leave tables to small programs that run on the chip first")
     add("-D", dest="defines", action="append", type=_define, default=[], metavar="NAME[=VALUE]", help="define a macro")
     add("-I", dest="include_paths", action="append", type=Path, default=[], metavar="DIR", help="look here for headers")
     add(
@@ -248,16 +270,15 @@ def _add_compiler_options(parser: argparse.ArgumentParser, shows_all: bool) -> N
     add_rare(
         "--reserve",
         type=_number(0, STACK_SIZE),
-        default=_DEFAULTS.reserve,
         metavar="N",
-        help="stack cells left to a program that names db.memory (default %(default)s)",
+        help=f"stack cells left to a program that names db.memory (default {_DEFAULTS.reserve})",
     )
     for flag, default in (("lines", _DEFAULTS.max_lines), ("bytes", _DEFAULTS.max_bytes)):
         summary = f"the most {flag} that the editor takes (default {default})"
-        add_rare(f"--max-{flag}", type=_number(1), default=default, metavar="N", help=summary)
-    add_rare("--emit-labels", action="store_true", help="keep labels instead of line numbers")
+        add_rare(f"--max-{flag}", type=_number(1), metavar="N", help=summary)
+    add_rare("--emit-labels", action="store_const", const=True, help="keep labels instead of line numbers")
     for flag, name, summary in _SWITCHES:
-        add_rare(flag, dest=name, action="store_false", help=summary)
+        add_rare(flag, dest=name, action="store_const", const=False, help=summary)
     add("--help-all", action="help", help="show the rarer options too")
 
 
@@ -272,6 +293,12 @@ _COMMANDS = {
         "[OPTION...] FILE...",
         _add_compile,
         {"main.c --copy --watch": "copy the IC10 after every save", "main.c --report": "see what it costs"},
+    ),
+    "build": _Command(
+        "compile every chip of a project, and say which to paste again",
+        "[OPTION...] [PATH]",
+        _add_build,
+        {"": "the project of this folder, or of one above it", "base --watch": "another, after every save"},
     ),
     "run": _Command(
         "run a C or IC10 program in the emulator",

@@ -1,7 +1,7 @@
 """Turn C and IC10 files into scripts for the emulator."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import attrs
@@ -12,7 +12,8 @@ from ic11.cli.terminal.sources import holds_assembly, read_sources
 from ic11.cli.terminal.streams import complain
 from ic11.compilation import DoesNotFit, script_of
 from ic11.diagnostics import CompileError, Source, report
-from ic11.options import Options
+from ic11.options import Host, Options
+from ic11.project.manifest import find_chip
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import MAX_COLUMNS
@@ -31,17 +32,31 @@ class ProgramLoader:
 
     options: Options
     exact: bool
+    with_flags: Callable[[Options], Options] = lambda options: options
+    """Applies the command line, from which `options` came, to those of a project's chip."""
     _reported: set[str] = attrs.field(factory=set, init=False)
 
     def __call__(self, files: ProgramFiles) -> Script:
-        """Load a program for a scenario. The command line's `-D` outranks the scenario's."""
-        options = attrs.evolve(self.options, defines={**files.defines, **self.options.defines})
-        options = attrs.evolve(options, loader=options.loader or bool(files.loader))
-        if files.host is not None:
-            options = attrs.evolve(options, host="housing" if files.host in ("housing", "suit") else "device")
+        """Load a program for a scenario. The command line's flags outrank the scenario, and that the project."""
+        paths, options = files.paths, self.options
+        host: Host | None = files.host and ("housing" if files.host in ("housing", "suit") else "device")
+        if files.chip is not None:
+            chip = find_chip(files.chip.name, files.chip.project, files.chip.folder)
+            chip.check_files()
+            if host and chip.options.host not in (None, host):
+                raise SetupError(
+                    f"the project builds '{chip.name}' for host = \"{chip.options.host}\", unlike this prefab"
+                )
+            paths, options = chip.files, self.with_flags(chip.options)
+        options = attrs.evolve(
+            options,
+            defines={**options.defines, **files.defines, **self.options.defines},
+            loader=self.options.loader or (options.loader if files.loader is None else files.loader),
+            host=host or options.host,
+        )
         if files.host == "portable":  # It is built as for a machine, but has more pins.
             options = attrs.evolve(options, disabled_warnings=options.disabled_warnings | {"missing-pin"})
-        return self.load(files.paths, options)
+        return self.load(paths, options)
 
     def load(self, names: Sequence[str | Path], options: Options) -> Script:
         sources = read_sources(names)

@@ -26,6 +26,8 @@ CHIPS = 100
 CHIP_FILES = 100
 """The sources of one chip of a project, and its include folders."""
 CHIP_NAME = 64
+PATH_CHARACTERS = 200
+"""Of a path in a project file."""
 TASKS = 256
 SPAWN_STEPS = 200_000
 """How far the start of `main` is followed to count its tasks."""

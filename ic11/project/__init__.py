@@ -1,1 +1,1 @@
-"""What `ic11 init` writes: a starter program, and what lets a C editor understand it."""
+"""Projects: the file that lists their chips, the checks across chips, and what `ic11 init` writes."""

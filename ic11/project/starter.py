@@ -18,14 +18,15 @@ COMPILER_FLAGS = (
 _TASKS = (
     ("ic11: compile and copy", "build", ("compile", "${file}", "--copy")),
     ("ic11: watch and copy", "build", ("compile", "${file}", "--copy", "--watch")),
+    ("ic11: build all chips", "build", ("build",)),
     ("ic11: report", "build", ("compile", "${file}", "--report")),
     ("ic11: test", "test", ("test",)),
 )
 
 
 def starter_files() -> dict[str, str]:
-    """The text of a program and of its scenario, by their paths in the project."""
-    return {name: _template(f"{name}.in") for name in ("main.c", "main.toml")}
+    """The text of a program, its scenario and the project file, by their paths in the project."""
+    return {name: _template(f"{name}.in") for name in ("main.c", "main.toml", "ic11.toml")}
 
 
 def editor_files() -> dict[str, str]:

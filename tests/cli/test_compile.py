@@ -108,7 +108,7 @@ def test_emit(ic11, stage):
         ("compil a.c", "did you mean 'compile'"),
         ("-Oz compile a.c", "a command comes before"),
         ("verify a.ic10", "takes C"),
-        ("verify a.toml", "is a scenario, not C"),
+        ("verify a.toml", "is not C"),
         ("run", "name a program"),
     ],
 )

@@ -24,7 +24,9 @@ def test_text_and_place(marked, expected):
 
 def test_every_warning_has_a_case():
     # The length of a round is known only from the final text, and some warnings need a whole project.
-    assert set(WARNINGS) - {"long-round", "shared-layout", "unwritten-member"} <= {expected.partition(":")[0] for _, expected in CASES}
+    assert set(WARNINGS) - {"long-round", "shared-layout", "unwritten-member"} <= {
+        expected.partition(":")[0] for _, expected in CASES
+    }
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,31 @@ def test_a_broken_sample_fails(samples, capsys, program, right, wrong):
     assert (status, capsys.readouterr().out.split()[0]) == (1, "FAIL")
 
 
+@pytest.mark.parametrize(
+    ("file", "right", "wrong"),
+    [
+        ("power.c", "status.is_saving = is_low;", ""),
+        ("power.c", "status.rooms[i]", "status.rooms[0]"),
+        ("heating.c", "status.rooms[i] = room;", ""),
+        ("panel.c", "controls.target = from_celsius(dial.Setting);", ""),
+        ("outpost.h", "shared(HUB) ", ""),
+        ("outpost.h", "shared(network(db, 0)) ", ""),
+        ("ic11.toml", 'HUB = "d0"', 'HUB = "db"'),
+    ],
+)
+def test_the_outpost_depends_on_what_it_shares(samples, capsys, file, right, wrong):
+    path = samples / "outpost" / file
+    source = path.read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    path.write_text(source.replace(right, wrong), encoding="utf-8")
+    status = main(["test", *UNOPTIMISED, "--no-verify", str(path.parent)])
+    assert (status, capsys.readouterr().out.split()[0]) == (1, "FAIL")
+
+
+def test_the_outpost_builds_without_a_warning(samples):
+    assert main(["build", "-Werror", str(samples / "outpost")]) == 0
+
+
 def test_every_sample_is_broken_on_purpose():
     assert sorted({program for program, _, _ in BREAKAGES}) == PROGRAMS
 

@@ -13,7 +13,7 @@ from ic11_emulator.game.limits import HOUSING_PREFAB
 from ic11_emulator.game.tables import HostKind, prefab_named, prefab_names
 from ic11_emulator.models import MODELS, Model
 from ic11_emulator.program.script import Script
-from ic11_emulator.scenarios.document import Table, as_number
+from ic11_emulator.scenarios.document import Table, as_number, read_defines
 from ic11_emulator.suggestions import hint, suggest
 from ic11_emulator.world.base import MAIN_NETWORK, Base
 from ic11_emulator.world.equipment import Device
@@ -21,9 +21,20 @@ from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.inference import infer_devices
 
 _DEVICE_KEYS = ("prefab", "modded", "name", "id", "network", "connections", "items", "set")
-PROGRAM_KEYS = ("program", "defines", "loader", "pins")
+PROGRAM_KEYS = ("program", "chip", "defines", "loader", "pins")
 """Those of a chip that may also stand at the top level."""
 _PIN = re.compile(r"d([0-9]{1,2})")
+
+
+@attrs.frozen
+class ProjectChip:
+    """A chip whose sources and options are in a project file."""
+
+    name: str
+    project: Path | None
+    """The file or its folder, if the scenario says."""
+    folder: Path
+    """That of the scenario, from which to look for one otherwise."""
 
 
 @attrs.frozen
@@ -36,6 +47,8 @@ class ProgramFiles:
     """The kind of host, if the scenario names its prefab."""
     loader: bool | None = None
     """Whether its tables come from loaders, if the scenario says."""
+    chip: ProjectChip | None = None
+    """It stands in for the `paths`."""
 
 
 Loader = Callable[[ProgramFiles], Script]
@@ -63,18 +76,20 @@ def read_program(table: Table, key: str, load: Loader, host: HostKind | None, in
         return load(files)
 
 
-def read_defines(table: Table) -> dict[str, str]:
-    """The macros of a chip, as `-D` would give them."""
-    defines = table.table("defines")
-    for name, value in defines.entries.items():
-        if not isinstance(value, str | int | float):
-            raise defines.error(f"the define '{name}' must be a number, true, false or a string", name)
-    return {name: str(int(value) if isinstance(value, bool) else value) for name, value in defines.entries.items()}
+def project_chip(document: Table, table: Table) -> ProjectChip | None:
+    """What a chip's table asks of a project: the `chip` that it names or, with no program, that of its own name."""
+    name, project = table.get("chip", str), document.get("project", str)
+    if name is not None and "program" in table:
+        raise table.error("'chip' takes the program from the project, so it cannot go with 'program'", "chip")
+    if name is None and ("program" in table or not table.path):
+        return None
+    folder = document.file.parent
+    return ProjectChip(str(table.path[-1]) if name is None else name, folder / project if project else None, folder)
 
 
 def build_base(document: Table, load: Loader, seed: int, first_program: tuple[str, ...]) -> Base:
     """The base of a scenario. `first_program`, if not empty, replaces the files of its first chip."""
-    builder = _Builder(Base(seed), load, first_program)
+    builder = _Builder(document, Base(seed), load, first_program)
     devices, chips, models = (document.table(key) for key in ("devices", "chips", "models"))
     described = [(builder.add_device(key, devices.table(key)), devices.table(key)) for key in devices.entries]
     if chips.entries:
@@ -82,7 +97,7 @@ def build_base(document: Table, load: Loader, seed: int, first_program: tuple[st
             if key in document:
                 raise document.error(f"beside [chips], '{key}' belongs in the table of a chip", key)
         hosts = [(builder.add_chip(key, chips.table(key)), chips.table(key)) for key in chips.entries]
-    elif "program" in document or first_program:
+    elif "program" in document or "chip" in document or first_program:
         entries = {key: value for key, value in document.entries.items() if key in PROGRAM_KEYS}
         shorthand = attrs.evolve(document, entries=entries)
         hosts = [(builder.add_chip("chip", shorthand), shorthand)]
@@ -140,6 +155,7 @@ def _network(table: Table) -> str | None:
 
 @attrs.define
 class _Builder:
+    document: Table
     base: Base
     load: Loader
     first_program: tuple[str, ...]
@@ -155,11 +171,18 @@ class _Builder:
         table.allow((*_DEVICE_KEYS, *PROGRAM_KEYS))
         prefab = _checked_prefab(table.get("prefab", str), table, "prefab", table.get("modded", bool))
         known = prefab_named(prefab) if prefab else None
-        script = read_program(table, "program", self.load, known.host if known else None, self.first_program)
+        script = self._script(table, known.host if known else None)
         self.first_program = ()
         with table.blame():
             name, number, prefab = table.get("name", str), table.get("id", int), prefab or host_prefab(script)
             return self.base.add_chip(script, key=key, prefab=prefab, name=name, id=number, network=_network(table))
+
+    def _script(self, table: Table, host: HostKind | None) -> Script:
+        chip = None if self.first_program else project_chip(self.document, table)
+        if chip is None:
+            return read_program(table, "program", self.load, host, self.first_program)
+        with table.blame("chip" if "chip" in table else ""):
+            return self.load(ProgramFiles((), read_defines(table), host, table.get("loader", bool), chip))
 
     def wire(self, host: Host, pins: Table) -> None:
         for key in pins.entries:

@@ -28,20 +28,38 @@ _HEADER = re.compile(r"\s*(?P<open>\[\[?)(?P<path>[^\]=]+)\]")
 
 
 class DocumentError(SetupError):
-    """A mistake whose message already starts with its place."""
+    """A mistake whose message already starts with its place. `place` is a table and a line, if it has one."""
+
+    def __init__(self, reason: str, place: "tuple[Table, int] | None" = None) -> None:
+        super().__init__(f"{place[0].file}:{place[1]}: {reason}" if place else reason)
+        self.reason, self.place = reason, place
 
 
 def read_document(path: Path) -> "Table":
     """The top table of a TOML file."""
     try:
-        text = decode(path.read_bytes())
-        return Table(path, text, (), tomllib.loads(text))
+        return parse_document(path, decode(path.read_bytes()))
     except OSError as error:
         raise DocumentError(f"{path}: cannot read it: {error.strerror or error}") from None
+
+
+def parse_document(path: Path, text: str) -> "Table":
+    try:
+        return Table(path, text, (), tomllib.loads(text))
     except ValueError as error:
-        raise DocumentError(f"{path}: not valid TOML: {error}") from None
+        match = re.search(r"line (\d+), column (\d+)\)$", str(error))
+        line, column = map(int, match.groups()) if match else (text.rstrip().count("\n") + 1, 1)
+        character = text.split("\n")[line - 1][column - 1 : column]
+        reason = f"not valid TOML: {error}{_advise(str(error), character)}"
+        raise DocumentError(reason, (Table(path, text, (), {}), line)) from None
     except RecursionError:
         raise DocumentError(f"{path}: its values are nested too deeply") from None
+
+
+def _advise(complaint: str, character: str) -> str:
+    if complaint.startswith(("Unescaped", "Invalid hex")):
+        return "; between double quotes, write '/' for each '\\' of a path"
+    return f"; a name with '{character}' needs quotes" if character.isalpha() and not character.isascii() else ""
 
 
 def as_number(value: object) -> float:
@@ -71,7 +89,7 @@ class Table:
 
     def error(self, message: str, key: str = "") -> DocumentError:
         """An error at this table, or at one of its keys."""
-        return DocumentError(f"{self.where(key)}: {message}")
+        return DocumentError(message, (self, _find_line(self.text, self.path, key)))
 
     @contextmanager
     def blame(self, key: str = "") -> Iterator[None]:
@@ -138,6 +156,15 @@ class Table:
                 yield from ((f"{key}.{inner}", leaf) for inner, leaf in self.table(key).leaves())
             else:
                 yield key, value
+
+
+def read_defines(table: Table) -> dict[str, str]:
+    """The macros of a chip, as `-D` would give them."""
+    defines = table.table("defines")
+    for name, value in defines.entries.items():
+        if not isinstance(value, str | int | float):
+            raise defines.error(f"the define '{name}' must be a number, true, false or a string", name)
+    return {name: str(int(value) if isinstance(value, bool) else value) for name, value in defines.entries.items()}
 
 
 def _find_line(text: str, path: tuple[str | int, ...], key: str) -> int:

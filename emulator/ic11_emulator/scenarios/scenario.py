@@ -18,10 +18,11 @@ from ic11_emulator.scenarios.construction import (
     Loader,
     ProgramFiles,
     build_base,
-    read_defines,
+    project_chip,
     read_program,
 )
-from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_document
+from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_defines, read_document
+from ic11_emulator.scenarios.purposes import is_project
 from ic11_emulator.suggestions import hint
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
@@ -29,7 +30,7 @@ from ic11_emulator.world.places import find_place
 
 FORMAT = 1
 
-_KEYS = ("format", "ticks", "seed", *PROGRAM_KEYS, "chips", "devices", "models", "change", "expect")
+_KEYS = ("format", "ticks", "seed", "project", *PROGRAM_KEYS, "chips", "devices", "models", "change", "expect")
 _TIMINGS = ("at", "within", "always", "never")
 
 
@@ -63,15 +64,6 @@ class Scenario:
         self.base.run()
 
 
-def looks_like_scenario(path: Path) -> bool:
-    """False only for valid TOML that has nothing of a scenario, such as a tool's settings."""
-    try:
-        entries = read_document(path).entries
-    except DocumentError:
-        return True
-    return isinstance(entries.get("format"), int) or any(key in entries for key in _KEYS if key != "format")
-
-
 def named_programs(path: Path) -> list[ProgramFiles]:
     """The programs that a file asks for. If it has a mistake, any of its strings may be meant as one."""
     with contextlib.suppress(DocumentError):
@@ -92,7 +84,9 @@ def _programs(document: Table) -> Iterator[ProgramFiles]:
         (table.table("flash"), key) for table in document.tables("change") for key in table.table("flash").entries
     ]
     for table, key in places:
-        yield ProgramFiles(tuple(table.file.parent / name for name in table.strings(key)), read_defines(table))
+        chip = project_chip(document, table) if key == "program" else None
+        paths = tuple(table.file.parent / name for name in table.strings(key))
+        yield ProgramFiles(paths, read_defines(table), chip=chip)
 
 
 def read_scenario(path: Path, load: Loader, *, seed: int | None = None, program: tuple[str, ...] = ()) -> Scenario:
@@ -101,6 +95,8 @@ def read_scenario(path: Path, load: Loader, *, seed: int | None = None, program:
     version = document.get("format", int)
     if version is not None and version != FORMAT:
         raise document.error(f"this ic11 reads format {FORMAT}, not {version}", "format")
+    if is_project(document) and not program:
+        raise document.error("this is a project file, not a scenario; 'ic11 build' compiles it")
     document.allow(_KEYS)
     if version is None:
         raise document.error(f"a scenario starts with the line: format = {FORMAT}")

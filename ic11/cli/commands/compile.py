@@ -5,16 +5,17 @@ What an option needs is imported when it is given, because most of a small compi
 
 import argparse
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from ic11.cli.arguments import compiler_options
 from ic11.cli.loader_files import hand_over, loader_files, remove_spare_loaders, saved_loaders
-from ic11.cli.terminal.inputs import program_files
+from ic11.cli.projects import job_of, named_project
+from ic11.cli.terminal.inputs import Snapshot, program_files, project_snapshot, take_snapshot
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import SearchProgress
-from ic11.cli.terminal.sources import STANDARD_INPUT, is_assembly, read_sources, refuse_scenarios
+from ic11.cli.terminal.sources import STANDARD_INPUT, is_assembly, read_sources
 from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics
 from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources, dump_ast, dump_ir, dump_machine_code
@@ -30,13 +31,23 @@ def main(arguments: argparse.Namespace) -> Status:
         from ic11.cli.terminal.watch import watch
 
         _guard(arguments, [], compiler_options(arguments))  # No save would cure this refusal.
-        watch(arguments, partial(_build, history=[]))
+        watch(arguments, partial(_build, history=[]), _watcher(arguments))
     return _build(arguments, [])
+
+
+def _watcher(arguments: argparse.Namespace) -> Callable[[], Snapshot]:
+    if arguments.chip is not None:
+        return partial(project_snapshot, named_project(arguments), partial(compiler_options, arguments), arguments.chip)
+    files, options = job_of(arguments)
+    return partial(take_snapshot, files, options.include_paths, options.defines)
 
 
 def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Status:
     """`history` holds the loaders of each earlier build of this command."""
-    options, sources = compiler_options(arguments), read_sources(arguments.files)
+    names, options = job_of(arguments)
+    if options.loader and arguments.copy and (arguments.diagnostics == "json" or STANDARD_INPUT in names):
+        raise UsageError("--loader --copy asks for a key between the parts, so it cannot go with JSON or with '-'")
+    sources = read_sources(names)
     outputs = _guard(arguments, sources, options)
     if arguments.emit != "ic10":
         dumps = {"ast": dump_ast, "ir": dump_ir, "machine": dump_machine_code}
@@ -98,8 +109,6 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise UsageError("--report-file says where to write; add --report, --listing or both")
     if arguments.diagnostics == "json" and has_reports and not arguments.report_file:
         raise UsageError("with --diagnostics json standard error holds only JSON, so add --report-file FILE")
-    if arguments.loader and arguments.copy and (arguments.diagnostics == "json" or STANDARD_INPUT in arguments.files):
-        raise UsageError("--loader --copy asks for a key between the parts, so it cannot go with JSON or with '-'")
     if arguments.watch and STANDARD_INPUT in arguments.files:
         raise UsageError("--watch needs files to watch, not standard input")
 
@@ -109,7 +118,6 @@ def _check_files(arguments: argparse.Namespace) -> None:
     for name in names:
         if is_assembly(name):
             raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
-    refuse_scenarios(names)
 
 
 def _guard(

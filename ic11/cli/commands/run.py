@@ -13,6 +13,7 @@ import attrs
 
 from ic11.cli.arguments import DEFAULT_TICKS, compiler_options
 from ic11.cli.programs import ProgramLoader
+from ic11.cli.projects import chip_job, job_of
 from ic11.cli.results.journal import Journal
 from ic11.cli.results.plot import Plot
 from ic11.cli.results.record import Record
@@ -20,6 +21,7 @@ from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.construction import host_prefab
+from ic11_emulator.scenarios.purposes import looks_like_project
 from ic11_emulator.scenarios.scenario import Scenario, read_scenario
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import ASSERTION_FAILED, Host
@@ -65,14 +67,21 @@ def main(arguments: argparse.Namespace) -> Status:
 def _scenario(arguments: argparse.Namespace) -> Scenario:
     """The scenario that was asked for, or else one chip among the devices that its program mentions."""
     files, path = arguments.files, arguments.scenario
-    if path is None and len(files) == 1 and Path(files[0]).suffix.lower() == ".toml":
+    options = compiler_options(arguments)
+    loader = ProgramLoader(options, exact=False, with_flags=partial(compiler_options, arguments))
+    if arguments.chip is not None:
+        if path is not None:
+            raise UsageError('--chip runs one chip by itself; a scenario names a project\'s chips with chip = "NAME"')
+        files, options = job_of(arguments)
+    elif path is None and len(files) == 1 and Path(files[0]).suffix.lower() == ".toml":
         files, path = [], Path(files[0])
+        if looks_like_project(path):
+            (files, options), path = chip_job(path, None, arguments), None
     if not files and path is None:
-        raise UsageError("name a program to run, or a scenario")
-    loader = ProgramLoader(compiler_options(arguments), exact=False)
+        raise UsageError("name a program to run, a scenario, or a project's chip with --chip NAME")
     if path is not None:
         return read_scenario(path, loader, seed=arguments.seed, program=tuple(files))
-    script, base = loader.load(files, loader.options), Base(arguments.seed or 0)
+    script, base = loader.load(files, options), Base(arguments.seed or 0)
     infer_devices(base, base.add_chip(script, prefab=host_prefab(script)))
     return Scenario(Path(files[0]), base, None, {}, [])
 

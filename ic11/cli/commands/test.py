@@ -5,6 +5,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from ic11.cli.arguments import compiler_options
@@ -18,7 +19,8 @@ from ic11.diagnostics import CompileError, render
 from ic11.reports.alignment import plural
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.checking import check
-from ic11_emulator.scenarios.scenario import looks_like_scenario, read_scenario
+from ic11_emulator.scenarios.purposes import looks_like_scenario
+from ic11_emulator.scenarios.scenario import read_scenario
 
 _LABELS = {"passed": "PASS ", "failed": "FAIL ", "broken": "ERROR"}
 
@@ -32,7 +34,7 @@ def main(arguments: argparse.Namespace) -> Status:
         [Output("--junit", arguments.junit)] if arguments.junit else [],
         lambda: (file for path in paths for file in scenario_files(path, options.include_paths, options.defines)),
     )
-    loader = ProgramLoader(options, exact=True)
+    loader = ProgramLoader(options, exact=True, with_flags=partial(compiler_options, arguments))
     outcomes = []
     for path in paths:
         outcome = _test(path, loader, arguments.seed)

@@ -2,9 +2,9 @@
 
 import argparse
 
-from ic11.cli.arguments import compiler_options
+from ic11.cli.projects import job_of
 from ic11.cli.terminal.progress import ProgressBar
-from ic11.cli.terminal.sources import is_assembly, read_sources, refuse_scenarios
+from ic11.cli.terminal.sources import is_assembly, read_sources
 from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics
 from ic11.compiler import verify_sources
 from ic11.reports.coverage import coverage_report
@@ -14,8 +14,8 @@ from ic11.validation.check import THOROUGH
 def main(arguments: argparse.Namespace) -> Status:
     if name := next(filter(is_assembly, arguments.files), None):
         raise UsageError(f"'{name}' is IC10; 'ic11 verify' takes C, and compares it with the IC10 that it becomes")
-    refuse_scenarios(arguments.files)
-    options, sources = compiler_options(arguments), read_sources(arguments.files)
+    files, options = job_of(arguments)
+    sources = read_sources(files)
     effort = THOROUGH._replace(worlds=arguments.worlds or THOROUGH.worlds)
     with ProgressBar() as bar:
         compilation, verdict = verify_sources(sources, options, effort, lambda done, _: bar.show(done, "verifying"))

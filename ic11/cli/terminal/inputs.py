@@ -2,12 +2,14 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ic11.diagnostics import CompileError, Log, Source, read_source
 from ic11.diagnostics.files import DISK, Disk
+from ic11.options import Options
 from ic11.preprocess import preprocess
+from ic11_emulator.errors import SetupError
 
 Snapshot = Mapping[Path, str | None]
 """The text of each file that a build may read, or None where there is no such file."""
@@ -30,6 +32,23 @@ def take_snapshot(files: Iterable[str | Path], include_paths: Sequence[Path], de
             if text is not None:
                 names = [name.replace("\\", "/") for name in (*_HEADER.findall(text), *named_by_flags)]
                 waiting += [folder / name for name in names for folder in (path.parent, *include_paths)]
+    return texts
+
+
+def project_snapshot(path: Path, with_flags: Callable[[Options], Options], only: str | None = None) -> Snapshot:
+    """A project file, and the files of each chip that it describes without a mistake, or of `only` one."""
+    from ic11.project.manifest import read_project  # A plain compile has no use for it.
+
+    texts = {path.resolve(): _read(path)}
+    with contextlib.suppress(CompileError):
+        project = read_project(path)
+        for name in project.names:
+            with contextlib.suppress(CompileError):
+                chip = project.chip(name)
+                options = with_flags(chip.options)
+                texts |= take_snapshot(
+                    chip.files if only in (None, name) else (), options.include_paths, options.defines
+                )
     return texts
 
 
@@ -60,11 +79,17 @@ def program_files(sources: Iterable[Source], include_paths: Sequence[Path], defi
 
 def scenario_files(path: Path, include_paths: Sequence[Path], defines: Mapping[str, str]) -> list[Path]:
     """A scenario, the programs that it names, and their headers."""
+    from ic11.project.manifest import find_chip
     from ic11_emulator.scenarios.scenario import named_programs  # A compile has no use for the emulator's world.
 
     found = [path]
     for program in named_programs(path):
-        found += map(Path, program.paths)
-        sources = [Source(str(name), _read(Path(name)) or "") for name in program.paths]
-        found += program_files(sources, include_paths, {**program.defines, **defines})
+        paths, options = program.paths, Options()
+        if program.chip is not None:
+            with contextlib.suppress(CompileError, SetupError):
+                _, paths, options, _ = find_chip(program.chip.name, program.chip.project, program.chip.folder)
+        found += map(Path, paths)
+        sources = [Source(str(name), _read(Path(name)) or "") for name in paths]
+        macros = {**options.defines, **program.defines, **defines}
+        found += program_files(sources, [*include_paths, *options.include_paths], macros)
     return found

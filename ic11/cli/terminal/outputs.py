@@ -57,6 +57,14 @@ class Outputs:
                     draft.replace(target)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        reason = "a file is in the way" if isinstance(error, FileExistsError | NotADirectoryError) else error.strerror
+        raise UsageError(f"cannot make the folder '{folder}': {reason}") from None
+
+
 class _Drafts:
     """A draft has its target's name, in a hidden folder beside it. So the file system itself says which names clash,
     by its own rules of letter case."""

@@ -29,7 +29,7 @@ def holds_assembly(name: str | Path, source: Source) -> bool:
 def refuse_scenarios(names: Iterable[str]) -> None:
     for name in names:
         if Path(name).suffix.lower() == ".toml":
-            raise UsageError(f"'{name}' is a scenario, not C; 'ic11 test' checks it")
+            raise UsageError(f"'{name}' is not C; 'ic11 test' checks a scenario, and 'ic11 build' compiles a project")
 
 
 def read_sources(names: Iterable[str | Path]) -> list[Source]:

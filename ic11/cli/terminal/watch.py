@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import watchfiles
 
-from ic11.cli.terminal.inputs import Snapshot, take_snapshot
+from ic11.cli.terminal.inputs import Snapshot
 from ic11.cli.terminal.streams import Status, UsageError, complain, confess, show_diagnostics
 from ic11.diagnostics import CompileError, InternalError
 
@@ -21,16 +21,14 @@ _MILLISECONDS_BETWEEN_LOOKS = 1000
 """A network drive sends no notices."""
 
 
-def watch(arguments: argparse.Namespace, build: Callable[[argparse.Namespace], Status]) -> NoReturn:
-    """Build now and after every change, until interrupted."""
-
-    def look() -> Snapshot:
-        return take_snapshot(arguments.files, arguments.include_paths, dict(arguments.defines))
-
+def watch(
+    arguments: argparse.Namespace, build: Callable[[argparse.Namespace], Status], look: Callable[[], Snapshot]
+) -> NoReturn:
+    """Build now and after every change of what `look` sees, until interrupted."""
     while True:
         snapshot = look()
         outcome = "built" if _succeeds(build, arguments) else "FAILED"
-        if outcome == "FAILED" and arguments.copy:
+        if outcome == "FAILED" and getattr(arguments, "copy", False):
             outcome += "; the clipboard does not hold this version"
         if arguments.diagnostics == "text":
             print(f"[{time.strftime('%H:%M:%S')}] {outcome}. Waiting for a save; Ctrl+C stops.\n", file=sys.stderr)

@@ -122,6 +122,8 @@ def _undeclared(context: Context, node: nodes.Name) -> CompileError:
     message = f"'{text}' is not declared"
     if re.fullmatch(r"r[0-9]+|ra|sp", text):
         return CompileError.at(span, message, "the compiler chooses the registers; declare a variable, as in 'num x;'")
+    if text == "shared":
+        return CompileError.at(span, message, "a shared variable is declared as in 'shared(d0) Status status;'")
     if notes := advise_include(text):
         return CompileError.at(span, message, *notes)
     return CompileError.at(span, message + propose(_meant_name(context, text)))

@@ -1,0 +1,77 @@
+"""The project, and the chip of it, that a command line names."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ic11.cli.arguments import compiler_options
+from ic11.cli.terminal.sources import refuse_scenarios
+from ic11.cli.terminal.streams import UsageError
+from ic11.options import Options
+from ic11_emulator.suggestions import hint
+
+if TYPE_CHECKING:
+    from ic11.project.manifest import Project
+
+
+class Job(NamedTuple):
+    """The files of one program, and how to compile them."""
+
+    files: Sequence[str]
+    options: Options
+
+
+def locate_project(path: Path | None) -> Path:
+    """The file that was named, that of the folder that was named, or else the nearest."""
+    from ic11.project.manifest import find_project
+    from ic11_emulator.scenarios.purposes import PROJECT_FILE
+
+    if path is None:
+        path = find_project(Path()) or Path()
+    if not path.exists():
+        raise UsageError(f"there is no file or folder '{path}'")
+    if not path.is_dir():
+        if path.suffix.lower() != ".toml":
+            raise UsageError(f"'{path}' is not a project file, such as {PROJECT_FILE}; 'ic11 compile' takes C")
+        return path
+    if (path / f"{PROJECT_FILE}.txt").exists() and not (path / PROJECT_FILE).exists():
+        raise UsageError(f"'{path / PROJECT_FILE}.txt' must lose its '.txt', which Notepad adds and Explorer hides")
+    if not (path / PROJECT_FILE).exists():
+        raise UsageError(f"there is no {PROJECT_FILE} in '{path.resolve()}'; 'ic11 init' writes one")
+    return path / PROJECT_FILE
+
+
+def named_project(arguments: argparse.Namespace) -> Path:
+    """With `--chip`, the one operand is a project."""
+    if len(arguments.files) > 1 or any(Path(name).suffix.lower() == ".c" for name in arguments.files):
+        raise UsageError("--chip takes its sources from the project, so name only the project's file or folder")
+    return locate_project(Path(arguments.files[0]) if arguments.files else None)
+
+
+def job_of(arguments: argparse.Namespace) -> Job:
+    """The program that the operands are, or that `--chip` chooses."""
+    if arguments.chip is not None:
+        return chip_job(named_project(arguments), arguments.chip, arguments)
+    if not arguments.files:
+        raise UsageError("name each FILE of a program, or a project's chip with --chip NAME")
+    refuse_scenarios(arguments.files)
+    return Job(arguments.files, compiler_options(arguments))
+
+
+def chip_job(path: Path, name: str | None, arguments: argparse.Namespace) -> Job:
+    """A project of one chip needs no name."""
+    from ic11.project.manifest import read_project  # A plain compile has no use for it.
+
+    project = read_project(path)
+    chip = project.chip(_choose(project, name))
+    chip.check_files()
+    return Job([str(file) for file in chip.files], compiler_options(arguments, chip.options))
+
+
+def _choose(project: "Project", name: str | None) -> str:
+    if name is None and len(project.names) > 1:
+        raise UsageError(f"say which chip with --chip NAME{hint('', project.names)}")
+    if name is not None and name not in project.names:
+        raise UsageError(f"'{project.path}' has no chip '{name}'{hint(name, project.names)}")
+    return name or project.names[0]

@@ -1,0 +1,1 @@
+void heat(bool on) { d1.On = on; }
