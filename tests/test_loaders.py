@@ -62,7 +62,7 @@ def test_a_table_of_450_numbers(host):
     assert bench.run(*compiled.loaders, compiled.text) == values
     assert bench.run(compiled.text) == values
     assert len(compiled.loaders) == 4
-    assert compiled.size.lines <= 12
+    assert compiled.size.lines <= 13
     for size in map(measure, compiled.loaders):
         assert (size.lines <= 128, size.bytes <= 4096, size.longest <= 90) == (True, True, True)
 
@@ -117,7 +117,39 @@ def test_the_program_refuses_the_loaders_of_other_data(host, other):
 
 def test_the_program_refuses_after_another_has_used_the_stack():
     compiled = build(showing(numbers(300)))
-    assert Bench().refuses(*compiled.loaders, "push 7\npush 8", compiled.text)
+    assert Bench().refuses(*compiled.loaders, "push 7\npush 8\npush 9", compiled.text)
+
+
+@both_hosts
+@pytest.mark.parametrize("first", [0, 1, 2])
+def test_the_program_refuses_wherever_another_begins_its_table(host, first):
+    other = compile_source(
+        f"const num u[] = {{1.5, 7.25, 2.1, 88, 3, 9.5, 1}};"
+        f"void main(void) {{ d1.Setting = u[(int)d0.Mode - {first}] + u[(int)d0.On - {first}]; }}",
+        Options(host=host, verify=False),
+    )
+    assert other.text.startswith(f"poke {first} 1.5")
+    compiled = build(showing(numbers(20)), host=host)
+    assert Bench(host).refuses(*compiled.loaders, other.text, compiled.text)
+
+
+@pytest.mark.parametrize(("kind", "cell"), [("num", "LIMIT"), ("volatile const num *", "&LIMIT")])
+def test_a_zero_in_place_of_a_cell_that_the_program_stored_is_other_data(kind, cell):
+    source = """volatile const num LIMIT = 7;
+        const struct { num a[5]; KIND last; } t = {{1.5, 2.25, 3.7, 9.1, 4.4}, CELL};
+        void main(void) { d1.Setting = t.a[d0.Mode & 3]; d1.On = (&t)[d0.On].last != 0; }"""
+    before, after = (build(source, defines={"KIND": kind, "CELL": each}, level="0") for each in (cell, "0"))
+    assert Bench().run(*before.loaders, before.text) == [1.5, 1]
+    assert Bench().refuses(*before.loaders, before.text, after.text)
+    assert Bench().run(*before.loaders, before.text, *after.loaders, after.text) == [1.5, 0]
+
+
+@both_hosts
+def test_a_fresh_chip_stops_on_a_line_that_says_why(host):
+    compiled, bench = build(showing(numbers(20)), host=host), Bench(host)
+    bench.host.chip.stack = [0.0] * 512
+    assert bench.refuses(compiled.text)
+    assert compiled.text.splitlines()[bench.host.chip.line].endswith("# run the loaders first")
 
 
 def test_a_loader_shows_that_it_has_finished():
@@ -182,6 +214,54 @@ def test_a_table_inside_a_function(qualifier):
     assert Bench().run(*compiled.loaders, compiled.text) == values
 
 
+@pytest.mark.parametrize(
+    ("row", "first", "value"),
+    [
+        ("unsigned a : 9; int b : 12;", "1", "t[i].a"),
+        ("num a; int b;", "LIMIT", "t[i].a"),
+        ("num a; int b;", "-(one - 2)", "t[i].a"),
+        ("const num *a; int b;", "&one", "*t[i].a"),
+        ("num (*a)(void); int b;", "get", "t[i].a()"),
+        ("Device a; int b;", "sensor", "t[i].a.On + 1"),
+    ],
+)
+def test_a_table_inside_a_function_may_hold_whatever_a_global_may(row, first, value):
+    rows = ", ".join(f"{{{first}, {-n * n}}}" for n in range(20))
+    compiled = build(f"""volatile const num LIMIT = 1; const num one = 1; Device sensor = d0;
+        num get(void) {{ return 1; }}
+        void main(void) {{ const struct {{ {row} }} t[] = {{{rows}}};
+            for (int i = 0; i < 20; i++) d1.Setting = t[i].b + ({value}); }}""")
+    assert Bench().run(*compiled.loaders, compiled.text) == [1 - n * n for n in range(20)]
+    assert len(compiled.loaders) == 1
+
+
+def test_the_copies_of_a_function_share_its_table():
+    source = """void f(Device d) { const num t[] = {1.5, 7.25, 2.1, 88, 3, 4, 9.5, 2}; d.Setting = t[d0.Mode & 7]; }
+        void main(void) { f(d1); MORE }"""
+    one, two = (build(source, defines={"MORE": more}) for more in ("", "f(db);"))
+    assert one.loaders == two.loaders != ()
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("num t[] = {TABLE}; num x = *t; *t = 5; d1.Setting = x + t[n];", [6.5]),
+        ("num t[] = {TABLE}; num x = t[n]; *t = 5; d1.Setting = x + t[n];", [6.5]),
+        ("num t[] = {TABLE}; show(t); *t = 5; show(t);", [1.5, 5]),
+        ("num t[] = {TABLE}; if (n) *t = 5; d1.Setting = t[n];", [1.5]),
+        ("changing = 3; num t[] = {changing, TABLE}; d1.Setting = t[n];", [3]),
+        ('asm("poke %0 3" :: "r"(&changing)); num t[] = {changing, TABLE}; d1.Setting = t[n];', [3]),
+        ("const num t[] = {TABLE}; if (outer) d1.Setting = outer == t; else f(n, t);", [0]),
+        ("num x = n; struct { num a[5], *p; } t[] = {{{TABLE}, &x}}; if (!n) f(1, 0); show(t[d0.On & 1].p);", [1, 0]),
+    ],
+)
+def test_a_table_inside_a_function_stays_there_if_the_difference_would_show(body, expected):
+    source = f"""num changing = 1; void show(num *t) {{ d1.Setting = *t; }}
+        void f(int n, const num *outer) {{ {body} }} void main(void) {{ f(d0.On, 0); }}"""
+    compiled = build(source, defines={"TABLE": "1.5, 2.5, 3.5, 4.5, 9"})
+    assert Bench().run(*compiled.loaders, compiled.text) == expected
+
+
 @pytest.mark.parametrize("change", ["t[n] = 0;", 'asm("poke %0 0" :: "r"(t + n));'], ids=["by an index", "by an asm"])
 def test_a_local_table_that_changes_is_set_anew_in_each_call(change):
     compiled = build(f"""
@@ -239,7 +319,7 @@ def test_a_program_without_tables_has_no_loader_and_no_check():
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
-        (showing(numbers(511)), {}, "needs 513 cells of the stack"),
+        (showing(numbers(509)), {}, "needs 513 cells of the stack"),
         (showing(numbers(40), "clear(db);"), {}, "would wipe"),
         (showing(numbers(40), 'asm("poke 511 0");'), {}, "cell 511"),
         (showing(numbers(40)), {"max_lines": 9}, "a loader does not fit in 9 lines"),
@@ -251,8 +331,8 @@ def test_what_cannot_work_is_refused(source, options, message):
 
 
 def test_the_largest_table_fits():
-    compiled = build(showing(numbers(510)))
-    assert Bench().run(*compiled.loaders, compiled.text) == numbers(510)
+    compiled = build(showing(numbers(508)))
+    assert Bench().run(*compiled.loaders, compiled.text) == numbers(508)
 
 
 def test_validation_notices_a_program_that_changes_what_the_loaders_wrote(monkeypatch):

@@ -6,6 +6,9 @@ from ic11.analysis.facts import Facts
 from ic11.ir.nodes import Storage
 from ic11.ir.passes import PassContext
 
+LATEST_START = 2
+"""A program's own cells begin no higher than this, where an array that is indexed from 2 needs no base address."""
+
 
 @attrs.define
 class Frames:

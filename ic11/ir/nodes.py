@@ -306,8 +306,8 @@ class Program:
     globals: list[Storage] = attrs.Factory(list)
     settings: list[Setting] = attrs.Factory(list)
 
-    image: tuple[float, ...] = ()
-    """What the loaders would write to the stack."""
+    image: tuple[float | None, ...] = ()
+    """What the loaders would write to the stack. None stands for a cell that the program fills."""
 
     host: OneOf["housing", "device"] = "housing"
     reserved_cells: int = 0

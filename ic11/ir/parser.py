@@ -77,7 +77,7 @@ class _Parser:
             case ["loaded", name, start, stride]:
                 self.storages[name].loaded = Loaded(int(start), int(stride))
             case ["image", *numbers]:
-                program.image = tuple(map(float, numbers))
+                program.image = tuple(None if word == "undefined" else float(word) for word in numbers)
             case ["fast_math"]:
                 program.fast_math = True
             case ["pin", "db", prefab]:

@@ -73,7 +73,7 @@ class _Printer:
             if storage.loaded:
                 yield f"loaded {self.name('@', storage)}, {storage.loaded.start}, {storage.loaded.stride}"
         if program.image:
-            yield f"image {', '.join(map(format_number, program.image))}"
+            yield "image " + ", ".join("undefined" if each is None else format_number(each) for each in program.image)
         for function in program.functions:
             yield ""
             yield from self.function(function)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
 from ic11.analysis.tasks import Tasks
-from ic11.backend.context import Context, Frames
+from ic11.backend.context import LATEST_START, Context, Frames
 from ic11.backend.text.loaders import LOCATOR
 from ic11.diagnostics import CompileError
 from ic11.ir.assembly import find_statements, fixed_cells
@@ -34,9 +34,6 @@ from ic11.ir.nodes import (
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
 from ic11_emulator.game.limits import STACK_SIZE
-
-_LARGEST_GAP = 2
-"""An array that is indexed from 1 or 2 may start that far up."""
 
 
 @define_pass(Switch.NONE)
@@ -145,7 +142,7 @@ def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage])
                 if not (isinstance(other, Address) and isinstance(one, Address)):
                     tested.update(pointers.origins(one))
     bases = [
-        storage.at(-gap) for gap in range(_LARGEST_GAP + 1) for storage in candidates if gap or storage not in tested
+        storage.at(-gap) for gap in range(LATEST_START + 1) for storage in candidates if gap or storage not in tested
     ]
     return max(bases, key=lambda base: indexed[base], default=None)
 
