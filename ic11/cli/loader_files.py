@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ic11.cli.terminal.outputs import Output
+from ic11.cli.terminal.streams import UsageError
 from ic11.compilation import Compilation
 from ic11.diagnostics import CompileError, Diagnostic, Note, read_source
 from ic11_emulator.program.script import LOADER_HEADING
@@ -17,10 +18,17 @@ def loader_path(program: Path, number: int) -> Path:
 
 
 def loader_files(program: Path, loaders: Sequence[str]) -> dict[Output, str]:
-    return {
+    """Nobody has named these files, so they may replace only other loaders."""
+    if loaders and (not program.name or (Path(program).exists() and not Path(program).is_file())):
+        raise UsageError(f"cannot write loaders beside '{program}', which is not a file")
+    files = {
         Output(f"loader {number} of '{program}'", loader_path(program, number), is_program=True): text
         for number, text in enumerate(loaders, start=1)
     }
+    for output in files:
+        if Path(output.path).is_file() and not read_source(output.path).text.startswith(LOADER_HEADING):
+            raise UsageError(f"{output.option} would overwrite '{output.path}', which is no loader; rename that file")
+    return files
 
 
 def saved_loaders(program: Path) -> tuple[str, ...]:

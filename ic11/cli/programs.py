@@ -17,7 +17,7 @@ from ic11.project.manifest import find_chip
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import MAX_COLUMNS
-from ic11_emulator.program.script import Script
+from ic11_emulator.program.script import LOADER_HEADING, Script
 from ic11_emulator.scenarios.construction import ProgramFiles
 
 _NO_LIMIT = 10**9
@@ -68,6 +68,8 @@ class ProgramLoader:
             self._check_assembly(source, options)
         *earlier, last = sources
         loaders = tuple(source.text for source in earlier)
+        if last.text.startswith(LOADER_HEADING) and not all(text.startswith(LOADER_HEADING) for text in loaders):
+            raise SetupError(f"{last.name} is a loader; list the program last, or name only it and add --loader")
         if options.loader and not loaders:
             loaders = saved_loaders(Path(names[-1]))
         return Script(last.text, file=last.name, loaders=loaders, host=options.host or "housing")

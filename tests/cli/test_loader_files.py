@@ -48,10 +48,17 @@ def test_a_file_that_is_no_loader_of_ours_is_not_removed(ic11):
     assert "out.load2.ic10" in files()
 
 
-def test_a_loader_never_replaces_a_source(ic11):
-    status, _, err = ic11("compile a.c --loader -o out.c", program(20) | {"out.load1.c": "int x;"})
-    assert (status, files()) == (2, ["a.c", "out.load1.c"])
-    assert "would overwrite the source 'out.load1.c'" in err
+@pytest.mark.parametrize("suffix", [".c", ".ic10", ".txt"])
+def test_a_loader_replaces_only_a_loader(ic11, suffix):
+    status, _, err = ic11(f"compile a.c --loader -o out{suffix}", program(20) | {f"out.load1{suffix}": "mine"})
+    assert (status, files()) == (2, ["a.c", f"out.load1{suffix}"])
+    assert f"would overwrite 'out.load1{suffix}'" in err
+
+
+def test_loaders_need_a_file_to_lie_beside(ic11):
+    status, _, err = ic11("compile a.c --loader -o .", program(20))
+    assert (status, files()) == (2, ["a.c"])
+    assert "cannot write loaders beside '.'" in err
 
 
 def test_standard_output_cannot_hold_the_parts(ic11):
@@ -117,6 +124,11 @@ def test_run_tells_of_a_missing_part(ic11, what, message):
     status, _, err = ic11(f"run {what}")
     assert status == 1
     assert message in err
+
+
+def test_run_tells_of_a_loader_after_its_program(ic11):
+    ic11("compile a.c --loader -o a.ic10", program(20))
+    assert "a.load1.ic10 is a loader; list the program last" in ic11("run a.ic10 a.load1.ic10").err
 
 
 def test_verify_and_the_report_know_the_loaders(ic11):

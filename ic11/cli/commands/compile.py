@@ -70,8 +70,8 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
     path, loaders = _output(arguments), compilation.loaders
     if loaders and not (path or arguments.copy):
         raise UsageError("this program has loaders, so add -o OUT to write its parts, or --copy to paste them in turn")
-    earlier = history[-1] if history else saved_loaders(path) if path and loaders else None
     files = loader_files(path, loaders) if path else {}
+    earlier = history[-1] if history else saved_loaders(path) if path and loaders else None
     outputs = _guard(arguments, sources, options, files) if files else outputs
     _deliver(text, _reports(compilation, sources, options, arguments), outputs, arguments, files)
     if path and options.loader:
