@@ -25,6 +25,7 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import Effect, Op
 from ic11_emulator.chip.bus import Bus, DeviceReference
+from ic11_emulator.game.arithmetic import is_int32
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import PIN_COUNT, STACK_SIZE
 from ic11_emulator.program.probes import format_values
@@ -246,7 +247,7 @@ def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machin
         bus.pause("sleep" if args else "yield", args[0] if args else 0.0)
         return None
     value = args.pop() if op.effect is Effect.WRITE and op is not Op.CLR else 0.0
-    if not all(arg % 1 == 0 and -(2**31) <= arg < 2**31 for arg in args):
+    if not all(map(is_int32, args)):
         raise Unpredictable("unspecified", "an id, a hash or an index is no 32-bit integer", instruction.span)
     for kind, arg in zip(op.operands, args, strict=False):
         if kind in _SELECTOR_LIMITS and not 0 < arg < _SELECTOR_LIMITS[kind]:

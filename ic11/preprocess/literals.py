@@ -5,6 +5,7 @@ import re
 
 from ic11.diagnostics import CompileError
 from ic11.preprocess.lexer import Token
+from ic11_emulator.game.limits import PACKED_CHARACTERS
 
 _INTEGER = re.compile(r"(?i)(0x[0-9a-f]+|0b[01]+|[0-9]+)(u?(?-i:ll|LL|l|L)?|(?-i:ll|LL|l|L)u)")
 _DECIMAL = re.compile(r"(?i)((?:[0-9]*+\.[0-9]+|[0-9]++\.)(?:e[+-]?[0-9]+)?|[0-9]++e[+-]?[0-9]+)[fl]?")
@@ -73,7 +74,7 @@ def _advise_text(token: Token) -> str:
     text = token.text[token.text.index("'") + 1 : -1].replace('"', '\\"')
     if not text:
         return "write ' ' for a space, or 0 for nothing"
-    for_display = f'str("{text}") for a display, or ' if len(text) <= 6 and text.isascii() else ""
+    for_display = f'str("{text}") for a display, or ' if len(text) <= PACKED_CHARACTERS and text.isascii() else ""
     return f'write {for_display}"{text}" for a name'
 
 

@@ -11,11 +11,9 @@ from ic11.reports.connections import find_connections
 from ic11.reports.rounds import Round, longest_round
 from ic11.reports.ticks import Bounded, Stretch, Unbounded, Unknown, longest_paths
 from ic11_emulator.game.editor import measure
-from ic11_emulator.game.limits import LINES_PER_TICK, STACK_SIZE
+from ic11_emulator.game.limits import LINES_PER_TICK, REGISTER_COUNT, STACK_SIZE
 from ic11_emulator.program.loader import Program, load
 from ic11_emulator.program.script import quoted_strings
-
-_REGISTERS = 16
 
 
 def cost_report(compilation: Compilation, sources: Sequence[Source], options: Options) -> list[str]:
@@ -37,7 +35,7 @@ def _totals(compilation: Compilation, options: Options) -> Iterator[tuple[str, s
     for label, used, limit in (
         ("Lines", len(compilation.origins), options.max_lines),
         ("Bytes", compilation.size.bytes, options.max_bytes),
-        ("Registers", compilation.registers, _REGISTERS),
+        ("Registers", compilation.registers, REGISTER_COUNT),
         ("Stack cells", compilation.stack_cells, STACK_SIZE),
     ):
         yield label, f"{used} of {limit}" + (f", {used - limit} too many" if used > limit else "")

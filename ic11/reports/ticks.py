@@ -159,7 +159,7 @@ def _counters(program: Program) -> list[str]:
     stepped, tested = {"sp"}, {"sp"}
     for statement in program.statements:
         match statement.mnemonic, statement.operands:
-            case mnemonic, [*operands, _] if mnemonic.startswith("b"):
+            case _, [*operands, _] if statement.signature.is_jump:
                 tested.update(operands)
             case "add" | "sub" | "mul" | "div" | "sll" | "srl" | "sra", [target, *sources] if target in sources:
                 stepped.add(target)

@@ -14,9 +14,10 @@ from ic11.semantics.values import operators
 from ic11.semantics.values.constants import NotConstant, evaluate
 from ic11.semantics.values.views import decay, view_of
 from ic11.syntax import nodes
+from ic11_emulator.chip.operands import REGISTER_NAMES
 
 _REFERENCE = re.compile(r"%(?:(%)|([0-9]{1,9})|\[(\w+)\]|)")
-_REGISTERS = (*(f"r{number}" for number in range(16)), "ra")
+_REGISTERS = tuple(name for name in REGISTER_NAMES if name != "sp")
 
 
 def check_asm(context: Context, node: nodes.Asm) -> typed.Asm:

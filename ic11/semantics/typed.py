@@ -1,5 +1,6 @@
 """The checked program: symbols, and trees in which every name is resolved and every conversion is explicit.
 
+It decides nothing. It records what the checker decided, so that no later stage needs C's rules or the syntax tree.
 An expression that designates an object is read wherever a value is wanted; there is no node for that.
 """
 

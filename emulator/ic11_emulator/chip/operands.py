@@ -13,7 +13,7 @@ import attrs
 from ic11_emulator.chip.bus import HOUSING, DeviceReference
 from ic11_emulator.game.arithmetic import rounded_integer, truncated_integer
 from ic11_emulator.game.faults import Fault
-from ic11_emulator.game.limits import PIN_COUNT
+from ic11_emulator.game.limits import PIN_COUNT, REGISTER_COUNT
 from ic11_emulator.game.tables import ENUMS, HostKind
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
@@ -22,9 +22,8 @@ from ic11_emulator.suggestions import hint, suggest
 T = TypeVar("T")
 U = TypeVar("U")
 
-REGISTER_NAMES = (*(f"r{number}" for number in range(16)), "sp", "ra")
-SP = 16
-RA = 17
+REGISTER_NAMES = (*(f"r{number}" for number in range(REGISTER_COUNT)), "sp", "ra")
+SP, RA = REGISTER_NAMES.index("sp"), REGISTER_NAMES.index("ra")
 PIN_NAMES = (*(f"d{number}" for number in range(PIN_COUNT)), "db")
 
 Binding = int | DeviceReference

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from math import copysign, inf, isfinite, nan
 
 from ic11_emulator.game.faults import Fault
-from ic11_emulator.game.limits import INTEGER_LIMIT, WORD_BITS
+from ic11_emulator.game.limits import INTEGER_LIMIT, PACKED_CHARACTERS, WORD_BITS
 
 INT32_MIN = -(2**31)
 INT32_MAX = 2**31 - 1
@@ -30,11 +30,16 @@ def game_hash(text: str) -> int:
 
 def pack_text(text: str) -> int:
     """`STR("text")`: 1 to 6 ASCII characters, the first in the highest byte."""
-    if not 1 <= len(text) <= 6:
+    if not 1 <= len(text) <= PACKED_CHARACTERS:
         raise Fault("InvalidStringLength")
     if not text.isascii():
         raise Fault("InvalidStringNonAscii")
     return int.from_bytes(text.encode("ascii"), "big")
+
+
+def is_int32(value: float) -> bool:
+    """Whether an operand that the chip takes as an integer would be left as it is."""
+    return value % 1 == 0 and INT32_MIN <= value <= INT32_MAX
 
 
 def rounded_integer(value: float) -> int:

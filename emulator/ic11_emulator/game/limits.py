@@ -4,7 +4,11 @@ WORD_BITS = 53
 """The bits of a number that `ext` and `ins` reach."""
 INTEGER_LIMIT = 2**WORD_BITS
 """Every whole number strictly inside ± this is exact, and so are its neighbours."""
+PACKED_CHARACTERS = 6
+"""The most that `STR` puts in one number."""
 STACK_SIZE = 512
+REGISTER_COUNT = 16
+"""`r0` to `r15`. `sp` and `ra` follow them."""
 
 LINES_PER_TICK = 128
 TICK_SECONDS = 0.5

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 from ic11_emulator.errors import SetupError
+from ic11_emulator.game.arithmetic import INT32_MAX
 from ic11_emulator.game.limits import HOUSING_PREFAB
 from ic11_emulator.program.script import Script
 from ic11_emulator.world.equipment import Device, Network
@@ -146,7 +147,7 @@ class Base:
 
     def is_free_id(self, number: int) -> bool:
         """Whether a new device could have this reference id."""
-        return 0 < number < 2**31 and number not in self._taken_ids
+        return 0 < number <= INT32_MAX and number not in self._taken_ids
 
     def new_id(self, wanted: int | None = None) -> int:
         """Claim a reference id: the wanted one, or else the next that is free."""
@@ -154,8 +155,8 @@ class Base:
             while self._next_id in self._taken_ids:
                 self._next_id += 1
             wanted = self._next_id
-        elif not 0 < wanted < 2**31:
-            raise SetupError(f"a reference id is from 1 to {2**31 - 1}, and {wanted} is not")
+        elif not 0 < wanted <= INT32_MAX:
+            raise SetupError(f"a reference id is from 1 to {INT32_MAX}, and {wanted} is not")
         elif wanted in self._taken_ids:
             raise SetupError(f"the reference id {wanted} is already taken")
         self._taken_ids.add(wanted)

@@ -10,6 +10,8 @@ import attrs
 from ic11.analysis.lattice import ANYTHING, Fact
 from ic11.diagnostics import Span
 from ic11.ir.nodes import Setting
+from ic11_emulator.chip.operands import REGISTER_NAMES
+from ic11_emulator.game.limits import REGISTER_COUNT
 from ic11_emulator.game.tables import INSTRUCTIONS, Signature
 
 
@@ -22,12 +24,12 @@ class Register:
         return 1 << self.index
 
     def __str__(self) -> str:
-        return {16: "sp", 17: "ra"}.get(self.index, f"r{self.index}")
+        return REGISTER_NAMES[self.index]
 
 
-GENERAL = tuple(map(Register, range(16)))
-SP, RA = Register(16), Register(17)
-REGISTER_NAMED = {str(register): register for register in (*GENERAL, SP, RA)}
+REGISTER_NAMED = {name: Register(index) for index, name in enumerate(REGISTER_NAMES)}
+GENERAL = tuple(map(Register, range(REGISTER_COUNT)))
+SP, RA = REGISTER_NAMED["sp"], REGISTER_NAMED["ra"]
 
 
 @attrs.frozen

@@ -39,6 +39,7 @@ from ic11.ir.nodes import (
     StackPointer,
 )
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Effect, Op
+from ic11_emulator.game.tables import INSTRUCTIONS
 
 
 def select_lines(graph: Interference, allocation: Allocation, context: Context) -> tuple[Code, int, Ring | None]:
@@ -253,4 +254,10 @@ class _Selector:
         if op is Op.SAP:
             return Condition("ap", operands, "na" if all(fact.is_finite for fact in facts) else None), True
         opposite = OPPOSITE.get(op) or (None if any(fact.nan for fact in facts) else OPPOSITE_WITHOUT_NAN[op])
-        return Condition(op.mnemonic[1:], operands, opposite and opposite.mnemonic[1:], facts[0]), True
+        return Condition(_condition_of(op), operands, opposite and _condition_of(opposite), facts[0]), True
+
+
+def _condition_of(test: Op) -> str:
+    condition = INSTRUCTIONS[test.mnemonic].condition
+    assert condition
+    return condition

@@ -28,6 +28,7 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import TESTS, Effect, Op
 from ic11.ir.passes import Switch, define_function_pass, define_pass
+from ic11_emulator.game.arithmetic import is_int32
 from ic11_emulator.game.limits import PIN_COUNT
 
 _ABILITIES = (Op.CAN_LOAD, Op.CAN_STORE)
@@ -182,7 +183,7 @@ def _awkward_positions(instruction: Instruction) -> list[int]:
 
 def _accepts(instruction: Instruction, position: int, literal: Literal) -> bool:
     number = literal.value if isinstance(literal, Constant) else math.nan
-    is_integer = number % 1 == 0 and -(2**31) <= number < 2**31
+    is_integer = is_int32(number)
     match instruction.detail:
         case Assembly(_, constraints) if constraints[position] == "r":
             return False

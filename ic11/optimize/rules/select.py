@@ -8,6 +8,7 @@ from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Constant, Instruction, Value
 from ic11.ir.operations import MIRRORED, OPPOSITE_WITHOUT_NAN, Op
 from ic11.optimize.rules.logic import as_condition
 from ic11.optimize.rules.rewriting import Rule, Site
+from ic11_emulator.game.limits import INTEGER_LIMIT
 
 
 def _select(choice: Instruction, site: Site) -> Value | None:
@@ -88,7 +89,7 @@ def _select_that_wraps(choice: Instruction, site: Site) -> Value | None:
         low, high = tested.low + bias, tested.high + bias
         if low >= 0 and restart is ZERO:
             size, outside, inside = high, exactly(tested.high), tested._replace(high=tested.high - 1)
-        elif low == -1 and restart.value >= high and restart.value % 1 == 0 and restart.value < 2**52:
+        elif low == -1 and restart.value >= high and restart.value % 1 == 0 and restart.value < INTEGER_LIMIT / 2:
             size, outside, inside = restart.value + 1, exactly(tested.low), tested._replace(low=tested.low + 1)
         else:
             continue
@@ -113,7 +114,7 @@ def _select_with_hysteresis(choice: Instruction, site: Site) -> Value | None:
         return None
     if OPPOSITE_WITHOUT_NAN[reset_op] is not op:  # `x <= b` is `x < c`, where `c` is the next number after `b`.
         direction = math.inf if op in (Op.SLT, Op.SGE) else -math.inf
-        is_whole = site[x].whole and stop % 1 == 0 and abs(stop) < 2**52
+        is_whole = site[x].whole and stop % 1 == 0 and abs(stop) < INTEGER_LIMIT / 2
         if stop == 0 and not is_whole:
             return None  # The next number has no short spelling.
         stop = stop + math.copysign(1, direction) if is_whole else math.nextafter(stop, direction)

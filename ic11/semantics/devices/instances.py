@@ -1,4 +1,8 @@
-"""Decides which copies of each function are compiled: one for each different use of the kinds that reach it."""
+"""Decides which copies of each function are compiled: one for each different use of the kinds that reach it.
+
+The chip has different instructions for a pin, an id and a batch, so one body cannot serve them all without a test.
+`kinds` analyses a function once for each set of arguments. Lines are scarce, so those that need the same code merge.
+"""
 
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple

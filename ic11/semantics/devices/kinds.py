@@ -1,4 +1,4 @@
-"""Infers the kind of every `Device` and `Group`, which the chip's instructions must state.
+"""Decides the kind of every `Device` and `Group`, which the chip's instructions must state.
 
 This is an abstract interpretation that ignores the order of statements. Each cell that holds a handle or a
 pointer gets the set of all that is ever stored in it: where handles come from, what pointers point to, and

@@ -1,4 +1,8 @@
-"""What a program says about its surroundings, and whether its use of each device agrees with the game's tables."""
+"""Decides what a program says about its surroundings, and whether its use of each device agrees with the game's tables.
+
+The host and the reserve of `db.memory` follow from the uses of `db`, which may pass through variables and calls. So
+this waits for `kinds`, which knows every device that can reach an access.
+"""
 
 from typing import NamedTuple
 

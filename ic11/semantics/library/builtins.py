@@ -28,6 +28,7 @@ from ic11.syntax.keywords import KEYWORDS
 from ic11_emulator.chip.operands import PIN_NAMES
 from ic11_emulator.game import tables
 from ic11_emulator.game.arithmetic import pack_text
+from ic11_emulator.game.limits import PACKED_CHARACTERS
 
 _CONSTANTS = {
     **{name: (NUM, tables.CONSTANTS[name]) for name in ("pi", "tau", "deg2rad", "rad2deg", "rgas")},
@@ -194,8 +195,8 @@ def call(context: Context, callee: nodes.Name, node: nodes.Call) -> Expression:
     if text.lower() == "hash":
         return hash_argument(context, argument, f"the argument of '{text}'", span)
     string = require_string(context, argument, f"the argument of '{text}'")
-    if not (1 <= len(string) <= 6 and string.isascii()):
-        raise CompileError.at(argument.span, f"'{text}' packs 1 to 6 ASCII characters into a number")
+    if not (1 <= len(string) <= PACKED_CHARACTERS and string.isascii()):
+        raise CompileError.at(argument.span, f"'{text}' packs 1 to {PACKED_CHARACTERS} ASCII characters into a number")
     number = pack_text(string)
     return typed.Constant(span, literal_type(number), float(number))
 

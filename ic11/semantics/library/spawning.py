@@ -1,4 +1,4 @@
-"""Checks `spawn(function, arguments...)` as the call `function(arguments...)`, which it is but for its timing.
+"""Decides what `spawn(function, arguments...)` is: the call `function(arguments...)`, but for its timing.
 
 Its arguments are therefore converted, and its kinds of device inferred, like those of any call.
 """
