@@ -58,9 +58,16 @@ def _check_pauses(program: Program, calls: CallGraph) -> None:
     tasks = Tasks(calls)
     for function in program.functions:
         if function in tasks.pausing and calls.is_recursive(function):
+            through_pointer = [
+                call for call in calls.calls[function] if not call.callee and calls.reenters(function, call)
+            ]
             raise CompileError.at(
                 next(filter(tasks.gives_way, function.instructions())).span,
                 f"a program with tasks cannot pause inside a recursion, and '{function.name}' may call itself",
+                *(
+                    Note("this call may reach any function of its shape whose address is taken", call.span)
+                    for call in through_pointer[:1]
+                ),
                 "a paused task keeps a fixed number of cells; write the recursion as a loop",
             )
     for instruction, statement in find_statements(program):

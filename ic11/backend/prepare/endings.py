@@ -53,10 +53,10 @@ def _idle_after_returning(function: Function, running: Storage | None) -> None:
     idle.instructions = [Instruction(Op.YIELD, span=span), Instruction(Op.JUMP, span=span, edges=(Edge(idle),))]
     if running:
         stop = Block([], [Instruction(Op.RETURN, span=span)])
-        before = Instruction(Op.LOAD, (running.at(),), span)
-        left = Instruction(Op.ADD, (before, constant(-1)), span)
-        branch = Instruction(Op.BRANCH, (left,), span, edges=(Edge(idle), Edge(stop)))
-        ending = Block([], [before, left, Instruction(Op.STORE, (running.at(), left), span), branch])
+        before, after = (Instruction(Op.LOAD, (running.at(),), span) for _ in range(2))  # Free from a register.
+        less = Instruction(Op.ADD, (before, constant(-1)), span)
+        branch = Instruction(Op.BRANCH, (after,), span, edges=(Edge(idle), Edge(stop)))
+        ending = Block([], [before, less, Instruction(Op.STORE, (running.at(), less), span), after, branch])
         function.blocks += [ending, stop]
     function.blocks.append(idle)
     for each in returns:
