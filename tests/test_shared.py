@@ -170,6 +170,14 @@ def test_an_asm_pushes_above_it():
     assert [base[f"chip.memory[{cell}]"] for cell in range(3)] == [1, 2, 5]
 
 
+def test_tasks_keep_out_of_it():
+    source = """shared(db) int counts[3];
+    void count(int i) { counts[i] += i; yield(); counts[i] *= 10; }
+    void main(void) { for (int i = 0; i < 3; i++) spawn(count, i); }"""
+    _, base = run(source, [1, 1, 1])
+    assert [base[f"chip.memory[{cell}]"] for cell in range(3)] == [10, 20, 30]
+
+
 def test_loaders_keep_out_of_it():
     source = """shared(db) num s[3]; const num table[] = {3.5, 1, 4, 15, 9, 2.25};
     void main(void) { s[2] = table[(int)s[0]]; }"""
@@ -209,6 +217,8 @@ def test_loaders_keep_out_of_it():
         ("shared(d0) struct { Device d; } s; $", "holds a pointer, a device or a group"),
         ("shared(d0) num s = 1; $", "cannot have an initialiser"),
         ("shared(d0) num s[]; $", "must have a fixed size"),
+        ("shared num s; $", "is declared as in"),
+        ("shared(num, s, d0); $", "is declared as in"),
         ("shared(3) num s; $", "cannot convert 'int' to 'Device' for 'shared'"),
         ("static shared(d0) num s; $", "'static' is not allowed on a shared variable"),
         ("shared(d0) const shared(d1) num s; $", "takes one 'shared'"),

@@ -58,9 +58,17 @@ def recover(tokens: Tokens, start: int, failure: Failure) -> int:
         message = "this '}' ends the function, but more statements follow"
         failure.error = CompileError.at(tokens[start - 1].span, message, "a '{' may be missing above it")
         end = surplus + 1
+    elif _is_misspelt_sharing(tokens, start, failure.position):
+        message = "a shared variable is declared as in 'shared(d0) Status status;'"
+        failure.error = CompileError.at(tokens[start].span, message)
     _report(tokens, failure)
     tokens.last_error = end if tokens[end].type == "end" else max(end - 1, failure.position)
     return end
+
+
+def _is_misspelt_sharing(tokens: Tokens, start: int, failure: int) -> bool:
+    is_builtin = tokens[start].text == "shared" and tokens.is_type(start) is None
+    return is_builtin and len(tokens.scopes) == 2 and failure <= start + 2
 
 
 def _surplus_brace(tokens: Tokens, start: int) -> int:
