@@ -314,7 +314,8 @@ class TreeBuilder:
         return nodes.TypeQuery(parts.span, Prefix(parts.opening.text), parts.one(_ParenthesizedType).type)
 
     def on_offset_query(self, parts: Parts) -> nodes.OffsetQuery:
-        path = [nodes.Designator(Selector.MEMBER, parts.words("identifier")[-1]), *parts.all(nodes.Designator)]
+        _keyword, member = parts.words("identifier")
+        path = [nodes.Designator(Selector.MEMBER, member), *parts.all(nodes.Designator)]
         return nodes.OffsetQuery(parts.span, parts.one(nodes.TypeName), path)
 
     def on_compound_literal(self, parts: Parts) -> nodes.CompoundLiteral:
