@@ -38,6 +38,16 @@ PROGRAMS = {
         "void a(void) { say(1); } void main(void) { spawn(a); while (true) yield(); }",
         "1 | | | |",
     ),
+    "a main that may idle or return": (
+        """void a(void) { say(1); } void b(void) { yield(); say(2); }
+        void main(void) { spawn(a); spawn(b); if (d1.Pressure != 12345) while (true) yield(); }""",
+        "1 | 2 | | |",
+    ),
+    "a shared global as the argument of a lone task": (
+        """num g; void a(num n) { yield(); g += n; say(g); say(n); }
+        void b(void) { g++; } void main(void) { g = 4; spawn(b); spawn(a, g); }""",
+        "| 9 4 .",
+    ),
     "sleep counts ticks": (
         """void a(num s) { sleep(s); say(s); }
         const num times[] = {2.25, -1, 0, 0.5, 0.51, 1, 2, NAN, INFINITY};

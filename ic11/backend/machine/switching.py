@@ -30,6 +30,8 @@ or an `asm` keeps in `sp` is parked in another while `sp` is borrowed.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import attrs
+
 from ic11.analysis.bitsets import members
 from ic11.analysis.lattice import Fact
 from ic11.backend.context import Frames
@@ -86,10 +88,12 @@ class Switcher:
 
     def write_spawn(self, start: Label, arguments: dict[Location, Operand]) -> None:
         """The arguments of a function's only task are not switched, and go straight to their registers."""
+        own = {location: value for location, value in arguments.items() if location not in self.slots}
+        self.out.move_all(own)  # `main` has no value in any of them.
         self._borrow_sp()
         self._push([start, *map(arguments.get, self.slots[1:])], self.stride, self.frame)
+        self.out.lines[-1] = attrs.evolve(self.out.lines[-1], also_reads=mask_of(*own))  # Or they would seem dead.
         self._restore_sp()
-        self.out.move_all({location: value for location, value in arguments.items() if location not in self.slots})
 
     def write_entry(self, function: Function) -> None:
         if own := self.on_entry.get(function):

@@ -4,7 +4,8 @@
 
 The count is left out if some task can never end. After this pass, a task's `return` stops the chip.
 
-A `main` that only starts the tasks needs no turns at all. It keeps its `return`, which then begins the first round.
+A `main` that only starts the tasks, and then returns or yields for ever, needs no turns at all. It ends in a `return`,
+which there begins the first round.
 """
 
 from ic11.analysis.call_graph import CallGraph
@@ -22,7 +23,9 @@ def end_tasks(program: Program, context: Context) -> None:
     tasks, main = Tasks(CallGraph(program)), program.entry
     can_stop = all(map(_returns_of, (main, *tasks.spawned)))
     busy = [block for block in main.blocks if not _is_idle(block)]
-    context.frames.main_takes_turns = any(tasks.gives_way(each) for block in busy for each in block.instructions)
+    pauses = any(tasks.gives_way(each) for block in busy for each in block.instructions)
+    may_idle_or_end = can_stop and busy != main.blocks  # Which of them it does decides whether the chip stops.
+    context.frames.main_takes_turns = pauses or may_idle_or_end
     if not context.frames.main_takes_turns:
         for block in filter(_is_idle, main.blocks):
             block.instructions = [Instruction(Op.RETURN, span=block.terminator.span)]
