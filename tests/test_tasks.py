@@ -30,6 +30,7 @@ PROGRAMS = {
     ),
     "tasks that never pause": ("void a(int n) { say(n); } void main(void) { spawn(a, 1); spawn(a, 2); }", "1 2 ."),
     "one task": ("void a(void) { say(1); yield(); say(2); } void main(void) { spawn(a); say(0); }", "0 1 | 2 ."),
+    "an empty task": ("void a(void) {} void main(void) { spawn(a); say(1); }", "1 ."),
     "main outlives the tasks": (
         "void a(void) { say(1); } void main(void) { spawn(a); yield(); yield(); say(2); }",
         "1 | | 2 .",
