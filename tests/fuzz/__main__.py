@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from . import campaign, line_coverage, mutation, oracle
-from .census import FEATURES
+from .census import FEATURES, PROVEN
 from .comparison import check
 from .configurations import PASSES, Configuration, every_level_and_host
 from .generator import generate
@@ -41,6 +41,8 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--seeds", type=_seed_range, default=range(10_000), metavar="FIRST:STOP")
         command.add_argument("--jobs", type=int, default=1, help="how many processes to use")
         command.add_argument("--failures", type=Path, default=_FAILURES, metavar="FOLDER")
+    for command in (programs, show):
+        command.add_argument("--tasks-or-loaders", action="store_true", help="give each program tasks or large tables")
     programs.add_argument("--exhaustive", action="store_true", help="every level and host for each program")
     programs.add_argument("--coverage", action="store_true", help="list the optimiser's and back end's unused lines")
     programs.add_argument("--sanitize", action="store_true", help="check the generator with gcc's sanitizers")
@@ -86,7 +88,11 @@ def _save_failure(folder: Path, failure: campaign.Failure) -> None:
 def _programs(arguments: argparse.Namespace) -> bool:
     total, start = campaign.Tally(), time.monotonic()
     work = partial(
-        campaign.run_batch, exhaustive=arguments.exhaustive, coverage=arguments.coverage, strict=arguments.sanitize
+        campaign.run_batch,
+        exhaustive=arguments.exhaustive,
+        coverage=arguments.coverage,
+        strict=arguments.sanitize,
+        tasks_or_loaders=arguments.tasks_or_loaders,
     )
     for tally in _in_parallel(work, _batches(arguments.seeds, campaign.BATCH), arguments.jobs):
         total.add(tally)
@@ -95,15 +101,19 @@ def _programs(arguments: argparse.Namespace) -> bool:
             _save_failure(arguments.failures, failure)
         if total.programs % 500 == 0:
             print(f"{total.programs} programs, {len(total.failures)} failures, {time.monotonic() - start:.0f} s")
-    for heading, names, counts in (("changed by", PASSES, total.fired), ("with", FEATURES, total.features)):
+    for heading, names, counts in (
+        ("changed by", PASSES, total.fired),
+        ("with", FEATURES, total.features),
+        ("that agreed with gcc, and really had", PROVEN, total.proven),
+    ):
         print(f"programs {heading}:")
         for name in dict.fromkeys((*names, *counts)):
             print(f"    {name:36}{counts[name]:8}")
     if arguments.coverage:
         print(*line_coverage.summarize(total.reached), sep="\n")
     print(
-        f"{total.programs} programs, {total.compiles} compiles, {total.effects} effects compared, "
-        f"{len(total.failures)} failures, {time.monotonic() - start:.0f} s"
+        f"{total.programs} programs, {total.compiles} compiles ({total.refusals} fairly refused), "
+        f"{total.effects} effects compared, {len(total.failures)} failures, {time.monotonic() - start:.0f} s"
     )
     if arguments.reduce:
         _reduce_some(total.failures, arguments)
@@ -162,7 +172,7 @@ def _replay(arguments: argparse.Namespace) -> bool:
 
 
 def _show(arguments: argparse.Namespace) -> bool:
-    print(generate(arguments.seed), end="")
+    print(generate(arguments.seed, arguments.tasks_or_loaders), end="")
     return True
 
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import attrs
 
+from ic11.compilation import Compilation
+
 from . import line_coverage, oracle
-from .census import features_of
-from .comparison import Finding, build, check, compare
+from .census import features_of, proven_by
+from .comparison import Finding, build, check, judge
 from .configurations import Configuration, choose_configurations
 from .generator import generate
 from .reducer import reduce
@@ -40,6 +42,10 @@ class Tally:
     """For each pass, how many programs it changed."""
     features: Counter[str] = attrs.Factory(Counter)
     """For each feature, how many programs had it."""
+    proven: Counter[str] = attrs.Factory(Counter)
+    """How many programs agreed with gcc while they really had tasks, loaders and so on."""
+    refusals: int = 0
+    """Compiles that were refused with good reason, and so compared nothing."""
     reached: line_coverage.Lines = attrs.Factory(set)
     failures: list[Failure] = attrs.Factory(list)
 
@@ -49,26 +55,41 @@ class Tally:
         self.effects += other.effects
         self.fired += other.fired
         self.features += other.features
+        self.proven += other.proven
+        self.refusals += other.refusals
         self.reached |= other.reached
         self.failures += other.failures
 
 
-def run_batch(seeds: Sequence[int], *, exhaustive: bool = False, coverage: bool = False, strict: bool = False) -> Tally:
-    tally, sources = Tally(len(seeds)), [generate(seed) for seed in seeds]
+def run_batch(
+    seeds: Sequence[int],
+    *,
+    exhaustive: bool = False,
+    coverage: bool = False,
+    strict: bool = False,
+    tasks_or_loaders: bool = False,
+) -> Tally:
+    tally, sources = Tally(len(seeds)), [generate(seed, tasks_or_loaders) for seed in seeds]
     for seed, source, references in zip(seeds, sources, _ask_gcc(sources, strict), strict=True):
         if isinstance(references, Finding):
             tally.failures.append(Failure(seed, source, None, references))
             continue
         fired: Counter[str] = Counter()
+        proven: set[str] = set()
         for configuration in choose_configurations(source, seed, exhaustive):
             with line_coverage.record() if coverage else contextlib.nullcontext():
-                text = build(source, configuration, fired)
-            finding = compare(source, references, text, configuration.host) if isinstance(text, str) else text
+                built = build(source, configuration, fired)
             tally.compiles += 1
-            if finding:
+            if finding := judge(source, references, built):
+                proven.clear()
                 tally.failures.append(Failure(seed, source, configuration, finding))
                 break
-            tally.effects += sum(len(reference.effects) for reference in references) if text is not None else 0
+            if built is None:
+                tally.refusals += 1
+                continue
+            tally.effects += sum(len(reference.effects) for reference in references)
+            proven |= proven_by(references, built.loaders)
+        tally.proven.update(proven)
         tally.fired.update(fired.keys())
         tally.features.update(features_of(source))
     tally.reached = line_coverage.reached()
@@ -90,16 +111,16 @@ def reduce_failure(failure: Failure, seconds: float) -> Failure:
     configuration, kind = failure.configuration, failure.finding.kind
     if configuration is None or kind == "hang":
         return failure
-    is_difference = kind in ("wrong effect", "extra read")
+    is_difference = kind in ("wrong effect", "extra read", "broken loader", "unchecked loader")
 
     def still_fails(source: str) -> bool:
         """The cheapest question comes first."""
-        text = build(source, configuration, Counter())
-        if not (isinstance(text, str) if is_difference else isinstance(text, Finding) and text.kind == kind):
+        built = build(source, configuration, Counter())
+        if not (isinstance(built, Compilation) if is_difference else isinstance(built, Finding) and built.kind == kind):
             return False
         try:
             if is_difference:
-                finding = compare(source, oracle.run_programs([source])[0], text, configuration.host)
+                finding = judge(source, oracle.run_programs([source])[0], built)
                 if finding is None or finding.kind != kind:
                     return False
             oracle.run_programs([source], strict=True)

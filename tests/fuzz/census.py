@@ -1,8 +1,10 @@
-"""Tells which features a program has from its text, so that a run can say how much of each it tried."""
+"""Tells which features a program has, so that a run can say how much of each it tried."""
 
 import re
+from collections.abc import Sequence
 
 from . import listing, readings
+from .world import Trace
 
 _SIGNS = {
     "devices that come and go": rf"\bd{readings.LOOSE_PIN}\b|by_id\({readings.LOOSE_ID}\)",
@@ -57,6 +59,20 @@ _SIGNS = {
     "memset with a byte other than 0": r"memset\([^;]*, (?:-1|1|0x\w+), [^,;]*sizeof",
     "memcpy": r"memcpy\(",
     "memcpy between integer types": r"memcpy\(recast",
+    "memmove": r"memmove\(",
+    "spawns in a loop": r"(?m)^ {8}spawn\(",
+    "spawns of several functions": r"(?s)spawn\((task\d+)\b.*spawn\((?!\1\b)task",
+    "spawns through a pointer": r"spawn\((?:actions|value|row)\d",
+    "tasks that are given an address": r"spawn\(.*, &",
+    "tasks that are given a table's row": r"spawn\(.*stock\d+\[",
+    "tasks that lend a local": r"lent1 = &",
+    "tasks that sleep": r"(?m)task\d+\(.*\{\n(?: .*\n)*? .*sleep\(",
+    "a main that only spawns": r"spawn\(.*\n(?: +\}\n)*\}",
+    "large tables": listing.TABLES,
+    "large tables that change": r"stock\d+\[\w+\]\S* = [^{]",
+    "large tables of structs": r"Record\d+ stock",
+    "large tables in a function": r"(?m)^ +[\w *]+stock\d+\[\d+\].* = \{",
+    "large tables with a setting": r"stock\d+\[\d+\] = \{.*setting",
     "hashes of names that are passed": r'hash\((?!")',
     "num main": r"num main\(",
     "float.h": r"FLT_|DBL_",
@@ -74,6 +90,15 @@ _SIGNS = {
     "types named like properties": r"(?s)\} ([A-Z][a-z]+);.*, \1[,)]",
 }
 FEATURES = tuple(_SIGNS)
+PROVEN = ("tasks or loaders", "tasks", "loaders", "tasks and loaders", "several loaders")
+
+
+def proven_by(references: list[Trace], loaders: Sequence[str]) -> set[str]:
+    """What a comparison has tried. The text cannot tell whether a `spawn` runs, or a table goes into a loader."""
+    compared = [reference for reference in references if reference.effects]
+    has_tasks, parts = any(reference.tasks for reference in compared), len(loaders) if compared else 0
+    answers = (has_tasks or parts, has_tasks, parts, has_tasks and parts, parts > 1)
+    return {name for name, holds in zip(PROVEN, answers, strict=True) if holds}
 
 
 def features_of(source: str) -> list[str]:

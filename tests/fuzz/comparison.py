@@ -4,20 +4,23 @@ import itertools
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ic11.compilation import Compilation
 from ic11.diagnostics import CompileError, InternalError
 from ic11_emulator.game.tables import prefab_named, prefab_with_hash
 
 from . import readings
 from .configurations import Configuration, compile_program
-from .listing import edit_output
+from .listing import TABLES, edit_output
 from .watchdog import Hang, deadline
-from .world import Effect, Kind, Place, Trace, run_chip
+from .world import Effect, Kind, Place, Trace, dirty_stack, run_chip, run_loaders
 
 _SECONDS = 120
 _FAIR_REFUSAL = "clear(db) would wipe"
 """Whether this is an error depends on what the optimiser leaves on the stack."""
+_FULL_STACK = r"needs \d+ cells of the stack"
 
 
 class Finding(NamedTuple):
@@ -29,16 +32,16 @@ class Finding(NamedTuple):
         return f"{self.kind}: {self.detail}"
 
 
-def build(source: str, configuration: Configuration, fired: Counter[str]) -> str | Finding | None:
-    """The IC10 text, or what is wrong, or None for a refusal that the language allows."""
+def build(source: str, configuration: Configuration, fired: Counter[str]) -> Compilation | Finding | None:
+    """The result, or what is wrong, or None for a refusal that the language allows."""
     try:
         with deadline(_SECONDS):
             return compile_program(source, configuration, fired)
     except CompileError as error:
         first = next(each for each in error.diagnostics if each.severity == "error")
-        return (
-            None if first.message.startswith(_FAIR_REFUSAL) else Finding(f"refused ({gist(first.message)})", str(first))
-        )
+        is_too_big = (TABLES in source or "spawn(" in source) and re.search(_FULL_STACK, first.message)
+        is_fair = is_too_big or first.message.startswith(_FAIR_REFUSAL)
+        return None if is_fair else Finding(f"refused ({gist(first.message)})", str(first))
     except InternalError as error:
         return Finding(f"internal error in {error.stage} ({gist(error.message)})", error.message.partition("\n")[0])
     except Hang:
@@ -53,16 +56,37 @@ def gist(message: str) -> str:
 
 
 def check(source: str, references: list[Trace], configuration: Configuration, fired: Counter[str]) -> Finding | None:
-    text = build(source, configuration, fired)
-    return compare(source, references, text, configuration.host) if isinstance(text, str) else text
+    return judge(source, references, build(source, configuration, fired))
 
 
-def compare(source: str, references: list[Trace], text: str, host: str) -> Finding | None:
+def judge(source: str, references: list[Trace], built: Compilation | Finding | None) -> Finding | None:
+    if not isinstance(built, Compilation):
+        return built
+    return compare(source, references, built.text, built.host, built.loaders)
+
+
+def compare(source: str, references: list[Trace], text: str, host: str, loaders: Sequence[str] = ()) -> Finding | None:
+    text = edit_output(text, source)
     for reference in references:
-        if reference.effects:
-            actual = run_chip(edit_output(text, source), host, reference, source)
-            if finding := _wrong_effect(reference, actual) or _wrong_read(source, reference, actual):
-                return finding._replace(detail=f"in world {reference.seed}, {finding.detail}")
+        if reference.effects and (finding := _compare_in_world(source, reference, text, host, loaders)):
+            return finding._replace(detail=f"in world {reference.seed}, {finding.detail}")
+    return None
+
+
+def _compare_in_world(source: str, reference: Trace, text: str, host: str, loaders: Sequence[str]) -> Finding | None:
+    """A program with loaders must refuse to run without the last, and must not need them again when it restarts."""
+    stack, lacking = dirty_stack(reference.seed, source), dirty_stack(reference.seed, source)
+    if problem := run_loaders(loaders, host, stack):
+        return Finding("broken loader", problem)
+    for occasion in ("", "after a restart, ") if loaders else ("",):
+        actual = run_chip(text, host, reference, source, stack)
+        if finding := _wrong_effect(reference, actual) or _wrong_read(source, reference, actual):
+            return finding._replace(detail=occasion + finding.detail)
+    if loaders:
+        run_loaders(loaders[:-1], host, lacking)
+        actual = run_chip(text, host, reference, source, lacking)
+        if actual.effects or not actual.ending.startswith("faults"):
+            return Finding("unchecked loader", "the program runs without its last loader")
     return None
 
 

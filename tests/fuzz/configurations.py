@@ -13,14 +13,16 @@ from unittest import mock
 import attrs
 
 from ic11 import compiler, frontend, search
+from ic11.compilation import Compilation
 from ic11.diagnostics import read_source
 from ic11.frontend import translate
 from ic11.ir.choices import Question
 from ic11.optimize import pipeline
 from ic11.optimize.context import Context
 from ic11.options import Options
+from ic11_emulator.game.limits import MAX_BYTES, MAX_LINES
 
-from .listing import FAST_MATH, files_of
+from .listing import FAST_MATH, TABLES, files_of
 
 _SWITCHES = {
     "--no-expr-opt": {"fold_expressions": False},
@@ -29,6 +31,12 @@ _SWITCHES = {
     "--emit-labels": {"emit_labels": True},
     "--no-verify": {"verify": False},
 }
+_LOADERS = {
+    "--loader": {"loader": True, "max_lines": MAX_LINES, "max_bytes": MAX_BYTES},
+    "--short-loaders": {"loader": True, "max_lines": 30, "max_bytes": MAX_BYTES},
+}
+"""These limits bind only the loaders. The lower one makes several parts of a small table."""
+_NO_LIMITS = {"max_lines": 9999, "max_bytes": 999999}
 PASSES = tuple(
     dict.fromkeys(
         rewrite.name
@@ -58,8 +66,8 @@ class Configuration:
 
     @property
     def options(self) -> Options:
-        changes = {name: value for switch in self.switches for name, value in _SWITCHES[switch].items()}
-        return Options(level=self.level, host=self.host, max_lines=9999, max_bytes=999999, **changes)
+        changes = {name: value for switch in self.switches for name, value in (_SWITCHES | _LOADERS)[switch].items()}
+        return Options(level=self.level, host=self.host, **_NO_LIMITS | changes)
 
 
 def hosts_of(source: str) -> tuple[str, ...]:
@@ -68,7 +76,8 @@ def hosts_of(source: str) -> tuple[str, ...]:
 
 
 def every_level_and_host(source: str) -> list[Configuration]:
-    return [Configuration(level, host) for level in "02z" for host in hosts_of(source)]
+    switches = [(), *[("--loader",)] * (TABLES in source)]
+    return [Configuration(level, host, each) for level in "02z" for host in hosts_of(source) for each in switches]
 
 
 def choose_configurations(source: str, seed: int, exhaustive: bool = False) -> list[Configuration]:
@@ -78,6 +87,8 @@ def choose_configurations(source: str, seed: int, exhaustive: bool = False) -> l
 
     def vary(level: str, overruling: int | None = None) -> Configuration:
         switches = [switch for switch in _SWITCHES if random.random() < (0.9 if switch == "--no-verify" else 0.06)]
+        if TABLES in source or ("clear(db)" not in source and random.random() < 0.06):
+            switches.append(random.choice(list(_LOADERS)))
         return Configuration(level, host, tuple(switches), overruling)
 
     if exhaustive:
@@ -86,15 +97,17 @@ def choose_configurations(source: str, seed: int, exhaustive: bool = False) -> l
     return [configuration for configuration, share in shares if random.random() < share] or [vary("2")]
 
 
-def compile_program(source: str, configuration: Configuration, fired: Counter[str]) -> str:
-    """The IC10 text. Each pass that changes the program is counted in `fired`."""
+def compile_program(source: str, configuration: Configuration, fired: Counter[str]) -> Compilation:
+    """Each pass that changes the program is counted in `fired`."""
     options = attrs.evolve(configuration.options, fast_math=FAST_MATH in source)
+    check_size = compiler._check_size
     with (
         mock.patch.object(frontend, "translate", lambda *_: _translate_once(source, options.host, options.fast_math)),
+        mock.patch.object(compiler, "_check_size", lambda result, _: check_size(result, Options(**_NO_LIMITS))),
         _observed(fired),
         _overruled(configuration.overruling),
     ):
-        return compiler.compile_sources([], options).text
+        return compiler.compile_sources([], options)
 
 
 @lru_cache(maxsize=2)

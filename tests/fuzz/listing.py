@@ -2,6 +2,7 @@
 
 // Mode: fast-math      compile with --fast-math, in worlds without NaN and infinities
 // Mode: PC types       gcc takes integer types and literals as written, where it would otherwise make them 64 bits
+// Mode: tables         it has large tables, so compile with --loader
 // File: parts.c        what follows is another file; the first, which holds `main`, needs no such line
 // Edited to 3          after a setting: a player changes its `define`, and gcc is given the new value
 """
@@ -10,6 +11,7 @@ import re
 
 FAST_MATH = "// Mode: fast-math"
 PC_TYPES = "// Mode: PC types"
+TABLES = "// Mode: tables"
 FILE = "// File: "
 MAIN_FILE = "main.c"
 EDITED = "// Edited to "

@@ -54,7 +54,7 @@ def _build_and_run(sources: Sequence[str], checks: tuple[str, ...]) -> list[list
         (folder / name).write_text(text, encoding="utf-8")
     units = [name for name in files if name.endswith(".c")]
     flags = [*_FLAGS, *_LAYOUT, *_HASTE, *(f"-Werror={name}" for name in _ERRORS), *checks]
-    _run([GCC, *flags, "-finstrument-functions", *units, "runtime.o", "-lm", "-o", "run.exe"], folder)
+    _run([GCC, *flags, "-finstrument-functions", *units, "runtime.o", "-lm", "-pthread", "-o", "run.exe"], folder)
     runs = [_read_traces(_run([str(folder / "run.exe"), str(seed)], folder), seed) for seed in WORLDS]
     return [list(traces) for traces in zip(*runs, strict=True)]
 
@@ -101,7 +101,7 @@ def _read_traces(output: str, seed: int) -> list[Trace]:
     traces = [Trace(seed)]
     for event, *fields in map(str.split, output.splitlines()):
         if event == "stop":
-            traces[-1].steps, traces[-1].ending = int(fields[0]), fields[1]
+            traces[-1].steps, traces[-1].ending, traces[-1].tasks = int(fields[0]), fields[1], int(fields[2])
             if fields[1] == "undefined":
                 raise Undefined("an assumption is false, or an operand would fault the chip")
             traces.append(Trace(seed))
@@ -119,7 +119,7 @@ def _runtime_folder() -> Path:
     """A folder of this process's own, with the runtime built in it."""
     folder = Path(tempfile.mkdtemp(prefix="ic11-fuzz-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    for name in ("runtime.h", "runtime.c"):
+    for name in ("runtime.h", "runtime.c", "scheduler.c"):
         shutil.copy(_HERE / name, folder)
     (folder / "constants.h").write_text(_constants(), encoding="utf-8")
     (folder / "pools.h").write_text(_pools(), encoding="utf-8")

@@ -16,18 +16,27 @@
 typedef struct { int size; double values[32]; } Pool;
 #include "pools.h"
 
-enum { MOST_EFFECTS = 60, MOST_STEPS = 1500, MOST_CALLS = 24 };
+enum { MOST_EFFECTS = 60, MOST_EFFECTS_WITH_TASKS = 150, MOST_STEPS = 1500, MOST_CALLS = 24, DEPTH_OF_MAIN = 2 };
 
 extern void (*const programs[])(void);
 
 static unsigned long long seed;
-static int current, effects, pauses, steps, calls, is_finite;
+static int current, effects, pauses, steps, is_finite;
+static _Thread_local int calls;
 static double memory[RESERVED_CELLS];
-static jmp_buf finished;
+
+static void stop_if_overflowed(void);
+
+#include "scheduler.c"
 
 static void stop(const char *reason) {
-    printf("stop %d %s\n", steps, reason);
-    longjmp(finished, 1);
+    printf("stop %d %s %d\n", steps, reason, task_count);
+    abandon();
+}
+
+/* The language takes finite sums and products to be finite. */
+static void stop_if_overflowed(void) {
+    if (fetestexcept(FE_OVERFLOW)) stop("overflow");
 }
 
 static unsigned long long noise(int moment, Place place) {
@@ -113,14 +122,15 @@ double world_combine(Place place, Whole mode) {
 }
 
 double world_write(Place place, double value) {
-    if (fetestexcept(FE_OVERFLOW)) stop("overflow");  /* The language takes finite sums and products to be finite. */
+    stop_if_overflowed();
     double *cell = locate(place);
     if (cell) *cell = value;
     if (place.kind == CLEAR && place.owner == HOUSING_CODE) memset(memory, 0, sizeof memory);
     print("effect", place, value);
     if (faults(place)) stop("fault");
     pauses += place.kind == YIELD || place.kind == SLEEP;
-    if (++effects == MOST_EFFECTS || place.kind == END || (place.kind == SLEEP && !(value < 1e6))) stop("done");
+    int most = task_count ? MOST_EFFECTS_WITH_TASKS : MOST_EFFECTS;
+    if (++effects == most || place.kind == END || (place.kind == SLEEP && !(value < 1e6))) stop("done");
     return value;
 }
 
@@ -138,7 +148,10 @@ void __cyg_profile_func_enter(void *function, void *site) {
     world_step();
     if (++calls > MOST_CALLS) stop("depth");
 }
-void __cyg_profile_func_exit(void *function, void *site) { calls--; }
+void __cyg_profile_func_exit(void *function, void *site) {
+    if (running == &main_task && calls == DEPTH_OF_MAIN) outlive_main();
+    calls--;
+}
 
 double chip_min(double a, double b) { return isnan(a) || isnan(b) ? NAN : fmin(a, b); }
 double chip_max(double a, double b) { return isnan(a) || isnan(b) ? NAN : fmax(a, b); }
@@ -195,10 +208,11 @@ int main(int count, char **arguments) {
         feclearexcept(FE_ALL_EXCEPT);
         for (int cell = 0; cell < RESERVED_CELLS; cell++)
             memory[cell] = noise(0, (Place){MEMORY, HOUSING_CODE, NO_NAME, cell}) % 64 / 4.0 - 5.25;
-        if (setjmp(finished) == 0) {
+        if (setjmp(main_task.abandoned) == 0) {
             programs[current]();
             world_write((Place){END, 0, NO_NAME}, 0);
         }
+        discard_tasks();
     }
     return 0;
 }

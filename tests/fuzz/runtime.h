@@ -17,6 +17,7 @@ typedef struct { Whole kind, owner, name, index, logic, mode; } Place;
 double world_read(Place place);
 double world_combine(Place place, Whole mode);
 double world_write(Place place, double value);
+void world_spawn(void (*start)(void)), world_await_turn(void), world_yield(void), world_sleep(double seconds);
 void world_keep_finite(void);
 int world_step(void);
 void world_require(_Bool holds);
@@ -29,7 +30,7 @@ double sqrt(double), log(double), sin(double), cos(double), tan(double), asin(do
 double floor(double), ceil(double), trunc(double), rint(double), fabs(double);
 double fmod(double, double), fmin(double, double), fmax(double, double);
 double hypot(double, double), log10(double), log2(double);
-void *memset(void *, int, size_t), *memcpy(void *, const void *, size_t);
+void *memset(void *, int, size_t), *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);
 
 #ifndef RUNTIME
 #define bool _Bool
@@ -102,8 +103,8 @@ static inline Place group_place(Group owner, _Bool is_slot, Whole index, Whole l
 #define reagent_item(owner, reagent) world_read(AT(REAGENT_ITEM, owner, reagent))
 #define rand() world_read(AT(RAND, 0))
 #define clear(owner) world_write(AT(CLEAR, owner), 0)
-#define yield() world_write(AT(YIELD, 0), 0)
-#define sleep(seconds) world_write(AT(SLEEP, 0), seconds)
+#define yield() world_yield()
+#define sleep(seconds) world_sleep(seconds)
 #define assume(holds) world_require(holds)
 #define assert(holds) world_require(holds)
 #define printf(...) ((void)0)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from fuzz import campaign, oracle
+from fuzz.census import PROVEN, proven_by
 from fuzz.comparison import build, check, compare
 from fuzz.configurations import Configuration, every_level_and_host
 from fuzz.generator import generate
@@ -47,6 +48,57 @@ def test_generated_programs_behave_as_under_gcc(first):
     assert [failure.headline for failure in tally.failures] == []
     assert tally.effects > 1000
     assert {"simplify", "form_selects", "number_values"} <= tally.fired.keys()
+
+
+def test_programs_with_tasks_or_loaders_behave_as_under_gcc():
+    tally = campaign.run_batch(range(12), tasks_or_loaders=True)
+    assert [failure.headline for failure in tally.failures] == []
+    assert tally.proven["tasks or loaders"] >= 10
+    assert tally.proven.keys() == set(PROVEN)
+
+
+def test_the_oracle_follows_the_rules_of_a_tick():
+    source = """
+        void wait(num seconds) { sleep(seconds); }
+        void blink(int *count, num seconds) { d0.On = ++*count; wait(seconds); d1.On = seconds; }
+        void main(void) {
+            int count = 10;
+            for (int i = 0; i < 2; i++) spawn(blink, &count, 1.1 - i * 2.1);
+            d2.On = 1;
+            yield();
+            d2.On = 2;
+        }
+    """
+    effects = (
+        "d2.On = 1.0, d0.On = 11.0, d0.On = 12.0, yield, d2.On = 2.0, d1.On = -1.0, yield, yield, d1.On = 1.1, end"
+    )
+    for references in oracle.run_programs([source, source]):
+        assert {(", ".join(map(str, each.effects)), each.tasks) for each in references} == {(effects, 2)}
+
+
+def test_only_real_tasks_and_loaders_are_counted():
+    source = "void idle(void) {} void main(void) { for (int i = 0; i < 0; i++) spawn(idle); d0.On = 1; }"
+    (references,) = oracle.run_programs([source])
+    assert proven_by(references, ()) == set()
+    assert proven_by(references, ("a loader",)) == {"tasks or loaders", "loaders"}
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "complaint"),
+    [
+        ("", "", None),
+        ("poke 9 5", "poke 9 6", "in world 1, effect 1 should be"),
+        ("s db Setting 1", "", "broken loader"),
+        ("s d0 On r0", "poke 9 0\ns d0 On r0", "after a restart"),
+        ("get r0 db 511\nbreq r0 1 2\npoke -1 0", "", "unchecked loader"),
+    ],
+)
+def test_the_oracle_catches_broken_loading(right, wrong, complaint):
+    source = "void main(void) { d0.On = 5; }"
+    parts = ("poke 9 5\npoke 511 1\ns db Setting 1", "get r0 db 511\nbreq r0 1 2\npoke -1 0\nget r0 db 9\ns d0 On r0")
+    loader, text = (part.replace(right, wrong) for part in parts)
+    finding = compare(source, oracle.run_programs([source])[0], text, "housing", [loader])
+    assert finding is None if complaint is None else complaint in str(finding)
 
 
 @pytest.mark.parametrize("path", REGRESSIONS, ids=lambda path: path.stem)
@@ -148,6 +200,5 @@ def test_the_strict_oracle_refuses_a_missing_result():
 
 def test_overruling_changes_the_output():
     source = "void main(void) { for (int i = 0; i < 6; i++) pin(i).Setting = d0.On ? d0.Ratio : i; }"
-    outputs = {build(source, Configuration("z", "housing", (), seed), Counter()) for seed in range(12)}
-    assert all(isinstance(output, str) for output in outputs)
+    outputs = {build(source, Configuration("z", "housing", (), seed), Counter()).text for seed in range(12)}
     assert len(outputs) > 1

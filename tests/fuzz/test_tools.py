@@ -20,7 +20,7 @@ def test_a_seed_always_gives_the_same_program():
 def test_the_generator_writes_every_feature():
     missing = set(FEATURES)
     for seed in range(1000):
-        missing -= set(features_of(generate(seed)))
+        missing -= set(features_of(generate(seed, has_tasks_or_tables=seed % 2 == 1)))
         if not missing:
             break
     assert not missing

@@ -46,7 +46,7 @@ _TYPE_WORDS = {
 }
 _STATEMENT_WORDS = {"if", "else", "while", "do", "for", "switch", "case", "default", "return", "goto"}
 _HEADER = Path(__file__).with_name("runtime.h").read_text(encoding="utf-8")
-_BYTE_FUNCTIONS = ("memset", "memcpy")
+_BYTE_FUNCTIONS = ("memset", "memcpy", "memmove")
 _SHARED_NAMES = {
     *_BYTE_FUNCTIONS,
     *_TYPE_WORDS,
@@ -117,6 +117,9 @@ class _Translator:
             elif node.text == "asm":
                 words.append(translate_asm(nodes[at + 1].children, lambda operand: self.sequence(operand, "")))
                 at += 2
+            elif node.text == "spawn":
+                words.append(self.spawn(nodes[at + 1].children))
+                at += 2
             elif node.text == "." and (following[:1].isupper() or following in ("slot", "memory")):
                 words[operand:], at = self.access(" ".join(words[operand:]), nodes, at + 1, callee)
             else:
@@ -130,6 +133,14 @@ class _Translator:
                     words.append(self.bracket(nodes, at))
                 at += 1
         return " ".join(words)
+
+    def spawn(self, nodes: list[Node]) -> str:
+        """A nested function holds the arguments until the task's first turn. `__auto_type` refuses a bare bit-field."""
+        values = {f"held{at}": self.sequence(each, "") for at, each in enumerate(split(nodes, ","))}
+        held = " ".join(f"__auto_type {name} = ((void)0, {value});" for name, value in values.items())
+        callee, *arguments = values
+        call = f"{callee}({', '.join(arguments)})"
+        return f"({{ void task(void) {{ {held} world_await_turn(); {call}; }} world_spawn(task); }})"
 
     def bracket(self, nodes: list[Node], at: int) -> str:
         node = nodes[at]

@@ -9,6 +9,7 @@ import contextlib
 import enum
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import ENUMS, member_names, prefab_with_hash
 
 from . import readings
-from .listing import FAST_MATH
+from .listing import FAST_MATH, TABLES
 
 RESERVED_CELLS = 256
 HOUSING_CODE, FIRST_ID_CODE, CONNECTION_STEP = 8, 2**32, 2**40
@@ -30,6 +31,8 @@ LOOSE_ID_CODE = FIRST_ID_CODE + readings.LOOSE_ID
 NO_NAME = 2**32
 MODES = ENUMS["LogicBatchMethod"]
 _TICKS_OF_A_SLEEP = 10**7
+_TICKS_OF_A_LOADER = 3
+_SETTING = ENUMS["LogicType"]["Setting"]
 
 Kind = enum.IntEnum(
     "Kind",
@@ -100,6 +103,8 @@ class Trace:
     """By the number of effects before the read."""
     steps: int = 0
     ending: str = ""
+    tasks: int = 0
+    """How many were spawned. Only gcc's run tells."""
 
     def add_effect(self, place: Place, value: float) -> None:
         self.effects.append(Effect(place, repr(value + 0.0)))
@@ -108,20 +113,49 @@ class Trace:
         self.reads[len(self.effects), place] += 1
 
 
-def run_chip(text: str, host: str, reference: Trace, source: str) -> Trace:
-    """Run the IC10 of `source` from dirty registers and stack, until it has had as many effects as `reference`."""
-    world = _World(Trace(reference.seed, ending="is stuck"), reference.effects, is_finite=FAST_MATH in source)
-    cells = _first_cells(reference.seed)
-    stack = _WatchedStack(cells, world) if "db.memory" in source else [cell - 7000 for cell in cells]
-    chip = Chip(text, world, host, pin_count=6, stack=stack)
+def dirty_stack(seed: int, source: str) -> list[float]:
+    return [cell if "db.memory" in source else cell - 7000 for cell in _first_cells(seed)]
+
+
+def run_loaders(loaders: Sequence[str], host: str, stack: list[float]) -> str | None:
+    """Flash each in turn onto a chip with this stack. Says what went wrong, if one fails to end and show it."""
+    for number, text in enumerate(loaders, start=1):
+        display = _Display()
+        chip = _dirty_chip(text, display, host, stack)
+        while chip.state == "running" and chip.ticks < _TICKS_OF_A_LOADER:
+            chip.tick()
+        has_shown = (
+            display.shown == [(HOUSING, _SETTING, number)] if host == "housing" else f"loaded{number}" in chip.aliases
+        )
+        if chip.state != "ended" or not has_shown:
+            return f"loader {number} is {chip.state} on line {chip.line}, with {chip.fault or display.shown}"
+    return None
+
+
+def _dirty_chip(text: str, bus: object, host: str, stack: list[float]) -> Chip:
+    chip = Chip(text, bus, host, pin_count=6, stack=stack)
     chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
-    patience = (reference.steps + 10) * (2 * text.count("\n") + 100)
+    return chip
+
+
+def run_chip(text: str, host: str, reference: Trace, source: str, cells: list[float] | None = None) -> Trace:
+    """Run the IC10 of `source` from dirty registers, until it has had as many effects as `reference`.
+
+    The stack starts as `cells`, and is left in them for a restart. `db.memory` is not, since gcc starts afresh.
+    """
+    world = _World(Trace(reference.seed, ending="is stuck"), reference.effects, is_finite=FAST_MATH in source)
+    cells = cells or dirty_stack(reference.seed, source)
+    stack = _WatchedStack(cells, world) if "db.memory" in source else cells
+    chip = _dirty_chip(text, world, host, stack)
+    patience = (reference.steps + 10) * (2 * text.count("\n") + (2000 if TABLES in source else 100))
+    patience += 100 * reference.tasks * len(reference.effects)
     with contextlib.suppress(_Enough):
         while chip.state == "running" and chip.cycles < patience:
             chip.tick()
             chip.ticks += _TICKS_OF_A_SLEEP
         if chip.state == "ended":
             world.write(Place(Kind.END))
+    cells[RESERVED_CELLS:] = stack[RESERVED_CELLS:]
     if chip.fault:
         world.trace.ending = f"faults on line {chip.line} with {chip.fault}"
     return world.trace
@@ -144,10 +178,20 @@ class _Enough(Exception):
     """The run has had as many effects as were asked for."""
 
 
+class _Display:
+    """All of a base that a loader may touch."""
+
+    def __init__(self) -> None:
+        self.shown: list[tuple[DeviceReference, int, float]] = []
+
+    def store(self, device, logic, value):
+        self.shown.append((device, logic, value))
+
+
 class _WatchedStack(list):
     """Writes to the cells of `db.memory` are effects."""
 
-    def __init__(self, cells: tuple[float, ...], world: "_World") -> None:
+    def __init__(self, cells: list[float], world: "_World") -> None:
         super().__init__(cells)
         self.world = world
         self.cleared: set[int] = set()

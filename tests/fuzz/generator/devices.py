@@ -207,5 +207,5 @@ def writer(draft: Draft) -> str:
 
 def clearing(draft: Draft) -> str:
     """The chip's own cells belong to the program only if it names them."""
-    is_own = draft.uses_memory and draft.chance(0.3)
+    is_own = draft.uses_memory and not draft.has_tables and draft.chance(0.3)
     return "clear(db), d0.Setting = db.memory[3]" if is_own else f"clear({_device(draft)})"

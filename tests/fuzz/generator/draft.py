@@ -1,6 +1,7 @@
 """A program while it is being written: its lines, what is in scope, and the dice."""
 
 import contextlib
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from random import Random
@@ -16,7 +17,7 @@ _TRIES = 8
 
 
 class Draft:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, has_tasks_or_tables: bool = False) -> None:
         self.random = Random(seed)
         self.lines: list[str] = []
         self.variables: list[Variable] = []
@@ -47,6 +48,19 @@ class Draft:
         self.has_several_files = self.chance(0.22)
         self.hides_properties = self.chance(0.15)
         """Whether the program's own names will include those of properties, which it then often spells bare."""
+        is_large = has_tasks_or_tables or self.chance(0.15)
+        self.has_tasks = is_large and self.chance(0.65)
+        self.has_tables = is_large and (not self.has_tasks or self.chance(0.35))
+        self.room_for_tables = 100 if self.uses_memory else 220 if self.has_tasks else 380
+        """In cells. The rest of the stack is left for other variables, tasks and recursion."""
+        self.is_starting = False
+        """Whether a `spawn` is still to come, which a `return` may not skip."""
+        self.has_loan = False
+        self.may_pause = True
+        self.has_paused = False
+        """Whether the function that is being written may pause."""
+        self.pausing: set[str] = set()
+        """The functions that may pause, and the types of the pointers to them."""
         self.numbers = NUMBERS
         """The types that a variable may have."""
         if self.has_pc_types:
@@ -89,6 +103,10 @@ class Draft:
         raise Risky
 
     def write(self, line: str) -> None:
+        if self.is_starting and "return" in line:
+            raise Risky
+        if not {"yield", "sleep", *self.pausing}.isdisjoint(re.findall(r"(\w+)\(", line)):
+            self.note_pause()
         indent = "    " * self.depth
         if line.startswith("else") and self.lines[-1] == indent + "}":
             self.lines[-1] += f" {line}"
@@ -113,6 +131,20 @@ class Draft:
             self.depth, self.rounds, self.exits, variables, self.recent = saved
             del self.variables[variables:]
         self.write(f"}} {tail}".rstrip())
+
+    @contextlib.contextmanager
+    def without_pauses(self) -> Iterator[None]:
+        """For the places where a program with tasks may not pause."""
+        self.may_pause = not self.has_tasks
+        try:
+            yield
+        finally:
+            self.may_pause = True
+
+    def note_pause(self) -> None:
+        if not self.may_pause:
+            raise Risky
+        self.has_paused = True
 
     def require_strict_math(self) -> None:
         if self.is_fast:

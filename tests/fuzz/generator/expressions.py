@@ -389,6 +389,8 @@ def invocation(draft: Draft, accepts: Callable[[Signature], bool]) -> tuple[str,
     with contextlib.suppress(Risky):
         if draft.chance(0.6):
             part = find_part(draft, lambda type_: isinstance(type_, Signature) and accepts(type_))
+            if part.type.spelling in draft.pausing:
+                draft.note_pause()
             return f"{read(draft, part)}({arguments(draft, part.type)})", part.type.result
     functions = [each for each in draft.functions if accepts(each.signature)]
     function = draft.pick(*functions, *(each for each in functions * 3 if not each.is_called))

@@ -3,6 +3,8 @@
 import contextlib
 import re
 
+import attrs
+
 from .. import listing, readings
 from . import declarations, devices, integers, linkage, model, spelling, statements
 from .draft import Draft
@@ -15,8 +17,8 @@ from .expressions import (
     test,
     value_of,
 )
-from .model import Array, Function, Number, Pointer, Signature, Type, declare
-from .patterns import inline_asm, settings
+from .model import Array, Function, Number, Pointer, Signature, Struct, Type, declare
+from .patterns import inline_asm, settings, tables, tasks
 from .values import Risky
 
 _DEPTH = Number("int", True, 0, 3)
@@ -25,13 +27,13 @@ _HEADERS = {
     "limits.h": r"(INT|CHAR|SHRT)_(MIN|MAX|BIT)",
     "stddef.h": r"offsetof|size_t",
     "stdint.h": r"INT\d|int\d+_t",
-    "string.h": r"memset|memcpy",
+    "string.h": r"memset|memcpy|memmove",
 }
 _IN_ORDER = ("#ifndef IN_ORDER", "#define IN_ORDER(a, operator, b) ((a) operator (b))", "#endif")
 
 
-def generate(seed: int) -> str:
-    draft = Draft(seed)
+def generate(seed: int, has_tasks_or_tables: bool = False) -> str:
+    draft = Draft(seed, has_tasks_or_tables)
     if draft.chance(0.3):
         prefab = draft.pick("StructureGasSensor", "StructureVolumePump")
         draft.write(f'const Device declared = device(d{readings.DECLARED_PIN}, "{prefab}");')
@@ -43,17 +45,27 @@ def generate(seed: int) -> str:
     for _ in range(draft.between(0, 4)):
         with contextlib.suppress(Risky):
             draft.one_of(_GLOBALS)
+    for _ in range(draft.pick(0, 1, 1, 1, 2, 3) if draft.has_tables else 0):
+        with contextlib.suppress(Risky):
+            tables.define(draft)
     for _ in range(draft.pick(0, 0, 1, 1, 2, 2, 3)):
         if len(draft.lines) < 25:
             with contextlib.suppress(Risky):
                 draft.one_of(_FUNCTIONS)
-    _main(draft)
+    if draft.has_tasks and draft.chance(0.15):
+        tasks.declare_loan(draft)
+    task_count = draft.pick(1, 1, 1, 2, 2, 3) if draft.has_tasks else 0
+    _main(draft, [draft.one_of({_task: 1}) for _ in range(task_count)])
     text = "\n".join(draft.lines)
     includes = [f"#include <{name}>" for name, use in _HEADERS.items() if re.search(use, text)]
     lines = [*includes, *_IN_ORDER * ("IN_ORDER" in text), *draft.lines]
     if draft.has_several_files and not draft.lines[0].endswith("main(void) {"):
         lines = linkage.split(draft, lines)
-    modes = [listing.FAST_MATH] * draft.is_fast + [listing.PC_TYPES] * draft.has_pc_types
+    modes = (
+        [listing.FAST_MATH] * draft.is_fast
+        + [listing.PC_TYPES] * draft.has_pc_types
+        + [listing.TABLES] * draft.has_tables
+    )
     source = "".join(f"{line}\n" for line in (*modes, *lines))
     source = spelling.take_names_of_properties(draft, source) if draft.hides_properties else source
     source = spelling.add_attributes(draft, source) if draft.chance(0.15) else source
@@ -126,12 +138,15 @@ def _definition(draft: Draft, name: str, signature: Signature, lines: int):
     """Opens a function, and closes it with its `return`."""
     names = [draft.name("given") for _ in signature.parameters]
     draft.signature, draft.last_line = signature, len(draft.lines) + lines
+    draft.has_paused = False
     with draft.block(_heading(name, signature, names)):
         for parameter, type_ in zip(names, signature.parameters, strict=True):
             draft.add(parameter, type_, is_writable=type_ is not _DEPTH)
         yield names
         if signature.result and (name != "main" or draft.chance(0.5)):
             draft.write(statements.return_statement(draft))
+    if draft.has_paused:
+        draft.pausing |= {name, signature.spelling} - {""}
 
 
 def _plain_body(draft: Draft, name: str, signature: Signature, lines: int) -> None:
@@ -147,7 +162,12 @@ def _plain_function(draft: Draft) -> None:
 
 
 def _function_family(draft: Draft) -> None:
-    """Functions of one type, for calls through pointers."""
+    """Functions of one type, for calls through pointers.
+
+    With tasks there is one family at most. A call could seem to reach the other, and so to pause inside a recursion.
+    """
+    if draft.has_tasks and any(each.signature.spelling for each in draft.functions):
+        raise Risky
     signature = _signature(draft, draft.name("Action"))
     names = [draft.name("action") for _ in range(draft.between(1, 3))]
     draft.write(f"typedef {_heading(f'(*{signature.spelling})', signature, [''] * len(signature.parameters))};")
@@ -167,7 +187,7 @@ def _recursive_functions(draft: Draft) -> None:
     if len(names) == 2:
         draft.write(_heading(names[1], signature, [""] * len(signature.parameters)) + ";")
     for name, callee in zip(names, reversed(names), strict=True):
-        with _definition(draft, name, signature, 6) as (depth, *_):
+        with draft.without_pauses(), _definition(draft, name, signature, 6) as (depth, *_):
             draft.write(f"if ({depth} <= 0) {statements.return_statement(draft)}")
             for _ in range(draft.pick(1, 1, 2)):
                 if draft.chance(0.6):
@@ -254,16 +274,50 @@ _FUNCTIONS = {
 }
 
 
-def _main(draft: Draft) -> None:
+def _task(draft: Draft) -> Function:
+    """One that ends may also be called, by `main` or by a later task."""
+    rows = [Pointer(each.type.element, is_const=not each.is_writable) for each in tables.in_scope(draft)]
+    rows = [row for row in rows if isinstance(row.target, Number | Struct)]
+    first = draft.pick((), (model.PIN,), (model.DIGIT,), *((row,) for row in rows))
+    name, signature = draft.name("task"), attrs.evolve(_signature(draft, first=first), is_pure=False)
+    rounds, counter = draft.pick(None, None, None, 1, 1, 2, 4), draft.name("i")
+    head = f"for (int {counter} = 0; {counter} < {rounds}; {counter}++)" if rounds else "while (true)"
+    with _definition(draft, name, signature, draft.pick(3, 6, 10, 14)):
+        _locals(draft, draft.between(0, 2))
+        with draft.block(head * (rounds != 1)):
+            for _ in range(draft.pick(0, 0, 1, 2)):
+                statements.statement(draft)
+                tasks.pause(draft)
+            _work(draft)
+            if rounds is None or draft.chance(0.7):
+                tasks.pause(draft)
+    function = Function(name, signature, is_called=True)
+    if rounds and draft.chance(0.3):
+        draft.functions.append(function)
+    return function
+
+
+def _locals(draft: Draft, count: int) -> None:
+    with contextlib.suppress(Risky):
+        if draft.has_tables and (draft.chance(0.25) or not tables.in_scope(draft)):
+            tables.define(draft)
+    for _ in range(count):
+        with contextlib.suppress(Risky):
+            declarations.declaration(draft)
+
+
+def _main(draft: Draft, spawned: list[Function]) -> None:
     signature = Signature("", draft.pick(None, None, None, model.DIGIT, model.REAL), (), is_pure=False)
     draft.is_in_main = True
-    with _definition(draft, "main", signature, draft.pick(8, 14, 20, 28)):
-        for _ in range(draft.between(1, 3)):
-            with contextlib.suppress(Risky):
-                declarations.declaration(draft)
-        if draft.chance(0.2):
+    with _definition(draft, "main", signature, draft.pick(8, 14) if spawned else draft.pick(8, 14, 20, 28)):
+        _locals(draft, draft.between(1, 3))
+        if spawned:
+            tasks.start(draft, spawned)
+            if draft.chance(0.35):
+                return
+        if draft.chance(0.35 if spawned else 0.2):
             _work(draft)
-            if draft.chance(0.15):
+            if not spawned and draft.chance(0.15):
                 draft.write("static int starts; if (++starts < 3) (void)main();")
                 statements.write_device(draft)
             return
@@ -279,6 +333,11 @@ def _main(draft: Draft) -> None:
 
 def _work(draft: Draft) -> None:
     """Statements, a call of each function that they left out, and writes that show the state."""
+    for table in tables.in_scope(draft):
+        if not table.is_read or draft.chance(0.6):
+            tables.use(draft, table)
+    if draft.has_loan:
+        tasks.lend_or_borrow(draft)
     for _ in range(30):
         if len(draft.lines) < draft.last_line:
             statements.statement(draft)

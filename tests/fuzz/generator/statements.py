@@ -36,9 +36,9 @@ def body(draft: Draft, most: int = 3) -> None:
 
 def statement(draft: Draft) -> None:
     has_room = len(draft.lines) < draft.last_line and draft.depth < _DEEPEST
-    makers = _SIMPLE
+    makers = _SIMPLE | {_pause: 2.5} if draft.has_tasks else _SIMPLE
     if has_room:
-        makers = _SIMPLE | _COMPOUND | arithmetic.statements_for(draft) | overlays.statements_for(draft)
+        makers = makers | _COMPOUND | arithmetic.statements_for(draft) | overlays.statements_for(draft)
     with contextlib.suppress(Risky):
         draft.one_of(makers)
 

@@ -42,7 +42,8 @@ class _Block:
         draft, hashed = self.draft, f'HASH(\\"{self.draft.pick(*_TEXTS)}\\")'
         lines = [f"{name} %0 %0 {self.operand()}" for name in ("add", "add", "sub", "min", "max")]
         lines += [f"move %0 {self.operand()}", f"move %0 {hashed}"]
-        lines += [] if draft.signature.is_pure else ["s d0 Setting %0", f"s d0 Setting {hashed}", "yield"]
+        lines += [] if draft.signature.is_pure else ["s d0 Setting %0", f"s d0 Setting {hashed}"]
+        lines += [] if draft.signature.is_pure or draft.has_tasks else ["yield"]
         return [draft.pick(*lines) + draft.pick(*[""] * 9, " # skip: j end")]
 
     def steps(self) -> list[str]:

@@ -46,7 +46,8 @@ def _tagged_union(draft: Draft) -> None:
     holders = {each for each in members.values() if any(isinstance(part, Handle) for part, _ in parts_of(each))}
     require(len(holders) < 2)  # One cell cannot hold devices of two kinds.
     body = " ".join(f"{declare(type_, member)};" for member, type_ in members.items())
-    draft.write(f"{draft.pick('', 'static ')}union {{ {body} }} {name}; const bool {tag} = {condition(draft)};")
+    storage = "static " * (not draft.has_tasks and draft.chance(0.5))  # Another task could write the other member.
+    draft.write(f"{storage}union {{ {body} }} {name}; const bool {tag} = {condition(draft)};")
     for head, (member, type_) in zip((f"if ({tag})", "else"), members.items(), strict=True):
         draft.write(f"{head} {name}.{member} = {value_of(draft, type_)};")
     if draft.chance(0.5):

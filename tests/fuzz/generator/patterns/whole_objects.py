@@ -1,4 +1,4 @@
-"""`memset` and `memcpy`. Every size is measured with `sizeof`, so it counts cells for ic11 and bytes for gcc."""
+"""`memset`, `memcpy` and `memmove`. Every size is a `sizeof`, so it counts cells for ic11 and bytes for gcc."""
 
 from .. import declarations, model, statements
 from ..draft import Draft
@@ -79,6 +79,18 @@ def _copy(draft: Draft) -> None:
     _show(draft, target)
 
 
+def _move(draft: Draft) -> None:
+    """Within one array, in a direction that may not be known when compiling."""
+    part = _object(draft, to_write=True)
+    require(isinstance(part.type, Array))
+    text, length = read(draft, part).text, part.type.length
+    most = draft.between(1, length - 1)
+    target, source = (f"&{text}[{index(draft, length - most + 1)}]" for _ in range(2))
+    count = most if draft.chance(0.6) else index(draft, most + 1).inside(POSTFIX + 1)
+    draft.write(f"memmove({target}, {source}, {count} * sizeof {text}[0]);")
+    _show(draft, part.variable)
+
+
 def _reinterpretation(draft: Draft) -> None:
     """Into an array that has no value yet, and whose elements may have the other sign."""
     require(draft.has_pc_types)
@@ -90,4 +102,4 @@ def _reinterpretation(draft: Draft) -> None:
     _show(draft, draft.add(name, array))
 
 
-_OPERATIONS = {_fill: 5, _copy: 3, _reinterpretation: 2}
+_OPERATIONS = {_fill: 5, _copy: 3, _move: 4, _reinterpretation: 2}
