@@ -35,7 +35,19 @@ COMPILER = {
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},
 }
-EMULATOR = ["errors", "suggestions", "decoding", "game", "program", "chip", "world", "models", "scenarios", "__init__"]
+EMULATOR = [
+    "project_file",
+    "errors",
+    "suggestions",
+    "decoding",
+    "game",
+    "program",
+    "chip",
+    "world",
+    "models",
+    "scenarios",
+    "__init__",
+]
 MAY_IMPORT = {
     "ic11": COMPILER,
     "ic11_emulator": {part: set(EMULATOR[:position]) for position, part in enumerate(EMULATOR)},

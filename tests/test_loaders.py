@@ -330,6 +330,17 @@ def test_what_cannot_work_is_refused(source, options, message):
         build(source, **options)
 
 
+def test_a_full_stack_blames_copies_only_if_there_are_some():
+    def notes(source):
+        with pytest.raises(CompileError, match="cells of the stack") as refusal:
+            build(source)
+        return " ".join(note.message for note in refusal.value.diagnostics[-1].notes)
+
+    changed = f"num t[] = {{{str(numbers(300))[1:-1]}}}; void main(void) {{ t[d0.Mode]++; d1.Setting = t[d1.Mode]; }}"
+    assert "there twice: 't'; move the members" in notes(changed)
+    assert "twice" not in notes(showing(numbers(509)))
+
+
 def test_the_largest_table_fits():
     compiled = build(showing(numbers(508)))
     assert Bench().run(*compiled.loaders, compiled.text) == numbers(508)

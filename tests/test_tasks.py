@@ -255,6 +255,12 @@ def test_a_loop_is_bounded_by_the_arguments_of_its_task(bound, is_long):
     assert warnings_of(source) == ["long-round"] * is_long
 
 
+@pytest.mark.parametrize(("count", "rounds", "remedy"), [(2, 40, "split long turns"), (20, 1, "another chip")])
+def test_the_remedy_for_a_long_round_suits_its_cause(count, rounds, remedy):
+    (warning,) = compile_source(workers(count, rounds), Options(**UNLIMITED)).warnings
+    assert remedy in warning.notes[-1].message
+
+
 def test_the_start_of_main_is_part_of_no_round():
     start = "for (int i = 0; i < d0.Setting; i++) d1.Setting = i;"
     assert warnings_of(workers(2, 1, start + "while (true) { yield(); d1.Setting = 1; }")) == []

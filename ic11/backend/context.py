@@ -20,6 +20,8 @@ class Frames:
     array_registers: int = 0
     loaded: list[Storage] = attrs.Factory(list)
     """The globals that take their numbers from the loaders. Without any, there are no loaders."""
+    copied: list[Storage] = attrs.Factory(list)
+    """Those of them that the program works on a copy of."""
     task_cells: int = 0
     """What each task's frame holds of variables in memory."""
     main_takes_turns: bool = False

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ic11.cli.arguments import compiler_options
-from ic11.cli.terminal.sources import refuse_scenarios
+from ic11.cli.terminal.sources import STANDARD_INPUT, refuse_scenarios
 from ic11.cli.terminal.streams import UsageError
+from ic11.diagnostics import CompileError, Diagnostic, Note
 from ic11.options import Options
+from ic11_emulator.project_file import PROJECT_FILE
 from ic11_emulator.suggestions import hint
 
 if TYPE_CHECKING:
-    from ic11.project.manifest import Project
+    from ic11.project.manifest import Chip, Project
 
 
 class Job(NamedTuple):
@@ -24,8 +26,7 @@ class Job(NamedTuple):
 
 def locate_project(path: Path | None) -> Path:
     """The file that was named, that of the folder that was named, or else the nearest."""
-    from ic11.project.manifest import find_project
-    from ic11_emulator.scenarios.purposes import PROJECT_FILE
+    from ic11.project.location import find_project
 
     if path is None:
         path = find_project(Path()) or Path()
@@ -67,6 +68,38 @@ def chip_job(path: Path, name: str | None, arguments: argparse.Namespace) -> Job
     chip = project.chip(_choose(project, name))
     chip.check_files()
     return Job([str(file) for file in chip.files], compiler_options(arguments, chip.options))
+
+
+def warn_of_bypassed_project(arguments: argparse.Namespace) -> list[Diagnostic]:
+    """A chip's source that is compiled by itself may well fit and run, and yet be another program."""
+    if arguments.chip is not None or arguments.no_warnings or STANDARD_INPUT in arguments.files:
+        return []
+    chips, given = _chips_made_of([Path(name) for name in arguments.files]), compiler_options(arguments)
+    if not chips or any(_meaning(compiler_options(arguments, chip.options)) == _meaning(given) for chip in chips):
+        return []
+    message = f"this was compiled without the defines, host or reserve that '{chips[0].table.file}' gives it"
+    choices = " or ".join(f"--chip {chip.name}" for chip in chips)
+    return [Diagnostic("warning", message, notes=(Note(f"for the project's program, write {choices} instead"),))]
+
+
+def _meaning(options: Options) -> tuple[object, ...]:
+    """The options that change what a program does, and not only its size."""
+    return options.defines, options.host, options.reserve
+
+
+def _chips_made_of(files: Sequence[Path]) -> list["Chip"]:
+    from ic11.project.location import find_project
+
+    if (path := find_project(files[0].parent)) is None:
+        return []
+    from ic11.project.manifest import read_project
+
+    try:
+        project = read_project(path)
+        chips = [project.chip(name) for name in project.names]
+    except CompileError:  # The command did not ask for the project, so its mistakes wait for `build`.
+        return []
+    return [chip for chip in chips if set(map(Path.resolve, chip.files)) == set(map(Path.resolve, files))]
 
 
 def _choose(project: "Project", name: str | None) -> str:

@@ -14,10 +14,12 @@ import attrs
 
 from ic11.diagnostics import DISK, WARNINGS, CompileError, Source, Span, quotas, read_source
 from ic11.options import MACRO_HEAD, Host, Level, Options
+from ic11.project.location import find_project
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.limits import STACK_SIZE
+from ic11_emulator.project_file import PROJECT_FILE
 from ic11_emulator.scenarios.document import DocumentError, Table, parse_document, read_defines
-from ic11_emulator.scenarios.purposes import PROJECT_FILE, is_scenario
+from ic11_emulator.scenarios.purposes import is_scenario
 from ic11_emulator.suggestions import hint, suggest
 
 FORMAT = 1
@@ -68,12 +70,6 @@ class Project(NamedTuple):
             if not files:
                 raise table.error(f"the chip '{name}' needs its C files, as in sources = [\"{name}.c\"]", "sources")
             return Chip(name, files, _options(table, self.defaults), table)
-
-
-def find_project(folder: Path) -> Path | None:
-    """The project file in a folder, or in the nearest above it that has one."""
-    steps = range(len(folder.resolve().parts))
-    return next(filter(DISK.exists, (folder.joinpath(*[".."] * step, PROJECT_FILE) for step in steps)), None)
 
 
 def find_chip(name: str, project: Path | None, folder: Path) -> Chip:

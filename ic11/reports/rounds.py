@@ -72,11 +72,16 @@ def _warn_of_sum(longest: Round, compilation: Compilation, log: Log) -> None:
         )
         for kind, turn in turns[:1]
     ]
+    if longest.switching > LINES_PER_TICK / 2:  # One more pause would not shorten that.
+        remedy = "the switching is paid even while the tasks wait; keep fewer values, or move tasks to another chip"
+    else:
+        remedy = "split long turns with 'yield();'"
     log.warn(
         "long-round",
         turns[0][0].span if turns else None,
         f"a round of all tasks can take {longest.lines} lines, and a tick runs {LINES_PER_TICK}",
         *notes,
         f"switching between the tasks takes {longest.switching}; each value that lives across a pause adds to that",
-        "such a round goes on in the next tick, and delays every task; split long turns with 'yield();'",
+        "such a round goes on in the next tick, so 'sleep' lasts longer and a short press of a button can be missed",
+        remedy,
     )

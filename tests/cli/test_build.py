@@ -138,6 +138,7 @@ CHIP = 'format = 1\n[chips.a]\nsources = "a.c"\n'
         (CHIP.replace("a.c", "src\\main.c"), 3, "write '/'"),
         (CHIP + "[chips.Küche]", 4, "needs quotes"),
         (CHIP + "level = z", 4, "not valid TOML"),
+        (CHIP + "defines = { HUB = db }", 4, "a word needs quotes"),
         (CHIP + "fast_math = true", 4, "did you mean 'fast-math'"),
         (CHIP + "loader = 1", 4, "must be true or false"),
         (CHIP + "level = 3", 4, "choose from 0, 2, z"),
@@ -276,3 +277,32 @@ def test_init_writes_a_project(ic11):
     Path("main.c").unlink()
     assert "kept    ic11.toml" in ic11("init", {"ic11.toml": PROJECT}).out
     assert (contents()["ic11.toml"], Path("main.c").exists()) == (PROJECT.encode(), False)
+
+
+@pytest.mark.parametrize(
+    ("command", "line", "warns"),
+    [
+        ("src/a.c", "defines = { N = 2 }", True),
+        ("src/a.c", "host = 'device'", True),
+        ("src/a.c", "reserve = 8", True),
+        ("src/a.c", "level = 'z'", False),
+        ("src/a.c", "defines = 3", False),
+        ("src/a.c", "defines = { N = 2 }\n[chips.plain]\nsources = 'src/a.c'", False),
+        ("src/a.c -D N=3", "defines = { N = 2 }", False),
+        ("src/a.c -w", "defines = { N = 2 }", False),
+        ("other.c", "defines = { N = 2 }", False),
+        ("--chip hub", "defines = { N = 2 }", False),
+    ],
+)
+def test_compiling_a_chips_file_by_itself_warns_of_what_that_loses(ic11, command, line, warns):
+    project = f"format = 1\n[chips.hub]\nsources = 'src/a.c'\n{line}"
+    result = ic11(f"compile {command}", {"ic11.toml": project, "src/a.c": SOURCE, "other.c": SOURCE})
+    assert (result.status, "write --chip hub instead" in result.err) == (0, warns)
+
+
+def test_a_scenario_whose_program_does_not_fit_says_what_would_help(ic11):
+    scenario = "format = 1\nticks = 1\nprogram = 'a.c'\n[[expect]]\nfault = false"
+    result = ic11("test", {"a.toml": scenario, "a.c": table_of(140)})
+    assert result.status == 1
+    assert "a.c:1 takes" in result.out
+    assert "with --loader it fits" in result.out

@@ -59,6 +59,8 @@ def parse_document(path: Path, text: str) -> "Table":
 def _advise(complaint: str, character: str) -> str:
     if complaint.startswith(("Unescaped", "Invalid hex")):
         return "; between double quotes, write '/' for each '\\' of a path"
+    if complaint.startswith("Invalid value") and character.isalpha():
+        return "; a word needs quotes, unless it is true or false"
     return f"; a name with '{character}' needs quotes" if character.isalpha() and not character.isascii() else ""
 
 

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
+from ic11_emulator.project_file import PROJECT_FILE
 from ic11_emulator.scenarios.document import DocumentError, Table, read_document
-
-PROJECT_FILE = "ic11.toml"
 
 _ONLY_IN_SCENARIOS = ("ticks", "seed", "program", "pins", "devices", "models", "change", "expect")
 _IN_BOTH = ("defines", "loader", "chips")

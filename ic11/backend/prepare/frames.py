@@ -104,7 +104,12 @@ def _check_room(program: Program, end: int, frames: Frames) -> None:
         if count := sum(function.tasks for function in program.functions):
             notes.append(f"each of its {count} tasks has cells for the most that any one keeps across a pause")
         if frames.loaded:
-            notes.append(f"the loaders write {len(program.image) + 2}; a table that the program changes is there twice")
+            notes.append(f"the loaders write {len(program.image) + 2}")
+        if copies := [f"'{storage.name}'" for storage in frames.copied]:
+            notes.append(
+                f"what the program may change is there twice: {', '.join(copies)}; "
+                "move the members that change into an array of their own"
+            )
         message = f"the program needs {end} cells of the stack, but the chip has {STACK_SIZE}"
         raise CompileError.at(largest.span if largest else None, message, *notes)
 

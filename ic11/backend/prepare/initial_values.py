@@ -40,7 +40,7 @@ def initialize_globals(program: Program, context: Context) -> None:
     resident = _find_unchanging(program)
     copied = [each for each in program.globals if each.loaded and each not in resident and _pays_to_copy(each)]
     frames.addresses |= {each: start + each.loaded.start for each in resident if each.loaded}
-    frames.loaded = resident + copied
+    frames.loaded, frames.copied = resident + copied, copied
     frames.end = start + len(program.image) if frames.loaded else program.reserved_cells
     clearing: list[Instruction] = []
     storing: list[Instruction] = []

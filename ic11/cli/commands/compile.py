@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ic11.cli.arguments import compiler_options
 from ic11.cli.loader_files import hand_over, loader_files, remove_spare_loaders, saved_loaders
-from ic11.cli.projects import job_of, named_project
+from ic11.cli.projects import job_of, named_project, warn_of_bypassed_project
 from ic11.cli.terminal.inputs import Snapshot, program_files, project_snapshot, take_snapshot
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import SearchProgress
@@ -83,7 +83,7 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
         failures = (hand_over(compilation) if history[-1:] != [loaders] else []) or copy(text)
     if not failures:
         history.append(loaders)
-    show_diagnostics([*compilation.warnings, *failures], arguments.diagnostics)
+    show_diagnostics([*compilation.warnings, *warn_of_bypassed_project(arguments), *failures], arguments.diagnostics)
     if arguments.diagnostics == "text":
         size = measure(text)
         summary = f"{size.lines if text else 0} of {options.max_lines} lines, {size.bytes} of {options.max_bytes} bytes"

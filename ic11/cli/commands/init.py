@@ -7,7 +7,7 @@ from pathlib import Path
 from ic11.cli.terminal.outputs import Output, Outputs, make_folder
 from ic11.cli.terminal.streams import Status, printable
 from ic11.project.starter import HEADER_FOLDER, editor_files, starter_files
-from ic11_emulator.scenarios.purposes import PROJECT_FILE
+from ic11_emulator.project_file import PROJECT_FILE
 
 
 def main(arguments: argparse.Namespace) -> Status:
