@@ -28,6 +28,7 @@ from ic11.backend.shorten.jumps import fuse_conditional_calls, make_tail_calls, 
 from ic11.backend.shorten.merging import merge_tails
 from ic11.backend.shorten.moves import drop_redundant_moves, hoist_moves
 from ic11.backend.shorten.outlining import outline_repeats
+from ic11.backend.shorten.waits import shorten_waits
 from ic11.backend.text.asm_blocks import open_blocks
 from ic11.backend.text.emission import Text, emit
 from ic11.backend.text.layout import order_labels
@@ -64,6 +65,7 @@ SHORTEN: Sequence[Pass[Code, PassContext]] = (
     drop_redundant_moves,
     thread_labels,
     make_tail_calls,
+    shorten_waits,
     fuse_conditional_calls,
     thread_labels,
     merge_tails,
@@ -82,6 +84,8 @@ ORDER = (
     (drop_redundant_moves, fuse_conditional_calls),
     (hoist_moves, fuse_conditional_calls),
     (make_tail_calls, fuse_conditional_calls),
+    (make_tail_calls, shorten_waits),  # It leaves a function that overwrites `ra` without a call.
+    (shorten_waits, fuse_conditional_calls),
     (merge_tails, outline_repeats),  # Merging shares lines without the price of a call.
 )
 """Pairs whose first pass must not be listed after the second. A test checks the lists against them."""

@@ -42,6 +42,8 @@ from ic11.backend.registers.interference import Interference, Node
 from ic11.diagnostics import Span
 from ic11.ir.nodes import Function
 
+SWITCH = "switch"
+"""The name of its first block, which no C function can have."""
 _LINES_TO_SEEK = 2
 """To a function's slots, and back."""
 
@@ -64,7 +66,7 @@ class Switcher:
     def __init__(self, graph: Interference, allocation: Allocation, frames: Frames, out: LineWriter) -> None:
         self.out, self.frame, self.parked = out, allocation.frame, allocation.parked
         self.main_takes_turns = frames.main_takes_turns
-        self.switch, self.round = Label("switch"), Label("round")
+        self.switch, self.round = Label(SWITCH), Label("round")
         self.hand_over = Label(next=self.round)
         """Where a `main` that takes no turns goes when it has ended."""
         self.reserved = mask_of(SP, self.frame, self.parked)
