@@ -108,6 +108,13 @@ def test_an_integer_is_one_whatever_its_cell_holds(content, values, is_copied, p
     assert run(source, [content] * 7, level=level)[0] == values
 
 
+@pytest.mark.parametrize(("content", "is_set"), [(math.nan, 0), (0, 0), (-1, 0), (0.5, 1), (1, 1)])
+def test_fast_math_takes_an_unwritten_channel_for_false(content, is_set):
+    source = """shared(network(db, 0)) bool fire;
+    void main(void) { d1.Setting = !fire; if (fire) d1.Setting = 7; }"""
+    assert run(source, [content], fast_math=True)[0] == ([0, 7] if is_set else [1])
+
+
 def test_a_num_keeps_its_nan():
     source = "shared(network(db, 0)) struct { num x; } bus; void main(void) { d1.Setting = bus.x < 1 ? 1 : 2; }"
     assert run(source)[0] == [2]

@@ -157,7 +157,8 @@ class ExpressionLowerer:
             self.store(cells[0], value)
 
     def _shared_cells(self, access: typed.SharedAccess, operands: Cells) -> SharedCells:
-        return SharedCells(self._perform, self._handles, self._copy.shapes[access], *operands)
+        shapes, fast_math = self._copy.shapes[access], self._symbols.program.fast_math
+        return SharedCells(self._perform, self._handles, shapes, fast_math, *operands)
 
     # Values
 

@@ -108,6 +108,11 @@ def above_zero(perform: Perform[Number], /, *operands: Number) -> Number:
     return perform(Op.SGT, *operands, 0, integer=True)
 
 
+def above_zero_without_nan(perform: Perform[Number], /, *operands: Number) -> Number:
+    """The same, but its comparison never meets NaN."""
+    return above_zero(perform, whole_part(perform, perform(Op.CEIL, *operands)))
+
+
 def printed_unsigned(perform: Perform[Number], /, *operands: Number) -> Number:
     """How `%u` and `%x` see an `int`: as 32 bits, unless it holds more."""
     is_small_negative = perform(Op.SEQ, perform(Op.SRA, *operands, 31, integer=True), -1, integer=True)
