@@ -107,6 +107,20 @@ def test_gcc_knows_the_standard_names(gcc, tmp_path):
 
 
 @needs_gcc
+def test_gcc_takes_a_bit_field_for_a_device_or_a_group(gcc, tmp_path):
+    text = """shared(d0) struct { int id : 20, pin : 3; } a;
+    shared(d1) struct { int prefab : 32; } b;
+    void main(void) {
+        by_id(a.id).On = pin(a.pin).On;
+        all(b.prefab).On = sum(named(b.prefab, b.prefab).On);
+    }
+    """
+    (tmp_path / "a.c").write_text(text, encoding="utf-8")
+    assert gcc(tmp_path / "a.c").stderr == b""
+    assert compile_source(text).warnings == ()
+
+
+@needs_gcc
 @pytest.mark.parametrize("mistake", ["d0.Temprature = 1", "d0.Color = Color.Rde", 'all("X").memory[0] = 1', "clear(1)"])
 def test_gcc_refuses(gcc, tmp_path, mistake):
     (tmp_path / "a.c").write_text(f"void main(void) {{ {mistake}; }}", encoding="utf-8")
