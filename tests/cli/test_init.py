@@ -108,7 +108,7 @@ def test_gcc_knows_the_standard_names(gcc, tmp_path):
 
 @needs_gcc
 def test_gcc_takes_a_bit_field_for_a_device_or_a_group(gcc, tmp_path):
-    text = """shared(d0) struct { int id : 20, pin : 3; } a;
+    text = """shared(d0) struct { int id : 20; unsigned pin : 2; } a;
     shared(d1) struct { int prefab : 32; } b;
     void main(void) {
         by_id(a.id).On = pin(a.pin).On;
