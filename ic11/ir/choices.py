@@ -18,9 +18,14 @@ class Choices:
         self.overruled = overruled
         self.doubts: dict[Question, float] = {}
         """Each question that was asked, and how small the estimated gain or loss was."""
+        self.slowing: set[Question] = set()
+        """Those whose answer added steps. The search takes them back first when a round overruns its tick."""
 
-    def pays(self, topic: str, subject: Hashable, gain: float) -> bool:
-        """Whether to do something that is estimated to save `gain` lines."""
+    def pays(self, topic: str, subject: Hashable, gain: float, slows: bool = False) -> bool:
+        """Whether to do something that is estimated to save `gain` lines. If it `slows`, it costs steps."""
         question = Question(topic, subject)
         self.doubts[question] = min(abs(gain), self.doubts.get(question, abs(gain)))
-        return (gain > 0) != (question in self.overruled)
+        answer = (gain > 0) != (question in self.overruled)
+        if answer and slows:
+            self.slowing.add(question)
+        return answer

@@ -1,3 +1,4 @@
+// Lines: 6
 void main(void) {
     bool on = false;
     while (true) {
