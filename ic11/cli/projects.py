@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -99,7 +100,7 @@ def _chips_made_of(files: Sequence[Path]) -> list["Chip"]:
         chips = [project.chip(name) for name in project.names]
     except CompileError:  # The command did not ask for the project, so its mistakes wait for `build`.
         return []
-    return [chip for chip in chips if set(map(Path.resolve, chip.files)) == set(map(Path.resolve, files))]
+    return [chip for chip in chips if set(map(realpath, chip.files)) == set(map(realpath, files))]
 
 
 def _choose(project: "Project", name: str | None) -> str:

@@ -165,6 +165,16 @@ def test_a_mistake_is_shown_at_its_line(ic11, text, line, message):
     assert message in err.splitlines()[0]
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [(f"defines = {{ N = 0x{'9' * 5000} }}", "digits"), (f"level{'.a' * 3000} = 1", "nested too deeply")],
+    ids=["long", "deep"],
+)
+def test_a_value_too_large_to_show_is_refused(ic11, line, message):
+    status, _, err = ic11("build", {"ic11.toml": CHIP + line, "a.c": SOURCE})
+    assert (status, message in err) == (1, True)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_project_file_as_windows_saves_it(ic11, encoding):
     text = '# Für die Küche\r\nformat = 1\r\n[chips."Küche"]\r\nsources = "Küche.c"\r\n'
@@ -298,6 +308,15 @@ def test_compiling_a_chips_file_by_itself_warns_of_what_that_loses(ic11, command
     project = f"format = 1\n[chips.hub]\nsources = 'src/a.c'\n{line}"
     result = ic11(f"compile {command}", {"ic11.toml": project, "src/a.c": SOURCE, "other.c": SOURCE})
     assert (result.status, "write --chip hub instead" in result.err) == (0, warns)
+
+
+def test_a_project_with_a_link_to_itself_does_not_stop_a_plain_compile(ic11):
+    ic11("hash x", {"ic11.toml": CHIP.replace("a.c", "loop.c"), "a.c": SOURCE})
+    try:
+        Path("loop.c").symlink_to("loop.c")
+    except OSError:
+        pytest.skip("this system allows no such link")
+    assert ic11("compile a.c").status == 0
 
 
 def test_a_scenario_whose_program_does_not_fit_says_what_would_help(ic11):

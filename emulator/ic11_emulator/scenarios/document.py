@@ -45,7 +45,9 @@ def read_document(path: Path) -> "Table":
 
 def parse_document(path: Path, text: str) -> "Table":
     try:
-        return Table(path, text, (), tomllib.loads(text))
+        entries = tomllib.loads(text)
+        repr(entries)  # It has the parser's limits on digits and depth, which `0x...` and dotted keys get past.
+        return Table(path, text, (), entries)
     except ValueError as error:
         match = re.search(r"line (\d+), column (\d+)\)$", str(error))
         line, column = map(int, match.groups()) if match else (text.rstrip().count("\n") + 1, 1)
