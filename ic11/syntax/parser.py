@@ -111,9 +111,8 @@ def _shared(tokens: Tokens, position: int) -> int | None:
     if tokens[position].text != "shared" or tokens[position + 1].type != "(":
         return None
     after = _after_parentheses(tokens, position + 1)
-    follows_type = tokens[position - 1].type in ("type", "identifier")  # As in `int shared(a) int a; {...}`.
     starts_type = tokens[after].type in _SPECIFIER_TYPES or _type_alias(tokens, after)
-    return position + 1 if starts_type and not follows_type else None
+    return position + 1 if starts_type else None
 
 
 def _variable(tokens: Tokens, position: int) -> int | None:
