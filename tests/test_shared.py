@@ -126,6 +126,11 @@ def test_a_member_costs_what_a_numbered_cell_does():
     assert compile_source(source.replace("d0", "network(d0, 1)")).text == "l r0 d0:1 Channel0\ns d0:1 Channel3 r0\n"
 
 
+def test_a_star_gives_the_first_element():
+    source = "shared(d0) struct { num a, b[3][2]; } s; void main(void) { **s.b = sizeof s.b / sizeof *s.b; }"
+    assert compile_source(source).text == "put d0 1 3\n"
+
+
 @pytest.mark.parametrize("place", ["db", "d0", "network(db, 0)"])
 def test_a_wait_sees_another_chip_write(place):
     source = f"shared({place}) int go; void main(void) {{ go = 0; while (!go); db.Setting = go; }}"
@@ -158,7 +163,15 @@ void main(void) { for (int i = 0; i < countof(own); i++) own[i] = d0.Setting; d1
 """
 
 
-@pytest.mark.parametrize("declaration", ["shared(db) num s[8];", "Device me = db; shared(me) num s[8];"])
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "shared(db) num s[8];",
+        "Device me = db; shared(me) num s[8];",
+        "const struct { Device hub; } wiring = {db}; shared(wiring.hub) num s[8];",
+        "Device hub(void) { return db; } shared(hub()) num s[8];",
+    ],
+)
 def test_the_reserve_is_its_size_even_if_the_owner_never_uses_it(declaration):
     written, base = run(declaration + FILLS_THE_STACK % (504, ""), range(10, 18))
     assert (written, [base[f"chip.memory[{cell}]"] for cell in range(8)]) == ([1], [*range(10, 18)])
@@ -229,6 +242,7 @@ def test_loaders_keep_out_of_it():
         ("shared(3) num s; $", "cannot convert 'int' to 'Device' for 'shared'"),
         ("static shared(d0) num s; $", "'static' is not allowed on a shared variable"),
         ("shared(d0) const shared(d1) num s; $", "takes one 'shared'"),
+        ("shared(1 ? db : d0) num unused; $", "both the housing and a pin"),
         ("typedef shared(d0) num T; $", "'shared' is not allowed on a typedef"),
         ("struct S { shared(d0) num x; }; $", "'shared' is not allowed on a member"),
         ("shared(d0) struct S { num x; }; $", "declares no name"),
@@ -255,6 +269,8 @@ def test_what_is_refused(source, message):
         "int shared; $ shared = 1; d0.On = shared;",
         "typedef int shared; $ shared (x) = 1; d0.On = x;",
         "int shared(a) int a; { return a; } $ shared(1); int x = shared(2); d0.On = x;",
+        "int static shared(a) int a; { return a; } $ d0.On = shared(2);",
+        "enum { A } shared(a) int a; { return a; } $ d0.On = shared(2);",
         "$ shared(d0); int x = 1; d0.On = x; } void shared(Device d) { d.On = 0;",
     ],
 )

@@ -127,7 +127,10 @@ def _unary(context: Context, node: nodes.Unary) -> Expression:
         target = check(context, node.operand)
         one = integer(span, 1)
         return operators.update(_STEPS[node.operator], target, one, span, span, context.log, node.is_postfix)
-    return operators.unary(node.operator, context.value(node.operand), span)
+    operand = check(context, node.operand)
+    if node.operator is Prefix.DEREFERENCE and shared.is_array(operand):  # As in `sizeof a / sizeof *a`.
+        return shared.element(operand, integer(span, 0), span)
+    return operators.unary(node.operator, decay(operand), span)
 
 
 def _size_of(kind: Type, node: nodes.Expression) -> Expression:
@@ -157,7 +160,7 @@ def _index(context: Context, node: nodes.Index, is_addressed: bool = False) -> E
     base = check(context, node.base)
     if access.is_indexable(base):
         return access.index(context, base, context.value(node.index), node.span)
-    if isinstance(base, typed.SharedAccess) and isinstance(base.type, Array):
+    if shared.is_array(base):
         index = context.value(node.index)
         _warn_of_range(context, base.type, index, is_addressed)
         return shared.element(base, index, node.span)

@@ -75,13 +75,14 @@ Fact = Origin | Location | Function | Pointee
 Facts = tuple[Fact, ...]
 Value = dict[int, Facts]
 """The facts about each of a type's `tracked_cells`."""
-_Task = tuple[Instance, typed.Step]
+_Task = tuple[Instance, typed.Step | typed.SharedVariable]
 _ZERO = Origin(Shape("zero"))
 
 
 class Inference:
     """`entry` is the instance in which the chip starts. `addressed` has, for each function whose address is taken,
-    the instance that the address stands for. `prefabs` are those declared for the pins and the housing."""
+    the instance that the address stands for. `homes` has the devices that each shared variable's declaration
+    gives by itself, whether or not it is used. `prefabs` are those declared for the pins and the housing."""
 
     def __init__(
         self, program: typed.Program, entry: Function, prefabs: dict[tuple[str, float], str], log: Log
@@ -103,6 +104,10 @@ class Inference:
         self.entry = self._instance(entry, [], entry.span)
         self.addressed: dict[Function, Instance] = {}
         self.live: list[Instance] = []
+        self.homes: dict[typed.SharedVariable, list[Origin]] = {}
+        never_run = Instance(entry)
+        for variable in program.shared:
+            self._schedule((never_run, variable))
         self._solve()
 
     def _solve(self) -> None:
@@ -227,10 +232,12 @@ class Inference:
 
     # Steps
 
-    def _perform(self, step: typed.Step) -> None:
+    def _perform(self, step: typed.Step | typed.SharedVariable) -> None:
         instance = self._task[0]
         if isinstance(step, Expression):
             self._value(step)
+        elif isinstance(step, typed.SharedVariable):
+            self.homes[step] = _origins(self._facts(step.device))
         elif isinstance(step, typed.Declare):
             if step.initializer is not None:
                 self._initialize(step.variable, step.initializer)

@@ -18,7 +18,6 @@ from ic11_emulator.game import tables
 from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.properties import CHANNELS
 
-_OWN_MEMORY = ("housing", 0.0)
 _JOIN_THEM = "each would start at cell 0; make them members of one struct"
 
 
@@ -51,12 +50,12 @@ class Sharing(NamedTuple):
 
 def check_sharing(program: typed.Program, inference: Inference, in_machine: bool, log: Log) -> Sharing:
     uses = list(_uses(inference))
-    owned = [variable for variable in program.shared if _identity(variable.device) == _OWN_MEMORY]
+    owned = [variable for variable in program.shared if any(map(_is_own_stack, inference.homes[variable]))]
     used: dict[SharedVariable, None] = {}
     for use in uses:
         if isinstance(use.access, SharedAccess):
             used[use.access.variable] = None
-            if use.origin.shape.kind == "housing":
+            if _is_own_stack(use.origin):
                 owned.append(use.access.variable)
             else:
                 _check_device(use, use.access.variable, in_machine, log)
@@ -65,6 +64,10 @@ def check_sharing(program: typed.Program, inference: Inference, in_machine: bool
         _check_own_stack(variable, sharing.owned[0], in_machine, log)
     _check_overlaps([each for each in program.shared if each in used or each in sharing.owned], uses, log)
     return sharing
+
+
+def _is_own_stack(origin: Origin) -> bool:
+    return origin.shape.kind == "housing"
 
 
 def _uses(inference: Inference) -> Iterator[Use]:

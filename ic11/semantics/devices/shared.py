@@ -6,6 +6,7 @@ the kinds.
 """
 
 import copy
+from typing import TypeGuard
 
 from ic11.diagnostics import CompileError, Span, quotas
 from ic11.ir.operations import Op
@@ -69,6 +70,10 @@ def member(base: SharedAccess, name: nodes.Name, span: Span) -> Expression:
     part = _part(base, offset, NUM.qualified(qualifiers) if bits else kind, f".{name.text}", span)
     part.bits = bits
     return typed.BitField(span, kind, part, bits) if bits else part
+
+
+def is_array(expression: Expression) -> TypeGuard[SharedAccess]:
+    return isinstance(expression, SharedAccess) and isinstance(expression.type, Array)
 
 
 def element(base: SharedAccess, index: Expression, span: Span) -> SharedAccess:
