@@ -286,7 +286,7 @@ def test_a_table_that_changes_after_it_is_read_starts_afresh(place, change):
 
 def test_a_column_that_was_moved_out_is_not_read_in_the_image_as_if_it_were_a_row():
     column = Storage("kind", 2, [constant(3)] * 2, loaded=Loaded(2, stride=3))
-    assert initial_values._find_unchanging(Program([Function("main")], [column], image=(1, 2, 3, 4, 5, 3))) == []
+    assert initial_values._find_unchanging(Program([Function("main")], [column], image=(1, 2, 3, 4, 5, 3)), set()) == []
 
 
 def test_in_a_machine_the_check_leaves_sp_where_an_asm_expects_it():
@@ -347,7 +347,7 @@ def test_the_largest_table_fits():
 
 
 def test_validation_notices_a_program_that_changes_what_the_loaders_wrote(monkeypatch):
-    monkeypatch.setattr(initial_values, "_find_unchanging", lambda program: [*program.globals])
+    monkeypatch.setattr(initial_values, "_find_unchanging", lambda program, _: [*program.globals])
     with pytest.raises(InternalError):
         build(TABLE + USES["changes through pointers"])
 

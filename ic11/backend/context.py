@@ -14,6 +14,9 @@ LATEST_START = 2
 class Frames:
     """Where the storages that are still in memory live: in cells of the stack, or in registers."""
 
+    tested: set[Storage] = attrs.Factory(set)
+    """A pointer into one of these may be compared with NULL."""
+    written: set[Storage] = attrs.Factory(set)
     addresses: dict[Storage, int] = attrs.Factory(dict)
     end: int = 0
     """The first cell that is still free."""

@@ -12,6 +12,7 @@ from ic11.backend.prepare.endings import end_tasks
 from ic11.backend.prepare.expansion import expand_operations, load_awkward_literals
 from ic11.backend.prepare.frames import check_stack, find_demands, place_storages
 from ic11.backend.prepare.initial_values import initialize_globals
+from ic11.backend.prepare.pointer_uses import note_pointer_uses
 from ic11.backend.prepare.preferences import (
     branch_on_stepped_counters,
     delay_steps,
@@ -40,6 +41,7 @@ from ic11.ir.passes import Pass, PassContext, Switch, blaming, run_passes
 from ic11.options import Options
 
 PREPARE: Sequence[Pass[Program, Context]] = (
+    note_pointer_uses,
     end_tasks,
     walk_tables,
     branch_on_stepped_counters,
@@ -73,6 +75,8 @@ SHORTEN: Sequence[Pass[Code, PassContext]] = (
 )
 
 ORDER = (
+    (note_pointer_uses, walk_tables),  # These two hide where a pointer comes from.
+    (note_pointer_uses, move_arrays_to_registers),
     (end_tasks, move_arrays_to_registers),  # It may add a counter.
     (walk_tables, initialize_globals),  # Each of these two changes which globals there are.
     (move_arrays_to_registers, initialize_globals),

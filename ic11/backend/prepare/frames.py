@@ -12,7 +12,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
-from ic11.analysis.pointers import Pointers
 from ic11.analysis.tasks import Tasks
 from ic11.backend.context import LATEST_START, Context, Frames
 from ic11.backend.text.loaders import LOCATOR
@@ -47,7 +46,7 @@ def place_storages(program: Program, context: Context) -> None:
     recursive = [each for each in program.functions if calls.is_recursive(each)]
     overlaid = [each for each in program.functions[1:] if each not in (*pausing, *recursive)]
     if not frames.end and (permanent or any(function.locals for function in overlaid)):
-        if first := _choose_first(program, calls, permanent):
+        if first := _choose_first(program, permanent, frames.tested):
             permanent.sort(key=lambda storage: storage is not first.storage)
             frames.end = -first.offset
             drop_base_address(program, first)
@@ -131,21 +130,9 @@ def _overlay(frames: Frames, functions: list[Function], calls: CallGraph, start:
             ends[function] = _append(frames, function.locals, max(above, default=start))
 
 
-def _choose_first(program: Program, calls: CallGraph, candidates: list[Storage]) -> Address | None:
+def _choose_first(program: Program, candidates: list[Storage], tested: set[Storage]) -> Address | None:
     """The base address that saves most by being 0. No storage starts at 0 if a pointer into it is ever tested."""
-    pointers = Pointers(program, calls)
-    tested = set(pointers.escaped())
-    indexed: Counter[Value] = Counter()
-    for instruction in program.instructions():
-        op, args = instruction.op, instruction.args
-        if op is Op.ADD:
-            indexed.update(args)
-        elif op in (Op.BRANCH, Op.SELECT, Op.ASSERT):
-            tested.update(pointers.origins(args[0]))
-        elif op in (Op.SEQ, Op.SNE):  # Either side may be NULL, unless it is a literal address.
-            for one, other in (args, args[::-1]):
-                if not (isinstance(other, Address) and isinstance(one, Address)):
-                    tested.update(pointers.origins(one))
+    indexed = Counter(arg for each in program.instructions() if each.op is Op.ADD for arg in each.args)
     bases = [
         storage.at(-gap) for gap in range(LATEST_START + 1) for storage in candidates if gap or storage not in tested
     ]

@@ -6,8 +6,6 @@ is copied from there, so that a restart finds the image as it was.
 
 import itertools
 
-from ic11.analysis.call_graph import CallGraph
-from ic11.analysis.pointers import Pointers
 from ic11.backend.context import Context
 from ic11.backend.text.loaders import first_cell_of_image
 from ic11.ir.nodes import (
@@ -28,7 +26,7 @@ from ic11.ir.nodes import (
     as_values,
     constant,
 )
-from ic11.ir.operations import Effect, Op
+from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
 
 _LINES_OF_A_COPY = 7
@@ -37,7 +35,7 @@ _LINES_OF_A_COPY = 7
 @define_pass(Switch.NONE)
 def initialize_globals(program: Program, context: Context) -> None:
     frames, start = context.frames, first_cell_of_image(program)
-    resident = _find_unchanging(program)
+    resident = _find_unchanging(program, frames.written)
     copied = [each for each in program.globals if each.loaded and each not in resident and _pays_to_copy(each)]
     frames.addresses |= {each: start + each.loaded.start for each in resident if each.loaded}
     frames.loaded, frames.copied = resident + copied, copied
@@ -67,13 +65,8 @@ def initialize_globals(program: Program, context: Context) -> None:
         _start_with_copy(program.entry, storage, start)
 
 
-def _find_unchanging(program: Program) -> list[Storage]:
+def _find_unchanging(program: Program, written: set[Storage]) -> list[Storage]:
     """The globals that can be used where they lie in the image."""
-    if not program.image:
-        return []
-    pointers = Pointers(program, CallGraph(program))
-    stores = [each for each in program.instructions() if each.op.effect is Effect.STORE and each.op is not Op.SEEK]
-    written = {*pointers.escaped(), *(storage for store in stores for storage in pointers.targets(store.args[0]))}
     return [each for each in program.globals if each.loaded and each.loaded.stride == 1 and each not in written]
 
 
