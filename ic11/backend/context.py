@@ -18,6 +18,8 @@ class Frames:
     """A pointer into one of these may be compared with NULL."""
     written: set[Storage] = attrs.Factory(set)
     addresses: dict[Storage, int] = attrs.Factory(dict)
+    start: int = 0
+    """The first cell after `db.memory` and the loaders' image."""
     end: int = 0
     """The first cell that is still free."""
     array_registers: int = 0

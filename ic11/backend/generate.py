@@ -29,6 +29,7 @@ from ic11.backend.shorten.jumps import fuse_conditional_calls, make_tail_calls, 
 from ic11.backend.shorten.merging import merge_tails
 from ic11.backend.shorten.moves import drop_redundant_moves, hoist_moves
 from ic11.backend.shorten.outlining import outline_repeats
+from ic11.backend.shorten.start_up import clear_registers, fill_stack
 from ic11.backend.shorten.waits import shorten_waits
 from ic11.backend.text.asm_blocks import open_blocks
 from ic11.backend.text.emission import Text, emit
@@ -61,6 +62,8 @@ SHORTEN: Sequence[Pass[Code, PassContext]] = (
     jump_by_state,
     jump_by_table,
     fuse_array_moves,
+    clear_registers,
+    fill_stack,
     drop_redundant_moves,
     thread_labels,
     hoist_moves,
@@ -84,6 +87,8 @@ ORDER = (
     (place_storages, load_awkward_literals),  # Only then is it known which addresses stay literals.
     (jump_by_state, make_tail_calls),  # These two take the entry function's blocks to be its own.
     (jump_by_table, merge_tails),
+    (clear_registers, fill_stack),  # The first leaves the cells at the start, where the second looks for them.
+    (fill_stack, drop_redundant_moves),  # A `move sp 0` is no longer redundant after a loop.
     (fuse_array_moves, fuse_conditional_calls),  # These four know no call but `jal`.
     (drop_redundant_moves, fuse_conditional_calls),
     (hoist_moves, fuse_conditional_calls),

@@ -86,7 +86,7 @@ def test_it_says_separately_whose_loaders_have_changed(ic11):
 def test_every_chip_reports_its_errors_and_nothing_is_written(ic11):
     ic11("build", FILES)
     chips = {"c": '"big.c"', "d": '"aa.c"', "e": '"a.c"\nlevle = 2', "f": '"bad.c"', "g": '"bad.c"'}
-    files = {"big.c": table_of(200), "bad.c": "void main(void) { x; }", "a.c": SOURCE.replace("N;", "N + 1;")}
+    files = {"big.c": table_of(300), "bad.c": "void main(void) { x; }", "a.c": SOURCE.replace("N;", "N + 1;")}
     files["ic11.toml"] = PROJECT + "".join(f"[chips.{name}]\nsources = {text}\n" for name, text in chips.items())
     status, out, err = ic11("build", files)
     assert (status, out) == (1, "Nothing was written, because of errors in: c, d, e, f, g\n")
@@ -321,7 +321,7 @@ def test_a_project_with_a_link_to_itself_does_not_stop_a_plain_compile(ic11):
 
 def test_a_scenario_whose_program_does_not_fit_says_what_would_help(ic11):
     scenario = "format = 1\nticks = 1\nprogram = 'a.c'\n[[expect]]\nfault = false"
-    result = ic11("test", {"a.toml": scenario, "a.c": table_of(140)})
+    result = ic11("test", {"a.toml": scenario, "a.c": table_of(300)})
     assert result.status == 1
     assert "a.c:1 takes" in result.out
     assert "with --loader it fits" in result.out

@@ -100,7 +100,7 @@ def test_watch_hands_over_the_loaders_again_only_when_they_change(ic11, clipboar
     assert re.findall(r"\) (must|are unchanged|have CHANGED)", err) == ["must", "are unchanged", "have CHANGED"]
 
 
-@pytest.mark.parametrize("count", [150, 450])
+@pytest.mark.parametrize("count", [250, 450])
 def test_the_error_gives_the_size_with_loaders(ic11, count):
     err = ic11("compile a.c", program(count)).err
     lines, size = re.search(r"with --loader it fits: (\d+) lines, (\d+) bytes, and \d loaders", err).groups()

@@ -13,6 +13,8 @@ from unittest import mock
 import attrs
 
 from ic11 import compiler, frontend, search
+from ic11.backend import context as backend
+from ic11.backend import generate
 from ic11.compilation import Compilation
 from ic11.diagnostics import read_source
 from ic11.frontend import translate
@@ -37,10 +39,12 @@ _LOADERS = {
 }
 """These limits bind only the loaders. The lower one makes several parts of a small table."""
 _NO_LIMITS = {"max_lines": 9999, "max_bytes": 999999}
+_LATE = (generate.clear_registers, generate.fill_stack)
+"""Passes of the back end that say whether they changed anything, and that few programs reach."""
 PASSES = tuple(
     dict.fromkeys(
         rewrite.name
-        for stage in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
+        for stage in (pipeline.PREPARE, pipeline.TIDY, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST, _LATE)
         for rewrite in stage
     )
 )
@@ -127,7 +131,11 @@ def _observed(fired: Counter[str]) -> Iterator[None]:
         fired[name] += 1
 
     observed = partial(Context, observer=observe)
-    with mock.patch.object(compiler, "Context", observed), mock.patch.object(search, "Context", observed):
+    with (
+        mock.patch.object(compiler, "Context", observed),
+        mock.patch.object(search, "Context", observed),
+        mock.patch.object(backend.Context, "note_change", lambda _, name: name in PASSES and observe(name, None)),
+    ):
         yield
 
 

@@ -56,7 +56,7 @@ class Indirect:
     candidates: int
 
     def __str__(self) -> str:
-        return f"r{self.pointer}"
+        return f"rr{self.pointer.index}"
 
 
 @attrs.frozen
@@ -182,6 +182,8 @@ class Code:
     array_registers: int = 0
     header_lines: int = 0
     """The most that can come before the code: a line for each setting and alias, and a comment."""
+    first_own_cell: int = 0
+    """The cells below it belong to `db.memory` or to the loaders."""
 
     def unused_register(self) -> Register | None:
         used = self.array_registers

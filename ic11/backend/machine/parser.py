@@ -17,6 +17,7 @@ from ic11.backend.machine.code import (
     Line,
     Operand,
     Packed,
+    Register,
     Return,
     Target,
     mask_of,
@@ -64,6 +65,8 @@ class _Parser:
                 code.array_registers = _mask(registers)
             case ["header", lines]:
                 code.header_lines = int(lines)
+            case ["reserved", cells]:
+                code.first_own_cell = int(cells)
             case ["setting", name, default]:
                 self.settings[name] = Setting(name[1:], float(default), span=span)
             case [name] | [name, "pinned"] if name.endswith(":"):
@@ -97,7 +100,7 @@ class _Parser:
             if word in names:
                 return names[word]
         if word[0] == "r":
-            return Indirect(REGISTER_NAMED[word[1:]], self.code.array_registers)
+            return Indirect(Register(int(word[2:])), self.code.array_registers)
         if table := _PACKED.fullmatch(word):
             return Packed(tuple(self.labels[name] for name in table["labels"].split(",")), int(table["width"]))
         if device := _DEVICE.fullmatch(word):

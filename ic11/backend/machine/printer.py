@@ -2,6 +2,7 @@
 
     arrays r0,r1
     header 2
+    reserved 256
     setting $limit 5
     b0: name=main
       l r2 d0 Temperature
@@ -47,6 +48,8 @@ class _Printer:
             yield f"arrays {_registers(self.code.array_registers)}"
         if self.code.header_lines:
             yield f"header {self.code.header_lines}"
+        if self.code.first_own_cell:
+            yield f"reserved {self.code.first_own_cell}"
         for setting, name in self.settings.items():
             yield f"setting {name} {format_number(setting.default)}"
         yield from blocks

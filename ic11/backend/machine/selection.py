@@ -49,9 +49,9 @@ def select_lines(graph: Interference, allocation: Allocation, context: Context) 
         selector.select_function(function)
     ring = selector.select_switch()
     code, end = selector.code, selector.out.end
-    pushes = graph.saved or (SP in graph.claimed and not graph.program.pushes_to_memory)
-    if pushes and end:
-        code.entry.lines.insert(0, Line("move", (SP, float(end)), graph.program.entry.span))
+    if graph.saved or SP in graph.claimed:
+        start = end if graph.saved or not graph.program.pushes_to_memory else 0
+        code.entry.lines.insert(0, Line("move", (SP, float(start)), graph.program.entry.span))
     return code, end, ring
 
 
@@ -66,6 +66,7 @@ class _Selector:
         }
         self.code = Code(self.entries[graph.program.entry], Label("end"), [], frames.array_registers)
         self.code.header_lines = len(graph.program.settings) + len(graph.program.pin_names) + 1
+        self.code.first_own_cell = frames.start
         self.function = graph.program.entry
         self.claimed = mask_of(*graph.claimed)
         self.switcher = Switcher(graph, allocation, frames, self.out) if graph.tasks.spawned else None

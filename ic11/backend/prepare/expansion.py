@@ -5,7 +5,7 @@ import math
 from ic11.analysis.facts import Facts
 from ic11.analysis.uses import find_users
 from ic11.backend.context import Context
-from ic11.backend.text.numerals import spell_number
+from ic11.backend.text.numerals import ROOM_FOR_NUMBERS, spell_number
 from ic11.ir.nodes import (
     HOUSING,
     ONE,
@@ -34,8 +34,6 @@ from ic11_emulator.game.limits import PIN_COUNT
 _ABILITIES = (Op.CAN_LOAD, Op.CAN_STORE)
 """Tests that exist only as branches. One whose value is needed splits its block."""
 _LINES_OF_A_LOOP = 4
-_ROOM_FOR_NUMBERS = 66
-"""A line has 90 columns. The mnemonic, the registers and the spaces take the rest."""
 
 
 @define_pass(Switch.NONE)
@@ -175,7 +173,7 @@ def _awkward_positions(instruction: Instruction) -> list[int]:
             positions.append(position)
         elif isinstance(arg, Constant) and op.effect is not Effect.PROBE:
             lengths[position] = len(spell_number(arg.value) or "")
-    while sum(lengths.values()) > _ROOM_FOR_NUMBERS:
+    while sum(lengths.values()) > ROOM_FOR_NUMBERS:
         positions.append(max(lengths, key=lengths.__getitem__))
         del lengths[positions[-1]]
     return positions

@@ -39,7 +39,7 @@ def initialize_globals(program: Program, context: Context) -> None:
     copied = [each for each in program.globals if each.loaded and each not in resident and _pays_to_copy(each)]
     frames.addresses |= {each: start + each.loaded.start for each in resident if each.loaded}
     frames.loaded, frames.copied = resident + copied, copied
-    frames.end = start + len(program.image) if frames.loaded else program.reserved_cells
+    frames.start = frames.end = start + len(program.image) if frames.loaded else program.reserved_cells
     clearing: list[Instruction] = []
     storing: list[Instruction] = []
     if frames.end:  # Then the globals lie in this order, and one loop can clear those that are all zeros.
@@ -59,8 +59,8 @@ def initialize_globals(program: Program, context: Context) -> None:
                 storing += [Instruction(Op.STORE, args, storage.span) for args in stores]
     owns_stack = program.host == "housing" and not frames.end
     if owns_stack and clearing and (len(clearing) > 1 or clearing[0].args[1] is not ONE):
-        clearing = [Instruction(Op.CLR, (ZERO,), clearing[0].span, HOUSING)]
-    program.entry.entry.instructions[:0] = clearing + storing
+        storing, clearing = [Instruction(Op.CLR, (ZERO,), clearing[0].span, HOUSING), *storing], []
+    program.entry.entry.instructions[:0] = storing + clearing  # `fill_stack` looks no further than the first loop.
     for storage in copied:
         _start_with_copy(program.entry, storage, start)
 

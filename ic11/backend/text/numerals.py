@@ -13,6 +13,8 @@ _Target = TypeVar("_Target")
 _NAMES = {value: name for name, value in CONSTANTS.items() if not math.isnan(value)}
 _LONGEST = 76
 """What fits in a line after `move r15` or `poke r15`, with room to spare."""
+ROOM_FOR_NUMBERS = 66
+"""A line has 90 columns. The mnemonic, the registers and the spaces take the rest."""
 _MARGIN = Fraction(1, 256)
 
 
@@ -24,6 +26,11 @@ def spell_number(value: float, hidden: frozenset[str] = frozenset()) -> str | No
     if name := _NAMES.get(value):
         return (name in hidden and math.isfinite(value) and _spell_digits(value)) or name
     return _spell_digits(value)
+
+
+def fits_in_half_a_line(value: float) -> bool:
+    text = spell_number(value)
+    return text is not None and 2 * len(text) <= ROOM_FOR_NUMBERS
 
 
 def _spell_digits(value: float) -> str | None:

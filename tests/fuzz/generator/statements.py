@@ -18,7 +18,7 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
-from .patterns import arithmetic, hazards, idioms, inline_asm, overlays, repetition, settings, whole_objects
+from .patterns import arithmetic, hazards, idioms, inline_asm, lookups, overlays, repetition, settings, whole_objects
 from .values import ASSIGNMENT, UNARY, Risky, binary, compound, literal
 
 _DEEPEST = 5
@@ -274,6 +274,10 @@ def _loop(draft: Draft) -> None:
     loops.loop(draft)
 
 
+def _lookup(draft: Draft) -> None:
+    lookups.lookup(draft)
+
+
 def _hazard(draft: Draft) -> None:
     hazards.hazard(draft)
 
@@ -296,6 +300,7 @@ _COMPOUND = {
     _idiom: 4.5,
     _repeat: 3,
     _hazard: 1.5,
+    _lookup: 1.5,
     _assembly: 1.2,
     _whole_object: 1.5,
     _tuned_local: 0.7,

@@ -1,0 +1,14 @@
+// Lines: 19
+int queue[14] = {
+    hash("Ash"), hash("Birch"), hash("Cedar"), hash("Elm"), hash("Fir"),
+    hash("Hazel"), hash("Larch"), hash("Maple"), hash("Oak"), hash("Pine"),
+    hash("Rowan"), hash("Spruce"), hash("Willow"), hash("Yew"),
+};
+
+void main(void) {
+    while (true) {
+        yield();
+        d1.Setting = queue[d0.Color];
+        queue[d0.Mode] = d0.PrefabHash;
+    }
+}
