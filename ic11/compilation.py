@@ -67,6 +67,8 @@ class Compilation:
     settings: Mapping[int, Setting] = attrs.field(factory=dict)
     """By the line number of their `define`."""
     schedule: Schedule | None = None
+    is_search_cut_short: bool = False
+    """`-Oz` would try alternatives that this compile had no time for."""
 
     @property
     def size(self) -> Size:

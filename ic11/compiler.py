@@ -7,10 +7,8 @@ from os import PathLike
 import attrs
 
 import ic11.frontend as frontend
-from ic11.backend.generate import Output
-from ic11.backend.machine.code import GENERAL
 from ic11.backend.machine.printer import format_code
-from ic11.compilation import Compilation, DoesNotFit, Origin, Schedule, TaskKind
+from ic11.compilation import Compilation, DoesNotFit, Origin
 from ic11.diagnostics import CompileError, Diagnostic, Log, Source, read_source
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
@@ -46,7 +44,7 @@ def compile_sources(
     for warning in compilation.warnings:
         log.add(warning)
     if compilation.schedule:
-        from ic11.reports.rounds import warn_of_long_round  # Other compiles are spared the import.
+        from ic11.reports.long_rounds import warn_of_long_round  # Other compiles are spared the import.
 
         with _stage("the count of a round's lines", compilation.warnings):
             warn_of_long_round(compilation, compilation.schedule, log)
@@ -75,7 +73,12 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
     functions |= {function.span: function.name for function in program.functions}
     prepared = _prepare(program, options, warnings)
     with _stage("the back end", warnings):
-        optimized, choices, output = find_shortest(prepared, options, progress)
+        best, is_cut_short, lost_ticks = find_shortest(prepared, options, progress)
+    optimized, choices, output = best.optimized, best.choices, best.output
+    if lost_ticks and "long-round" not in options.disabled_warnings:
+        from ic11.reports.long_rounds import warning_of_lost_tick
+
+        warnings += map(warning_of_lost_tick, lost_ticks)
     compilation = Compilation(
         text="".join(f"{line}\n" for line in output.text.lines),
         loaders=output.loaders,
@@ -93,28 +96,11 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         settings={
             line: Setting(each.name, each.integer, each.limits) for line, each in enumerate(optimized.program.settings)
         },
-        schedule=_find_schedule(output, program),
+        schedule=output.schedule,
+        is_search_cut_short=is_cut_short,
     )
     _check_size(compilation, options)
     return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)
-
-
-def _find_schedule(output: Output, program: Program) -> Schedule | None:
-    """None without tasks, and if none of them ever pauses."""
-    ring, listing, numbers = output.ring, output.listing, output.text.numbers
-    switch = [index for index, line in enumerate(listing.lines) if ring and line is ring.switch]
-    if not (ring and switch):
-        return None
-    kinds = [TaskKind("main", 1, 0, program.entry.span, {})] * ring.main_takes_turns
-    for start, label in ring.starts.items():
-        arguments = {
-            str(location): range(int(fact.low), int(fact.high) + 1)
-            for location, fact in ring.arguments[start].items()
-            if location in GENERAL and fact.is_integer
-        }
-        kinds.append(TaskKind(start.name, start.tasks, numbers[listing.positions[label]], start.span, arguments))
-    shared = frozenset(str(register) for register in GENERAL if register.bit & ring.shared_registers)
-    return Schedule(tuple(kinds), numbers[switch[0]], str(ring.frame), ring.first_frame, shared)
 
 
 def dump_ast(sources: Sequence[Source], options: Options) -> str:
@@ -128,7 +114,7 @@ def dump_ir(sources: Sequence[Source], options: Options) -> str:
     prepared = _prepare(program, options, warnings)
     with _stage("the optimiser", warnings):
         try:
-            optimized = find_shortest(prepared, options).optimized
+            optimized = find_shortest(prepared, options).best.optimized
         except CompileError:
             optimized = optimized_copy(prepared, options, frozenset())
         verify(optimized.program)
@@ -140,7 +126,7 @@ def dump_machine_code(sources: Sequence[Source], options: Options) -> str:
     program, warnings = _translate(sources, options)
     prepared = _prepare(program, options, warnings)
     with _stage("the back end", warnings):
-        return format_code(find_shortest(prepared, options).output.code)
+        return format_code(find_shortest(prepared, options).best.output.code)
 
 
 def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:

@@ -1,35 +1,39 @@
-"""Tries other answers to the heuristics' questions, and keeps the shortest program.
+"""Tries other answers to the heuristics' questions, and keeps the shortest program that loses no tick.
 
 An attempt runs the optimiser and the back end with some questions overruled. The search climbs: it overrules one
 question at a time and keeps each change that helps. The optimiser's questions come first, since their answers decide
-which the back end asks, and among them the most doubtful. The budget counts instructions, never seconds, so the
-result is the same on every machine.
+which the back end asks, and among them the most doubtful. An attempt starts where its question was first asked, as all
+before that is the same. The budget counts instructions, never seconds, so the result is the same on every machine.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
+
+import attrs
 
 from ic11.analysis.facts import Facts
 from ic11.backend import context as backend
 from ic11.backend.generate import Output, generate
-from ic11.diagnostics import CompileError
-from ic11.ir.choices import Choices, Question
+from ic11.diagnostics import CompileError, Span
+from ic11.ir.choices import HURRY, Choices, Question
 from ic11.ir.cloning import Cloner, clone_program
 from ic11.ir.nodes import Program
 from ic11.optimize.context import Context
-from ic11.optimize.pipeline import Settled, optimize
+from ic11.optimize.pipeline import optimize
+from ic11.optimize.trail import Checkpoint, Trail
 from ic11.options import Options
+from ic11.timing.rounds import find_overruns
+from ic11_emulator.game.limits import LINES_PER_TICK
 
 Progress = Callable[[float, int], None]
 """Is told which fraction of some long work is done, and how many lines the program has so far."""
 
-_QUICK_BUDGET = 100
-_LONG_BUDGET = 20_000
-_FEWEST_ATTEMPTS = 2
-_FEW_ATTEMPTS = 5
-"""Up to so many, remembering what the optimiser has done costs more than it saves."""
+_USUAL_BUDGET = 20_000
+_LONG_BUDGET = 45_000
+"""Each round of the optimiser and each run of the back end spends as much as the program has instructions."""
 _HOPELESS = 2
-"""No search shrinks a program to less than half."""
+"""No one answer shrinks a program or a round to less than half."""
 
 
 class Optimized(NamedTuple):
@@ -38,39 +42,78 @@ class Optimized(NamedTuple):
     program: Program
     facts: Facts
     choices: Choices
+    trail: Trail
 
 
-class Attempt(NamedTuple):
+@attrs.frozen(slots=False, eq=False)
+class Attempt:
     optimized: Optimized
     choices: Choices
     """Those of the optimiser and of the back end."""
     output: Output
 
     @property
-    def cost(self) -> tuple[int, float, int]:
+    def size(self) -> tuple[int, float, int]:
         return self.output.instructions, self.output.steps, sum(map(len, self.output.text.lines))
 
+    @cached_property
+    def overruns(self) -> dict[Span | None, float]:
+        """The pauses after which the next may be more than a tick away, and how far."""
+        text = self.output.text
+        return {text.spans[line]: length for line, length in find_overruns(text.lines, self.output.schedule).items()}
 
-def find_shortest(prepared: Program, options: Options, progress: Progress | None = None) -> Attempt:
-    search = _Search(prepared, options)
-    if options.level == "2" and not search.is_hopeless:
-        search.climb(_QUICK_BUDGET, None)
-    is_needed = options.level == "z" or (options.level == "2" and not search.best.output.text.fits(options))
-    if is_needed and not search.is_hopeless:
-        search.climb(_LONG_BUDGET, progress)
-    return search.best
+
+class Outcome(NamedTuple):
+    best: Attempt
+    is_cut_short: bool = False
+    """Questions were left that a longer search would try."""
+    lost_ticks: tuple[Span | None, ...] = ()
+    """The overruns that an attempt which is too long for the chip does not have."""
+
+
+def find_shortest(prepared: Program, options: Options, progress: Progress | None = None) -> Outcome:
+    first = attempt(prepared, options, frozenset())
+    if options.level == "0" or first.output.instructions > _HOPELESS * options.max_lines:
+        return Outcome(first)
+    search = _Search(prepared, options, first, progress)
+    punctual = search.climb(first, _is_sooner_or_shorter)
+    if punctual.overruns:
+        hurried = search.attempt_with(first, HURRY)
+        if hurried and len(hurried.overruns) < len(punctual.overruns):
+            punctual = search.climb(hurried, _is_sooner_or_shorter)
+    if punctual.output.text.fits(options):
+        return Outcome(punctual, search.is_cut_short)
+    shortest = search.climb(min(search.attempts, key=lambda each: each.size), _is_shorter)
+    fitting = [each for each in search.attempts if each.output.text.fits(options)]
+    best = min(fitting, key=lambda each: (len(each.overruns), each.size), default=shortest)
+    is_late = fitting and len(best.overruns) > len(punctual.overruns)
+    return Outcome(best, lost_ticks=tuple(each for each in best.overruns if is_late and each not in punctual.overruns))
+
+
+def _is_shorter(candidate: Attempt, best: Attempt) -> bool:
+    return candidate.size < best.size
+
+
+def _is_sooner_or_shorter(candidate: Attempt, best: Attempt) -> bool:
+    if not (_is_shorter(candidate, best) or any(each < _HOPELESS * LINES_PER_TICK for each in best.overruns.values())):
+        return False  # Overruns are dear to find, and `HURRY` is for those that are far out.
+    return (len(candidate.overruns), candidate.size) < (len(best.overruns), best.size)
 
 
 def attempt(prepared: Program, options: Options, overruled: frozenset[Question]) -> Attempt:
     return _finish(optimized_copy(prepared, options, overruled), options, overruled)
 
 
-def optimized_copy(
-    prepared: Program, options: Options, overruled: frozenset[Question], settled: Settled | None = None
-) -> Optimized:
-    context = Context(clone_program(prepared), options=options, choices=Choices(overruled))
-    facts = optimize(context, settled)
-    return Optimized(context.program, facts, context.choices)
+def optimized_copy(prepared: Program, options: Options, overruled: frozenset[Question]) -> Optimized:
+    return _resume(Checkpoint(prepared), options, overruled)
+
+
+def _resume(checkpoint: Checkpoint, options: Options, overruled: frozenset[Question]) -> Optimized:
+    context = Context(clone_program(checkpoint.program), options=options, choices=Choices(overruled))
+    context.choices.doubts.update(checkpoint.doubts)
+    trail = Trail(checkpoint)
+    facts = optimize(context, trail)
+    return Optimized(context.program, facts, context.choices, trail)
 
 
 def _finish(optimized: Optimized, options: Options, overruled: frozenset[Question]) -> Attempt:
@@ -82,41 +125,43 @@ def _finish(optimized: Optimized, options: Options, overruled: frozenset[Questio
 
 
 class _Search:
-    def __init__(self, prepared: Program, options: Options) -> None:
-        self.prepared, self.options = prepared, options
-        self.best = attempt(prepared, options, frozenset())
-        self.tried = {self.best.choices.overruled}
+    def __init__(self, prepared: Program, options: Options, first: Attempt, progress: Progress | None) -> None:
+        self.prepared, self.options, self.progress = prepared, options, progress
+        self.attempts = [first]
+        self.tried: dict[frozenset[Question], Attempt | None] = {first.choices.overruled: first}
         self.size = sum(1 for _ in prepared.instructions()) + 20
+        self.spent, self.is_cut_short = 0, False
 
-    @property
-    def is_hopeless(self) -> bool:
-        return self.best.output.instructions > _HOPELESS * self.options.max_lines
-
-    def climb(self, budget: int, progress: Progress | None) -> None:
-        attempts = max(budget // self.size, _FEWEST_ATTEMPTS)
-        settled: Settled | None = {} if attempts > _FEW_ATTEMPTS else None
+    def climb(self, best: Attempt, is_better: Callable[[Attempt, Attempt], bool]) -> Attempt:
         asked: set[Question] = set()
-        for done in range(attempts):
-            choices, of_optimizer = self.best.choices, self.best.optimized.choices.doubts
-            open_questions = [each for each in choices.doubts if choices.overruled ^ {each} not in self.tried]
-            if not open_questions:
-                return
-            question = min(
-                open_questions, key=lambda each: (each in asked, each not in of_optimizer, choices.doubts[each])
-            )
+        beaten: set[frozenset[Question]] = set()
+        while questions := [each for each in best.choices.doubts if best.choices.overruled ^ {each} not in beaten]:
+            is_usual = self.options.level == "2" and best.output.text.fits(self.options)
+            budget = _USUAL_BUDGET if is_usual else _LONG_BUDGET
+            if self.spent >= budget:
+                self.is_cut_short = is_usual
+                break
+            doubts, of_optimizer = best.choices.doubts, best.optimized.choices.doubts
+            question = min(questions, key=lambda each: (each in asked, each not in of_optimizer, doubts[each]))
             asked.add(question)
-            self.consider(question, settled)
-            if progress:
-                progress((done + 1) / attempts, self.best.output.instructions)
+            beaten.update((best.choices.overruled, best.choices.overruled ^ {question}))
+            if (candidate := self.attempt_with(best, question)) and is_better(candidate, best):
+                best = candidate
+            if self.progress:
+                self.progress(min(max(self.spent / budget, len(asked) / (len(doubts) + 1)), 1), best.size[0])
+        return best
 
-    def consider(self, question: Question, settled: Settled | None) -> None:
-        overruled, optimized = self.best.choices.overruled ^ {question}, self.best.optimized
-        self.tried.add(overruled)
-        if question in optimized.choices.doubts:
-            optimized = optimized_copy(self.prepared, self.options, overruled, settled)
-        try:
-            candidate = _finish(optimized, self.options, overruled)
-        except CompileError:
-            return  # These answers need more of the stack than there is.
-        if candidate.cost < self.best.cost:
-            self.best = candidate
+    def attempt_with(self, base: Attempt, question: Question) -> Attempt | None:
+        """With the other answer to one question. None if that needs more of the stack than there is."""
+        overruled, optimized = base.choices.overruled ^ {question}, base.optimized
+        if overruled not in self.tried:
+            checkpoint = Checkpoint(self.prepared) if question is HURRY else optimized.trail.asked_at.get(question)
+            if checkpoint:
+                optimized = _resume(checkpoint, self.options, overruled)
+            self.spent += self.size * (1 + (optimized.trail.rounds if checkpoint else 0))
+            try:
+                self.attempts.append(_finish(optimized, self.options, overruled))
+                self.tried[overruled] = self.attempts[-1]
+            except CompileError:
+                self.tried[overruled] = None
+        return self.tried[overruled]

@@ -7,12 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from ic11 import CompileError, Options, compile_files, search
+from ic11 import CompileError, Options, compile_files, compile_source, search
+from ic11.cli import main
 from ic11.compiler import compile_sources, dump_ir
 from ic11.diagnostics import Source, read_source
 from ic11.frontend import translate
 from ic11.optimize import pipeline
 from ic11.optimize.context import Context
+from ic11.timing.ticks import longest_paths
+from ic11_emulator import Base
+from ic11_emulator.program.loader import load
 
 ROOT = Path(__file__).parent.parent
 ALARM = ROOT / "samples" / "air_alarm.c"
@@ -25,13 +29,90 @@ def compile_alarm(reports, **options):
 
 
 def test_the_default_searches_at_length_only_when_the_program_does_not_fit(monkeypatch):
-    monkeypatch.setattr(search, "_QUICK_BUDGET", 0)
-    monkeypatch.setattr(search, "_FEWEST_ATTEMPTS", 0)
+    monkeypatch.setattr(search, "_USUAL_BUDGET", 0)
     reports = []
-    lines = compile_alarm(reports).size.lines
-    assert reports == []
-    assert compile_alarm(reports, max_lines=lines - 1).size.lines < lines
+    hasty = compile_alarm(reports)
+    assert (reports, hasty.is_search_cut_short) == ([], True)
+    assert compile_alarm(reports, max_lines=hasty.size.lines - 1).size.lines < hasty.size.lines
     assert reports
+
+
+@pytest.mark.parametrize("sample", ["air_alarm", "airlock", "furnace", "stock_keeper"])
+def test_the_default_finds_what_the_long_search_finds(monkeypatch, sample):
+    usual = compile_files([ROOT / "samples" / f"{sample}.c"])
+    monkeypatch.setattr(search, "_USUAL_BUDGET", search._LONG_BUDGET)
+    assert usual.text == compile_files([ROOT / "samples" / f"{sample}.c"]).text
+    assert not usual.is_search_cut_short
+
+
+def test_the_size_line_tells_of_room_that_it_does_not_count(monkeypatch, capsys):
+    def summary(*options):
+        assert main(["compile", str(ALARM), *options]) == 0
+        return capsys.readouterr().err.splitlines()[1:]
+
+    assert summary() == []
+    assert summary("--max-lines", "48") == ["4 of those lines are aliases, which give way when room is needed"]
+    monkeypatch.setattr(search, "_USUAL_BUDGET", 0)
+    assert summary("--no-device-aliases") == [
+        "There may be more room: the search stopped early, and goes on at -Oz or when the program does not fit"
+    ]
+
+
+def tight_round(slots):
+    return f"""void main(void) {{
+        while (true) {{
+            yield();
+            for (int i = 0; i < {slots}; i++) d0.memory[i] = d1.Setting;
+            for (int i = 0; i < 4; i++) {{ d2.Setting = pin(i).Pressure; d3.Setting = pin(i).Temperature; }}
+        }}
+    }}"""
+
+
+def end_of_second_tick(compilation):
+    base = Base()
+    pins = {pin: base.add_device(f"device{pin}") for pin in range(4)}
+    chip = base.add_chip(compilation.text, pins).chip
+    base.run(2)
+    return compilation.text.splitlines()[chip.line - 1]
+
+
+def test_a_tick_is_not_traded_for_a_line():
+    roomy, tight = (compile_source(tight_round(slots)) for slots in (24, 26))
+    assert roomy.size.lines < tight.size.lines
+    for each in (roomy, tight):
+        assert (end_of_second_tick(each), each.warnings) == ("yield", ())
+
+
+def test_a_round_that_overruns_anyway_is_written_shortest():
+    roomy, hopeless = (compile_source(tight_round(slots)) for slots in (24, 40))
+    assert (hopeless.size.lines, hopeless.warnings) == (roomy.size.lines, ())
+
+
+def test_a_tick_is_lost_with_a_warning_when_nothing_else_fits():
+    limit = compile_source(tight_round(24)).size.lines
+    squeezed = compile_source(tight_round(26), Options(max_lines=limit))
+    assert end_of_second_tick(squeezed) != "yield"
+    assert [(each.name, each.span.line) for each in squeezed.warnings] == [("long-round", 3)]
+    quiet = Options(max_lines=limit, disabled_warnings=frozenset({"long-round"}))
+    assert compile_source(tight_round(26), quiet).warnings == ()
+
+
+def test_a_round_that_overruns_anyway_does_not_excuse_another():
+    def with_long_round(slots):
+        return tight_round(slots).replace("yield();", "sleep(1); while (d4.On) d5.On = 1; yield();")
+
+    assert compile_source(with_long_round(24)).size.lines < compile_source(with_long_round(26)).size.lines
+
+
+def test_several_answers_are_changed_at_once_to_keep_a_tick():
+    loops = "".join(
+        f"for (int i = 0; i < 3; i++) {{ d{pin}.Setting = pin(i).{name}; d{pin}.Mode = pin(i).On * {pin}; }}"
+        for pin, name in enumerate(["Pressure", "Temperature", "Charge"], start=2)
+    )
+    source = (
+        f"void main(void) {{ for (;;) {{ yield(); for (int i = 0; i < 19; i++) d0.memory[i] = d1.Mode; {loops} }} }}"
+    )
+    assert longest_paths(load(compile_source(source).text)).later.lines <= 128
 
 
 def test_a_program_that_is_far_too_long_is_refused_without_a_search():
@@ -65,20 +146,8 @@ def test_a_level_that_does_not_exist_is_refused(level):
 
 
 def test_two_calls_are_merged_before_their_function_is_copied(monkeypatch):
-    monkeypatch.setattr(search._Search, "climb", lambda *_: None)
+    monkeypatch.setattr(search._Search, "climb", lambda _, first, is_better: first)
     assert compile_files([AIRLOCK], Options(device_aliases=False)).size.lines <= 13
-
-
-def test_a_long_program_still_gets_two_attempts_and_they_go_to_the_optimiser(monkeypatch):
-    monkeypatch.setattr(search, "_QUICK_BUDGET", 1)
-    asked = []
-
-    def consider(self, question, settled):
-        asked.append(question in self.best.optimized.choices.doubts)
-
-    monkeypatch.setattr(search._Search, "consider", consider)
-    compile_alarm([])
-    assert asked == [True, True]
 
 
 @pytest.mark.parametrize("sample", ["air_alarm", "furnace", "stock_keeper"])
@@ -102,7 +171,7 @@ def test_an_attempt_that_reuses_earlier_work_is_the_one_that_starts_afresh(monke
 def test_the_ir_that_is_printed_is_that_of_the_attempt_that_won(monkeypatch):
     sources = [read_source(ALARM)]
     winner = dump_ir(sources, Options(level="z"))
-    monkeypatch.setattr(search._Search, "climb", lambda *_: None)
+    monkeypatch.setattr(search._Search, "climb", lambda _, first, is_better: first)
     assert winner != dump_ir(sources, Options(level="z"))
 
 

@@ -10,7 +10,7 @@ from ic11 import CompileError, Options, compile_source
 from ic11.diagnostics import Source
 from ic11.ir.nodes import Program
 from ic11.reports.resources import cost_report
-from ic11.reports.rounds import longest_round
+from ic11.timing.rounds import longest_round
 from ic11.validation.recorder import Enough, World
 from ic11.validation.runs import run_loaders
 from ic11_emulator.chip.chip import Chip

@@ -7,7 +7,6 @@ from ic11.analysis.call_graph import CallGraph
 from ic11.backend.context import Context
 from ic11.backend.machine.code import GENERAL, RA, Code, Label, Line, mask_of
 from ic11.backend.machine.selection import select_lines
-from ic11.backend.machine.switching import Ring
 from ic11.backend.prepare.endings import end_tasks
 from ic11.backend.prepare.expansion import expand_operations, load_awkward_literals
 from ic11.backend.prepare.frames import check_stack, find_demands, place_storages
@@ -37,6 +36,8 @@ from ic11.backend.text.layout import order_labels
 from ic11.backend.text.linear import Listing, linearize
 from ic11.backend.text.loaders import check_of_stamp, write_loaders
 from ic11.backend.text.pauses import fuse_yields
+from ic11.backend.text.schedule import find_schedule
+from ic11.compilation import Schedule
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass, PassContext, Switch, blaming, run_passes
 from ic11.options import Options
@@ -109,8 +110,7 @@ class Output(NamedTuple):
     registers: int
     stack_cells: int
     loaders: tuple[str, ...]
-    listing: Listing
-    ring: Ring | None
+    schedule: Schedule | None
 
 
 def generate(program: Program, context: Context) -> Output:
@@ -140,7 +140,9 @@ def generate(program: Program, context: Context) -> Output:
     steps = sum(label.size * 4.0**label.depth for label in code.labels)
     registers = (used & mask_of(*GENERAL)).bit_count()
     cells = end - program.reserved_cells + bool(loaders)
-    return Output(code, text, len(listing.lines), steps, registers, cells, loaders, listing, ring)
+    return Output(
+        code, text, len(listing.lines), steps, registers, cells, loaders, find_schedule(ring, listing, text, program)
+    )
 
 
 def _call_for_loaders(graph: Interference, context: Context) -> tuple[tuple[str, ...], Label]:

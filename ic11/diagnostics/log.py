@@ -23,7 +23,7 @@ WARNINGS = {
     "index-range": "a constant index outside its array",
     "infinite-literal": "a number too large for `num`, which becomes infinity",
     "integer-division": "a quotient such as `1 / 2` that drops its fraction and is then used as a `num`",
-    "long-round": "tasks that between them may take more than the 128 lines of a tick",
+    "long-round": "a round that may pass the 128 lines of a tick: that of all tasks, or one made slower to fit",
     "macro-redefined": "a macro defined again with a different body",
     "missing-pin": "a pin that the host lacks, such as `d2` of a machine",
     "missing-property": "a property that the declared prefab lacks or cannot write",

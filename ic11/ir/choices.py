@@ -11,21 +11,22 @@ class Question(NamedTuple):
     subject: Hashable = None
 
 
+HURRY = Question("hurry")
+"""Overruling this puts steps before lines in every question that says how it changes the steps."""
+
+
 class Choices:
     """The answers of one attempt. Either answer to a question gives a correct program."""
 
     def __init__(self, overruled: frozenset[Question] = frozenset()) -> None:
         self.overruled = overruled
         self.doubts: dict[Question, float] = {}
-        """Each question that was asked, and how small the estimated gain or loss was."""
-        self.slowing: set[Question] = set()
-        """Those whose answer added steps. The search takes them back first when a round overruns its tick."""
+        """Each question that was asked, and by how many lines its usual answer was estimated to be the better."""
 
-    def pays(self, topic: str, subject: Hashable, gain: float, slows: bool = False) -> bool:
-        """Whether to do something that is estimated to save `gain` lines. If it `slows`, it costs steps."""
+    def pays(self, topic: str, subject: Hashable, gain: float, slows: bool = False, hastens: bool = False) -> bool:
+        """Whether to do something that is estimated to save `gain` lines, and that may cost or save steps."""
         question = Question(topic, subject)
-        self.doubts[question] = min(abs(gain), self.doubts.get(question, abs(gain)))
-        answer = (gain > 0) != (question in self.overruled)
-        if answer and slows:
-            self.slowing.add(question)
-        return answer
+        usual = hastens if (slows or hastens) and HURRY in self.overruled else gain > 0
+        margin = gain if usual else -gain
+        self.doubts[question] = min(margin, self.doubts.get(question, margin))
+        return usual != (question in self.overruled)

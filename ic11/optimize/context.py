@@ -16,6 +16,7 @@ Observer = Callable[[str, Program], None]
 class Context(PassContext):
     program: Program
     observer: Observer | None = attrs.field(default=None, kw_only=True)
+    changes: int = attrs.field(default=0, init=False)
     _facts: Facts | None = attrs.field(default=None, init=False)
 
     @property
@@ -28,11 +29,8 @@ class Context(PassContext):
     def run(self, passes: Iterable[Pass[Program, "Context"]]) -> bool:
         return run_passes(passes, self.program, self)
 
-    def resume(self, program: Program) -> None:
-        """Go on with another program, which does the same."""
-        self.program, self._facts = program, None
-
     def note_change(self, name: str) -> None:
         self._facts = None
+        self.changes += 1
         if self.observer:
             self.observer(name, self.program)

@@ -1,12 +1,11 @@
 """The order of the passes."""
 
-from collections.abc import Hashable, Sequence
+import contextlib
+from collections.abc import Sequence
 
 from ic11.analysis.facts import Facts
-from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass
-from ic11.ir.printer import format_program
 from ic11.optimize.branches.addresses import share_addresses
 from ic11.optimize.branches.fall_through import fall_into_tests
 from ic11.optimize.branches.hoist import hoist_common_code
@@ -34,11 +33,9 @@ from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.memory.promote import promote_locals
 from ic11.optimize.memory.rows import fold_uniform_members
 from ic11.optimize.rules.simplify import simplify
+from ic11.optimize.trail import Trail
 
 Passes = Sequence[Pass[Program, Context]]
-
-Settled = dict[Hashable, Program]
-"""What tidying made of each program that it was given. The attempts of a search meet the same ones again and again."""
 
 PREPARE: Passes = (
     set_tables_aside,
@@ -129,43 +126,46 @@ def prepare(context: Context) -> None:
         _settle(context)
 
 
-def optimize(context: Context, settled: Settled | None = None) -> Facts:
-    """Finish what `prepare` began, and give the facts that the back end may rely on."""
-    rounds = min(_MOST_ROUNDS, 1 + _BUDGET // sum(1 for _ in context.program.instructions()))
-    for stages in (STAGES, FINISH):
-        for _ in range(rounds):
-            if not any(map(context.run, stages)):
-                break
-            if settled is None:
-                _settle(context)
+def optimize(context: Context, trail: Trail | None = None) -> Facts:
+    """Finish what `prepare` began, or go on from where a trail starts. Gives the facts for the back end."""
+    stages = [*STAGES, *FINISH, LAST]
+    stage, work = (trail.start.stage, trail.start.work) if trail else (0, 0)
+    while stage < len(stages):
+        with trail.noting(context, stage, work) if trail else contextlib.nullcontext():
+            changed = context.run(stages[stage])
+        if not changed:
+            stage += 1
+        elif stages[stage] is LAST:
+            _sweep(context)
+            break
+        else:
+            _settle(context)
+            work += max(sum(1 for _ in context.program.instructions()), _BUDGET // _MOST_ROUNDS)
+            if stage < len(STAGES):
+                stage = 0 if work < _BUDGET else len(STAGES)
             else:
-                _recall_or_settle(context, settled)
-    _run_and_sweep(LAST, context)
+                stage = len(STAGES) if work < 2 * _BUDGET else len(stages) - 1
     facts = context.facts  # While the assumptions are still there to learn from.
-    _run_and_sweep((drop_assumptions,), context)
+    if context.run((drop_assumptions,)):
+        _sweep(context)
     return facts
 
 
 def _settle(context: Context) -> None:
+    """Until each pass in turn has found nothing. A change starts the list again, to spare the facts of dead code."""
+    idle: set[str] = set()
     for _ in range(_MOST_ROUNDS):
-        if not context.run(TIDY):
+        for each in TIDY:
+            if each.name in idle or not context.run([each]):
+                idle.add(each.name)
+                continue
+            idle.clear()
+            if each is simplify:
+                break
+        if idle.issuperset(each.name for each in TIDY):
             return
 
 
-def _recall_or_settle(context: Context, settled: Settled) -> None:
-    """Tidying asks no questions, so its result depends on the program alone. Spans count: they name later questions."""
-    program = context.program
-    storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
-    spans = [each.span for each in program.instructions()] + [storage.span for storage in storages]
-    key = format_program(program), tuple(spans)
-    if key in settled:
-        context.resume(clone_program(settled[key]))
-    else:
-        _settle(context)
-        settled[key] = clone_program(program)
-
-
-def _run_and_sweep(passes: Passes, context: Context) -> None:
-    changed = context.run(passes)
-    while changed:
-        changed = context.run(SWEEP)
+def _sweep(context: Context) -> None:
+    while context.run(SWEEP):
+        pass

@@ -8,8 +8,8 @@ from ic11.options import Options
 from ic11.reports.alignment import plural, table
 from ic11.reports.attribution import lines_by_function, lines_by_source, source_lines
 from ic11.reports.connections import find_connections
-from ic11.reports.rounds import Round, longest_round
-from ic11.reports.ticks import Bounded, Stretch, Unbounded, Unknown, longest_paths
+from ic11.timing.rounds import Round, longest_round
+from ic11.timing.ticks import Bounded, Stretch, Unbounded, Unknown, longest_paths
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import LINES_PER_TICK, REGISTER_COUNT, STACK_SIZE
 from ic11_emulator.program.loader import Program, load

@@ -8,7 +8,7 @@ import pytest
 
 import ic11 as package
 from ic11.reports.annotation import annotate
-from ic11.reports.ticks import Unbounded, Unknown, longest_paths
+from ic11.timing.ticks import Unbounded, Unknown, longest_paths
 from ic11_emulator.game.editor import measure
 from ic11_emulator.program.loader import load
 

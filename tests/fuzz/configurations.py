@@ -141,9 +141,11 @@ def _observed(fired: Counter[str]) -> Iterator[None]:
 
 def _overruled(seed: int | None) -> contextlib.AbstractContextManager[object]:
     if seed is None:
-        return contextlib.nullcontext()
+        return mock.patch.object(search, "_USUAL_BUDGET", 1)  # Arbitrary answers cover what more could choose.
     return mock.patch.object(
-        compiler, "find_shortest", lambda prepared, options, _: search.attempt(prepared, options, _Whims(seed))
+        compiler,
+        "find_shortest",
+        lambda prepared, options, _: search.Outcome(search.attempt(prepared, options, _Whims(seed))),
     )
 
 

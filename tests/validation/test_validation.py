@@ -70,7 +70,7 @@ def test_a_read_merged_across_a_write(monkeypatch):
 
 def test_a_read_that_could_fault(monkeypatch):
     monkeypatch.setattr(selects, "_is_safe_read", lambda *_: True)
-    monkeypatch.setattr(search._Search, "climb", lambda *_: None)  # The search would find that the branch was as short.
+    monkeypatch.setattr(search, "_USUAL_BUDGET", 0)  # The search would find that the branch was as short.
     error = failure()
     assert error.stage == "the pass form_selects"
     assert "reads d0.Pressure, which could fault" in error.message
@@ -166,7 +166,7 @@ def test_a_listed_property_read_after_the_yield_since_which_its_device_has_not_a
     void main(void) {
         while (true) { d1.Mode = sensor.Temperature; yield(); d1.Setting = d2.On ? sensor.Pressure : 7; }
     }"""
-    monkeypatch.setattr(search._Search, "climb", lambda *_: None)
+    monkeypatch.setattr(search, "_USUAL_BUDGET", 0)
     assert "select" in compile_source(source.replace("yield();", "")).text
     monkeypatch.setattr(selects, "_is_safe_read", lambda *_: True)
     with pytest.raises(InternalError, match=r"reads d0\.Pressure, which could fault"):

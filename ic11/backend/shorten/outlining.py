@@ -25,7 +25,7 @@ def outline_repeats(code: Code, context: PassContext) -> None:
         run = max(repeats, key=lambda run: _gain(run, repeats[run]), default=None)
         if run is None or _gain(run, repeats[run]) < 0:
             return
-        if not context.choices.pays("outline", run[0].span, _gain(run, repeats[run]) - 0.25):
+        if not context.choices.pays("outline", run[0].span, _gain(run, repeats[run]) - 0.25, slows=True):
             declined.add(run)
             continue
         routine = Label("shared", list(run), Return(RA), span=run[-1].span)

@@ -5,7 +5,7 @@ What an option needs is imported when it is given, because most of a small compi
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +22,8 @@ from ic11.compiler import compile_sources, dump_ast, dump_ir, dump_machine_code
 from ic11.diagnostics import Diagnostic, Source
 from ic11.options import Options
 from ic11_emulator.game.editor import measure
+
+_NEARLY_FULL = 0.75
 
 
 def main(arguments: argparse.Namespace) -> Status:
@@ -88,9 +90,22 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
         size = measure(text)
         summary = f"{size.lines if text else 0} of {options.max_lines} lines, {size.bytes} of {options.max_bytes} bytes"
         print(summary + (", copied to the clipboard" if arguments.copy and not failures else ""), file=sys.stderr)
+        for remark in _describe_room(compilation, options):
+            print(remark, file=sys.stderr)
         if loaders:
             print(printable(_describe_loaders(loaders, earlier, files)), file=sys.stderr)
     return Status.FAILURE if failures else Status.SUCCESS
+
+
+def _describe_room(compilation: Compilation, options: Options) -> Iterator[str]:
+    """Why a program may take more features than its size suggests."""
+    lines = zip(compilation.text.splitlines(), compilation.origins, strict=True)
+    aliases = sum(line.startswith("alias ") and origin.span is None for line, origin in lines)
+    if aliases and compilation.size.lines >= _NEARLY_FULL * options.max_lines:
+        kind = "is an alias, which gives" if aliases == 1 else "are aliases, which give"
+        yield f"{aliases} of those lines {kind} way when room is needed"
+    if compilation.is_search_cut_short:
+        yield "There may be more room: the search stopped early, and goes on at -Oz or when the program does not fit"
 
 
 def _describe_loaders(loaders: Sequence[str], earlier: Sequence[str] | None, files: Mapping[Output, str]) -> str:

@@ -55,7 +55,7 @@ def inline_small_functions(program: Program, context: Context) -> bool:
             gains[call] = _cost_of_call(call) - estimate_lines(blocks, users, known)
         body = 0 if function in calls.address_taken else estimate_lines(blocks, users) + 1
         gain = body + sum(gains.values()) + 0.25  # A tie goes to inlining, which runs in fewer steps.
-        everywhere = gain > -_MOST_GROWTH and context.choices.pays("inline", function.name, gain)
+        everywhere = gain > -_MOST_GROWTH and context.choices.pays("inline", function.name, gain, hastens=True)
         for caller, call in sites:
             if everywhere or (gains[call] > -4 and context.choices.pays("inline call", call.span, gains[call] - 0.25)):
                 _inline(caller, call, function)

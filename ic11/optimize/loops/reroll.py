@@ -37,7 +37,7 @@ def reroll_repeats(function: Function, context: Context) -> bool:
     for block in function.blocks:
         code = block.instructions[:-1]
         best = max(_find_repeats(code, users), key=lambda repeat: repeat.gain, default=None)
-        if best and best.gain > -1 and context.choices.pays("reroll", code[best.start].span, best.gain):
+        if best and best.gain > -1 and context.choices.pays("reroll", code[best.start].span, best.gain, slows=True):
             _roll(function, block, best)
             return True
     return False

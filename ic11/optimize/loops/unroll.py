@@ -31,7 +31,9 @@ def unroll_loops(function: Function, context: Context) -> bool:
             continue  # One more task must cost no more code, and a spawn takes more lines than a call.
         gain = _estimate_gain(loop, count, users, context.program)
         if count.trips == 1 or (
-            gain > -_MOST_GROWTH and not _polls(loop, flow) and context.choices.pays("unroll", count.test.span, gain)
+            gain > -_MOST_GROWTH
+            and not _polls(loop, flow)
+            and context.choices.pays("unroll", count.test.span, gain, hastens=True)
         ):
             _unroll(function, loop, count)
             return True

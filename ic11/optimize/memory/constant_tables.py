@@ -101,7 +101,7 @@ def shrink_tables(program: Program, context: Context) -> bool:
         formulas = [_best_formula(_entries(load, fact)) for load, fact in zip(loads, facts, strict=True)]
         in_memory = lines_to_fill(storage) + 1.5 * len(loads)
         gain = in_memory - sum(formula.lines for formula in formulas)
-        if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain):
+        if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain, slows=True):
             results = [
                 formula.build(load.precede_with, load.subscript or ZERO)
                 for load, formula in zip(loads, formulas, strict=True)

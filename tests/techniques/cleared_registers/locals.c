@@ -1,4 +1,4 @@
-// Lines: 19
+// Lines: 18
 void main(void) {
     num a = 0, b = 0, c = 0, d = 0, e = 0, f = 0;
     while (true) {

@@ -1,4 +1,4 @@
-// Lines: 19
+// Lines: 18
 struct {
     num a, b, c, d, e, f;
 } sums;

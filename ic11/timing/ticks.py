@@ -5,13 +5,16 @@ that pause, that graph has a cycle only where a loop may run on for ever; otherw
 is an upper bound: two tests of readings count as independent, so the path may be one that no world takes.
 """
 
+import contextlib
 import graphlib
-from collections import Counter, deque
+import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ic11.reports.stepping import Cells, Place, Step, UnknownTarget, Values, merge, successors
-from ic11_emulator.program.loader import Program
+from ic11.timing.stepping import Cells, Place, Step, UnknownTarget, Values, merge, successors
+from ic11_emulator.game.limits import LINES_PER_TICK
+from ic11_emulator.program.loader import Program, Statement
 
 _MOST_ROUNDS = 1024
 """A line gets this many nodes, and then its counters are taken to be unknown."""
@@ -59,12 +62,16 @@ class _Node(NamedTuple):
     place: Place
     counters: tuple[Values, ...] | None
     """None where the chip resumes: all the rounds of a loop that pauses are one."""
+    pause: int = 0
+    """Where it resumes, the line that paused."""
 
 
-def longest_paths(program: Program, task: Task | None = None) -> Bounded | Unbounded | Unknown:
-    """The program must have a line."""
+def longest_paths(
+    program: Program, task: Task | None = None, horizon: float = math.inf
+) -> Bounded | Unbounded | Unknown:
+    """The program must have a line. A loop that goes on beyond the `horizon` may be given as unbounded."""
     try:
-        edges = _unfold(program, task)
+        edges = _unfold(program, task, horizon)
         if task and not task.start:
             edges = _without_start(edges)
         order = list(graphlib.TopologicalSorter(edges).static_order())
@@ -79,6 +86,32 @@ def longest_paths(program: Program, task: Task | None = None) -> Bounded | Unbou
         longest[node] = Stretch(rest.lines + 1, line, rest.end)
     later = [_with_waking(longest[node], program) for node in edges if node.counters is None]
     return Bounded(longest[next(iter(edges))], max(later, default=None))
+
+
+def late_pauses(program: Program) -> dict[int, float]:
+    """The lines that pause, and how many may follow each, if that is more than a tick. All, if the paths are lost."""
+    try:
+        edges = _unfold(program, None, LINES_PER_TICK)
+    except UnknownTarget:
+        return {line: math.inf for line, each in enumerate(program.statements) if _is_pause(each)}
+    lengths: dict[_Node, int] = {}
+    order = graphlib.TopologicalSorter(edges)
+    with contextlib.suppress(graphlib.CycleError):  # What leads to a cycle never becomes ready, and gets no length.
+        order.prepare()
+    while ready := order.get_ready():
+        lengths |= {node: 1 + max(map(lengths.__getitem__, edges[node]), default=0) for node in ready}
+        order.done(*ready)
+    rounds = sorted(
+        (node.pause, lengths.get(node, math.inf) + (program.statements[node.pause].mnemonic == "sleep"))
+        for node in edges
+        if node.counters is None
+    )
+    return {pause: lines for pause, lines in rounds if lines > LINES_PER_TICK}
+
+
+def _is_pause(statement: Statement) -> bool:
+    is_negative_jump = statement.signature.is_jump and statement.operands[-1].startswith("-")
+    return is_negative_jump or statement.mnemonic in ("yield", "sleep")
 
 
 def _without_start(edges: dict[_Node, list[_Node]]) -> dict[_Node, list[_Node]]:
@@ -97,7 +130,7 @@ def _with_waking(stretch: Stretch, program: Program) -> Stretch:
     return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
 
 
-def _unfold(program: Program, task: Task | None) -> dict[_Node, list[_Node]]:
+def _unfold(program: Program, task: Task | None, horizon: float) -> dict[_Node, list[_Node]]:
     """The nodes that may follow each in the same tick. The chip starts at the first."""
     counters = _counters(program)
     start = _Node(Place(task.start if task else 0), ())
@@ -105,26 +138,29 @@ def _unfold(program: Program, task: Task | None) -> dict[_Node, list[_Node]]:
     edges: dict[_Node, list[_Node]] = {}
     rounds: Counter[Place] = Counter()
     visits: Counter[_Node] = Counter()
-    waiting, is_waiting = deque([start]), {start}
+    depths = {start: 0}
+    waiting = {start: None}
     for _ in range(_MOST_STEPS):
-        node = waiting.popleft()
-        is_waiting.remove(node)
+        node = min(waiting, key=lambda each: each.place.line)  # So that the arms of a branch meet before going on.
+        del waiting[node]
         visits[node] += 1
         edges[node] = []
         for place, cells, pauses in _steps(program, node.place, known[node], task):
             if place.line >= len(program.statements):
                 continue
-            following = _Node(place, None if pauses else tuple(map(cells.get, counters)))
+            following, depth = _Node(place, None, node.place.line), 0
             if not pauses:
-                if following not in known and rounds[place] >= _MOST_ROUNDS:
+                following, depth = _Node(place, tuple(map(cells.get, counters))), depths[node] + 1
+                if following not in known and (rounds[place] >= _MOST_ROUNDS or depth > horizon):
                     following = _Node(place, ())
                 edges[node].append(following)
             old = known.get(following)
             rounds[place] += old is None
-            known[following] = cells if old is None else _join(old, cells, visits[following], counters)
-            if known[following] != old and following not in is_waiting:
-                waiting.append(following)
-                is_waiting.add(following)
+            known[following] = cells if old is None else _join(old, cells, visits[following], counters, following)
+            is_nearer = depth < depths.setdefault(following, depth) and depth <= horizon < math.inf
+            depths[following] = min(depths[following], depth)
+            if known[following] != old or is_nearer:
+                waiting[following] = None
         if not waiting:
             return edges
     raise UnknownTarget(node.place.line)
@@ -147,20 +183,31 @@ def _steps(program: Program, place: Place, cells: Cells, task: Task | None) -> I
             yield Step(Place(line, returns[:-1] if returns[-1:] == (line,) else returns), kept, pauses=True)
 
 
-def _join(old: Cells, new: Cells, visits: int, counters: list[str]) -> Cells:
+def _join(old: Cells, new: Cells, visits: int, counters: list[str], node: _Node) -> Cells:
+    """A node that stands for all further rounds of a loop does not count them again."""
     merged = merge(old, new)
+    if node.counters == ():
+        return {
+            cell: values
+            for cell, values in merged.items()
+            if values == old[cell] or (visits < 2 and cell not in counters)
+        }
     if visits < _PATIENCE:
         return merged
     return {cell: values for cell, values in merged.items() if values == old[cell] or cell in counters}
 
 
 def _counters(program: Program) -> list[str]:
-    """The registers that are worked out from their own old value, and that a branch tests; and `sp`."""
-    stepped, tested = {"sp"}, {"sp"}
+    """The registers that are worked out from their own old value, and that a branch tests or the stack follows."""
+    stepped: set[str] = set()
+    tested: set[str] = set()
     for statement in program.statements:
         match statement.mnemonic, statement.operands:
             case _, [*operands, _] if statement.signature.is_jump:
                 tested.update(operands)
+            case "push" | "pop", _:
+                stepped.add("sp")
+                tested.add("sp")
             case "add" | "sub" | "mul" | "div" | "sll" | "srl" | "sra", [target, *sources] if target in sources:
                 stepped.add(target)
     return sorted(stepped & tested)

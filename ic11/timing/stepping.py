@@ -3,6 +3,7 @@
 This is enough to count the rounds of a `for` loop, and to follow calls, returns and computed jumps.
 """
 
+import functools
 import itertools
 import math
 import re
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS
 from ic11_emulator.game.faults import Fault
-from ic11_emulator.game.limits import WORD_BITS
+from ic11_emulator.game.limits import REGISTER_COUNT, WORD_BITS
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
 
@@ -24,9 +25,11 @@ Cells = Mapping[Cell, frozenset[float]]
 
 _MOST_VALUES = 32
 _MOST_CALLS = 6
-_REGISTER = re.compile(r"r[0-9]+|sp|ra")
+_LARGEST_KEPT = 1 << 16
+"""A larger number in the stack is no count and no line, and tables of hashes would slow every step."""
+_REGISTERS = {f"r{number}": f"r{number}" for number in range(REGISTER_COUNT)}
+_REGISTERS |= {"sp": "sp", "r16": "sp", "ra": "ra", "r17": "ra"}
 _INDIRECT = re.compile(r"r(r+[0-9]+)")
-_SYNONYMS = {"r16": "sp", "r17": "ra"}
 
 
 class Place(NamedTuple):
@@ -51,7 +54,7 @@ class UnknownTarget(Exception):
 
 def merge(first: Cells, second: Cells) -> Cells:
     """What is known if either may be the case."""
-    if first is second:
+    if first == second:
         return first
     unions = ((cell, values | second[cell]) for cell, values in first.items() if cell in second)
     return {cell: values for cell, values in unions if len(values) <= _MOST_VALUES}
@@ -71,6 +74,12 @@ def _few(values: Iterable[float]) -> Values:
     return result if 0 < len(result) <= _MOST_VALUES and all(map(math.isfinite, result)) else None
 
 
+@functools.lru_cache(maxsize=1024)
+def _literal(token: str) -> Values:
+    number = literals.number(token)
+    return None if number is None else _few([number])
+
+
 def _either(choices: Iterable[Values]) -> Values:
     choices = list(choices)
     return None if None in choices else _few(value for choice in choices for value in choice or ())
@@ -88,9 +97,8 @@ def _apply(operation: Callable[..., float], operands: Sequence[Values]) -> Value
 class _Line:
     def __init__(self, program: Program, place: Place, cells: Cells) -> None:
         self.program, self.place, self.cells = program, place, cells
-        self.mnemonic = program.statements[place.line].mnemonic
-        self.operands = program.statements[place.line].operands
-        self.signature = program.statements[place.line].signature
+        statement = program.statements[place.line]
+        self.mnemonic, self.operands, self.signature = statement.mnemonic, statement.operands, statement.signature
 
     def run(self) -> Iterator[Step]:
         if self.signature.is_jump:
@@ -100,24 +108,25 @@ class _Line:
         if self.signature.operands[:1] in (("dest",), ("inout",)):
             self.assign(self.registers(self.operands[0]), self.result(), str)
         if self.mnemonic != "hcf":
-            yield Step(self.place._replace(line=self.place.line + 1), self.cells, self.mnemonic in ("yield", "sleep"))
+            yield Step(Place(self.place.line + 1, self.place.returns), self.cells, self.mnemonic in ("yield", "sleep"))
 
     def registers(self, token: str) -> list[Cell] | None:
         """Those that a token such as `r3` or `rr3` may name."""
-        if _REGISTER.fullmatch(token):
-            return [_SYNONYMS.get(token, token)]
+        if token in _REGISTERS:
+            return [_REGISTERS[token]]
         numbers = self.read(match[1]) if (match := _INDIRECT.fullmatch(token)) else None
         if numbers is None:
             return None
-        return [_SYNONYMS.get(name, name) for name in (f"r{number:.0f}" for number in numbers)]
+        return [_REGISTERS.get(name, name) for name in (f"r{number:.0f}" for number in numbers)]
 
     def read(self, token: str) -> Values:
+        if token in _REGISTERS:
+            return self.cells.get(_REGISTERS[token])
         if token in self.program.labels:
             return _few([float(self.program.labels[token])])
         if token in self.program.defines:
             return _few([self.program.defines[token].value])
-        number = literals.number(token)
-        return self.fetch(self.registers(token)) if number is None else _few([number])
+        return _literal(token) or self.fetch(self.registers(token))
 
     def fetch(self, cells: Iterable[Cell] | None) -> Values:
         return None if cells is None else _either(map(self.cells.get, cells))
@@ -128,6 +137,8 @@ class _Line:
             kept = (cell for cell in self.cells if not isinstance(cell, kind) or cell in ("sp", "ra"))
             self.cells = {cell: self.cells[cell] for cell in kept}
             return
+        if kind is float and values and max(map(abs, values)) > _LARGEST_KEPT:
+            values = None
         targets, cells = list(targets), dict(self.cells)
         for target in targets:
             old = cells.pop(target, None)
@@ -196,7 +207,7 @@ class _Line:
         combinations = itertools.product(*(values or () for values in operands))
         fitting = [each for each in combinations if CONDITIONS[condition](*each) == outcome]
         for token, values in zip(tokens, zip(*fitting, strict=True), strict=False):
-            if _REGISTER.fullmatch(token):
+            if token in _REGISTERS:
                 self.assign(self.registers(token), _few(values), str)
         return bool(fitting)
 
@@ -212,6 +223,6 @@ class _Line:
         if is_call:
             self.assign(["ra"], _few([line + 1.0]), str)
         for target in sorted(base + round(each) for each in targets):
-            pending = returns[:-1] if returns[-1:] == (abs(target),) and _REGISTER.fullmatch(token) else returns
+            pending = returns[:-1] if returns[-1:] == (abs(target),) and token in _REGISTERS else returns
             pending = (*pending, line + 1)[-_MOST_CALLS:] if is_call else pending
             yield Step(Place(abs(target), pending), self.cells, pauses=target < 0)
