@@ -24,7 +24,9 @@ from ic11.optimize.pipeline import optimize
 from ic11.optimize.trail import Checkpoint, Trail
 from ic11.options import Options
 from ic11.timing.rounds import find_overruns
+from ic11.timing.ticks import lines_to_first_pause
 from ic11_emulator.game.limits import LINES_PER_TICK
+from ic11_emulator.program.loader import load
 
 Progress = Callable[[float, int], None]
 """Is told which fraction of some long work is done, and how many lines the program has so far."""
@@ -82,7 +84,7 @@ def find_shortest(prepared: Program, options: Options, progress: Progress | None
         if hurried and len(hurried.overruns) < len(punctual.overruns):
             punctual = search.climb(hurried, _is_sooner_or_shorter)
     if punctual.output.text.fits(options):
-        return Outcome(punctual, search.is_cut_short)
+        return Outcome(search.start_in_time(punctual), search.is_cut_short)
     shortest = search.climb(min(search.attempts, key=lambda each: each.size), _is_shorter)
     fitting = [each for each in search.attempts if each.output.text.fits(options)]
     best = min(fitting, key=lambda each: (len(each.overruns), each.size), default=shortest)
@@ -149,6 +151,18 @@ class _Search:
                 best = candidate
             if self.progress:
                 self.progress(min(max(self.spent / budget, len(asked) / (len(doubts) + 1)), 1), best.size[0])
+        return best
+
+    def start_in_time(self, best: Attempt) -> Attempt:
+        """Take back loops at the start, the slowest first, if only they keep the first pause out of the first tick."""
+        candidate: Attempt | None = best
+        while candidate and candidate.output.text.fits(self.options):
+            delays = candidate.choices.delays
+            horizon = LINES_PER_TICK + sum(delays.values())
+            lines = lines_to_first_pause(load("\n".join(candidate.output.text.lines)), horizon) if delays else 0
+            if lines <= LINES_PER_TICK:
+                return candidate
+            candidate = self.attempt_with(candidate, max(delays, key=delays.__getitem__)) if lines <= horizon else None
         return best
 
     def attempt_with(self, base: Attempt, question: Question) -> Attempt | None:

@@ -115,6 +115,31 @@ def test_several_answers_are_changed_at_once_to_keep_a_tick():
     assert longest_paths(load(compile_source(source).text)).later.lines <= 128
 
 
+def table_and_first_round(slots):
+    numbers = ", ".join(f"{n * n}.5" for n in range(26))
+    return f"""num levels[] = {{{numbers}}};
+        void main(void) {{
+            for (;;) {{
+                for (int i = 0; i < {slots}; i++) d0.memory[i] = d1.Mode;
+                d1.Setting = levels[(int)d1.Color]++;
+                yield();
+            }}
+        }}"""
+
+
+def test_loops_at_the_start_give_way_to_the_first_tick():
+    roomy, tight, hopeless = (compile_source(table_and_first_round(slots)) for slots in (3, 12, 40))
+    for each in (roomy, tight):
+        assert longest_paths(load(each.text)).first.lines <= 128
+    assert "push" in tight.text
+    assert hopeless.size.lines == roomy.size.lines < tight.size.lines
+
+
+def test_the_first_tick_is_lost_when_nothing_else_fits():
+    limit = compile_source(table_and_first_round(3)).size.lines
+    assert compile_source(table_and_first_round(12), Options(max_lines=limit)).size.lines == limit
+
+
 def test_a_program_that_is_far_too_long_is_refused_without_a_search():
     reports = []
     with pytest.raises(CompileError, match="more than the limit of 10"):

@@ -22,6 +22,8 @@ class Choices:
         self.overruled = overruled
         self.doubts: dict[Question, float] = {}
         """Each question that was asked, and by how many lines its usual answer was estimated to be the better."""
+        self.delays: dict[Question, int] = {}
+        """The steps that each answer added before the first pause."""
 
     def pays(self, topic: str, subject: Hashable, gain: float, slows: bool = False, hastens: bool = False) -> bool:
         """Whether to do something that is estimated to save `gain` lines, and that may cost or save steps."""
@@ -30,3 +32,9 @@ class Choices:
         margin = gain if usual else -gain
         self.doubts[question] = min(margin, self.doubts.get(question, margin))
         return usual != (question in self.overruled)
+
+    def pays_at_start(self, topic: str, subject: Hashable, gain: float, steps: int) -> bool:
+        """The same, for something that costs so many steps only once, as the chip starts."""
+        if answer := self.pays(topic, subject, gain):
+            self.delays[Question(topic, subject)] = steps
+        return answer

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ic11.timing.stepping import Cells, Place, Step, UnknownTarget, Values, merge, successors
 from ic11_emulator.game.limits import LINES_PER_TICK
+from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program, Statement
 
 _MOST_ROUNDS = 1024
@@ -94,6 +95,25 @@ def late_pauses(program: Program) -> dict[int, float]:
         edges = _unfold(program, None, LINES_PER_TICK)
     except UnknownTarget:
         return {line: math.inf for line, each in enumerate(program.statements) if _is_pause(each)}
+    lengths = _measure(edges)
+    rounds = sorted(
+        (node.pause, lengths.get(node, math.inf) + (program.statements[node.pause].mnemonic == "sleep"))
+        for node in edges
+        if node.counters is None
+    )
+    return {pause: lines for pause, lines in rounds if lines > LINES_PER_TICK}
+
+
+def lines_to_first_pause(program: Program, horizon: float) -> float:
+    """From the chip's start. More than the `horizon` may be given as infinity."""
+    try:
+        edges = _unfold(program, None, horizon, resumes=False)
+    except UnknownTarget:
+        return math.inf
+    return _measure(edges).get(next(iter(edges)), math.inf)
+
+
+def _measure(edges: dict[_Node, list[_Node]]) -> dict[_Node, int]:
     lengths: dict[_Node, int] = {}
     order = graphlib.TopologicalSorter(edges)
     with contextlib.suppress(graphlib.CycleError):  # What leads to a cycle never becomes ready, and gets no length.
@@ -101,12 +121,7 @@ def late_pauses(program: Program) -> dict[int, float]:
     while ready := order.get_ready():
         lengths |= {node: 1 + max(map(lengths.__getitem__, edges[node]), default=0) for node in ready}
         order.done(*ready)
-    rounds = sorted(
-        (node.pause, lengths.get(node, math.inf) + (program.statements[node.pause].mnemonic == "sleep"))
-        for node in edges
-        if node.counters is None
-    )
-    return {pause: lines for pause, lines in rounds if lines > LINES_PER_TICK}
+    return lengths
 
 
 def _is_pause(statement: Statement) -> bool:
@@ -130,7 +145,7 @@ def _with_waking(stretch: Stretch, program: Program) -> Stretch:
     return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
 
 
-def _unfold(program: Program, task: Task | None, horizon: float) -> dict[_Node, list[_Node]]:
+def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool = True) -> dict[_Node, list[_Node]]:
     """The nodes that may follow each in the same tick. The chip starts at the first."""
     counters = _counters(program)
     start = _Node(Place(task.start if task else 0), ())
@@ -146,7 +161,7 @@ def _unfold(program: Program, task: Task | None, horizon: float) -> dict[_Node, 
         visits[node] += 1
         edges[node] = []
         for place, cells, pauses in _steps(program, node.place, known[node], task):
-            if place.line >= len(program.statements):
+            if place.line >= len(program.statements) or (pauses and not resumes):
                 continue
             following, depth = _Node(place, None, node.place.line), 0
             if not pauses:
@@ -198,11 +213,19 @@ def _join(old: Cells, new: Cells, visits: int, counters: list[str], node: _Node)
 
 
 def _counters(program: Program) -> list[str]:
-    """The registers that are worked out from their own old value, and that a branch tests or the stack follows."""
+    """The registers that are worked out from their own old value, and that a branch tests or the stack follows.
+
+    A loop that walks a table in two passes counts those by whether a register holds the second number of its `select`.
+    """
     stepped: set[str] = set()
     tested: set[str] = set()
+    chosen: set[tuple[str, ...]] = set()
     for statement in program.statements:
+        if statement.mnemonic in ("beq", "bne", "beqz", "bnez") and (*statement.operands[:-1], "0")[:2] in chosen:
+            stepped.add(statement.operands[0])
         match statement.mnemonic, statement.operands:
+            case "select", [target, _, first, second] if None not in map(literals.number, (first, second)):
+                chosen.add((target, second))
             case _, [*operands, _] if statement.signature.is_jump:
                 tested.update(operands)
             case "push" | "pop", _:

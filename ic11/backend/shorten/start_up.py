@@ -98,23 +98,19 @@ def _can_pair(value: Operand) -> bool:
 
 
 def _choose_fill(code: Code, opening: _Opening, cells: dict[int, Operand], context: PassContext) -> _Fill | None:
-    """The shortest that leaves the first tick whole, unless the program then seems too long for the chip."""
+    """The shortest. If the search finds it too slow, then the next that might fit in a tick, and so on."""
     replaced = {
         fill: sum(cell in cells for cell in fill.cells) - (_RESET in opening.moves)
         for fill in _list_fills(sorted(opening.pokes), code)
     }
-    gains = {fill: lines - fill.lines for fill, lines in replaced.items() if lines > fill.lines}
-    ranked = sorted(gains, key=lambda fill: (-gains[fill], fill.steps))
-    spare_steps = _count_spare_steps(code)
-    quick = [fill for fill in ranked if fill.steps - replaced[fill] <= spare_steps]
-    if quick[:1] != ranked[:1]:
-        excess = (
-            sum(label.size for label in code.labels) - (gains[quick[0]] if quick else 0) - context.options.max_lines
-        )
-        may_not_fit = excess + len(code.labels) > 0  # Each block may need a jump.
-        if not (may_not_fit and context.choices.pays("fill past a tick", None, excess, slows=True)):
-            ranked = quick
-    return ranked[0] if ranked and context.choices.pays("fill stack", None, gains[ranked[0]], slows=True) else None
+    most_steps = math.inf
+    for fill in sorted(replaced, key=lambda each: (each.lines - replaced[each], each.steps)):
+        gain, steps = replaced[fill] - fill.lines, fill.steps - replaced[fill]
+        if gain > 0 and steps < most_steps:
+            if context.choices.pays_at_start("fill stack", fill, gain, steps):
+                return fill
+            most_steps = min(steps, LINES_PER_TICK)
+    return None
 
 
 def _list_fills(cells: list[int], code: Code) -> Iterator[_Fill]:
@@ -150,20 +146,6 @@ def _write_fill(fill: _Fill, cells: dict[int, Operand], pokes: dict[int, Line]) 
     return [*loads, copy, again]
 
 
-def _count_spare_steps(code: Code) -> float:
-    """What the first tick leaves unused, if the program runs straight to a pause. Otherwise the search must judge."""
-    steps, label = max(code.header_lines - 1, 0), code.entry
-    for _ in code.labels:
-        for line in label.lines:
-            steps += 1
-            if line.mnemonic in ("yield", "sleep"):
-                return LINES_PER_TICK - steps if steps <= LINES_PER_TICK else math.inf
-        if label.condition or not isinstance(label.next, Label):
-            break
-        label = label.next
-    return math.inf
-
-
 @define_pass(Switch.JUMPS)
 def clear_registers(code: Code, context: PassContext) -> bool:
     """`Z: move rr16 0; add sp sp 1; blt sp N Z` clears every register below `N`, whether it needs that or not."""
@@ -173,9 +155,11 @@ def clear_registers(code: Code, context: PassContext) -> bool:
     lines = opening.moves + opening.rest
     zeroings = _find_zeroings(lines, GENERAL[: _count_free_registers(code)])
     gain = len(zeroings) - _LINES_TO_CLEAR - (_RESET in opening.moves)
-    if gain <= 0 or not context.choices.pays("clear registers", None, gain, slows=True):
+    count = 1 + max((register.index for register in zeroings.values()), default=0)
+    steps = _LINES_TO_CLEAR * (count - 1) - gain
+    if gain <= 0 or not context.choices.pays_at_start("clear registers", None, gain, steps):
         return False
-    span, count = lines[min(zeroings)].span, 1 + max(register.index for register in zeroings.values())
+    span = lines[min(zeroings)].span
     clear = Line("move", (Indirect(SP, mask_of(*GENERAL[:count])), 0.0), span)
     loop = Label(lines=[clear, Line("add", (SP, SP, 1.0), span)], span=span)
     loop.condition, loop.taken = Condition("lt", (SP, float(count)), "ge"), loop
