@@ -31,6 +31,10 @@ class Facts:
     def at(self, value: Value, place: Place) -> Fact:
         return self._given(value, self._at.get(place))
 
+    def learn(self, value: Value, fact: Fact) -> None:
+        """For a value that the back end makes."""
+        self._everywhere[value] = fact
+
     def reaches(self, block: Block) -> bool:
         return block in self._at
 

@@ -18,6 +18,10 @@ class Access(NamedTuple):
     subscript: Value | None = None
     stride: int = 0
 
+    def by_subscript(self, subscript: Value, bias: int) -> "Access":
+        """The same access, given that its subscript is `subscript + bias`."""
+        return self._replace(subscript=subscript, base=self.base.storage.at(self.base.offset + self.stride * bias))
+
     def precede_with(self, op: Op, *operands: Value | float) -> Instruction:
         """Insert an instruction just before the access."""
         instruction = Instruction(op, as_values(operands), self.instruction.span)
@@ -58,6 +62,11 @@ def find_tables(program: Program) -> dict[Storage, list[Access]]:
         for storage, accesses in find_arrays(program).items()
         if storage.initial and all(access.instruction.op is Op.LOAD for access in accesses)
     }
+
+
+def lines_to_store(count: int) -> float:
+    """An estimate for so many initial values. The back end can put two into each line, and copy them with a loop."""
+    return min(count, count / 2 + 4)
 
 
 def _is_access(instruction: Instruction) -> bool:

@@ -10,7 +10,9 @@ from ic11.backend.machine.selection import select_lines
 from ic11.backend.prepare.endings import end_tasks
 from ic11.backend.prepare.expansion import expand_operations, load_awkward_literals
 from ic11.backend.prepare.frames import check_stack, find_demands, place_storages
+from ic11.backend.prepare.hashing import hash_chains
 from ic11.backend.prepare.initial_values import initialize_globals
+from ic11.backend.prepare.pairs import pair_tables
 from ic11.backend.prepare.pointer_uses import note_pointer_uses
 from ic11.backend.prepare.preferences import (
     branch_on_stepped_counters,
@@ -45,6 +47,8 @@ from ic11.options import Options
 PREPARE: Sequence[Pass[Program, Context]] = (
     note_pointer_uses,
     end_tasks,
+    pair_tables,
+    hash_chains,
     walk_tables,
     branch_on_stepped_counters,
     delay_steps,
@@ -82,6 +86,9 @@ ORDER = (
     (note_pointer_uses, walk_tables),  # These two hide where a pointer comes from.
     (note_pointer_uses, move_arrays_to_registers),
     (end_tasks, move_arrays_to_registers),  # It may add a counter.
+    (pair_tables, walk_tables),  # It knows what a walk would save, and takes only the tables for which it does better.
+    (pair_tables, move_arrays_to_registers),  # Windows have the lowest registers.
+    (hash_chains, move_arrays_to_registers),
     (walk_tables, initialize_globals),  # Each of these two changes which globals there are.
     (move_arrays_to_registers, initialize_globals),
     (initialize_globals, expand_operations),  # It leaves `zero`, which the chip lacks.

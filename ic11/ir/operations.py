@@ -121,6 +121,7 @@ class Op(Enum):
 
     SEEK = "seek", "int", Effect.STORE  # Sets `sp`. This and `pop` exist only in the back end.
     POP = "pop", "", Effect.DRAW
+    PICK = "pick", "int ...", Effect.READ  # The index of one of the other arguments. Only the back end has it.
 
     CALL = "call", "value ...", Effect.CALL  # The callee, then its arguments. Results are in `outputs`.
     ASM = "asm", "...", Effect.OPAQUE  # The detail is an `Assembly`. Results are in `outputs`.

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from ic11.analysis.indexing import lines_to_store
 from ic11.analysis.uses import Users
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Assembly, Block, Constant, Instruction, Literal, Storage, Value
 from ic11.ir.operations import TESTS, Op
@@ -16,11 +17,11 @@ def count_moves(values: Iterable[Value]) -> int:
     return sum(isinstance(value, Literal) and value is not UNDEFINED for value in values)
 
 
-def lines_to_fill(storage: Storage) -> int:
+def lines_to_fill(storage: Storage) -> float:
     """For a global that never changes. One line clears all of its zeros, and a loader brings all of its numbers."""
     if storage.loaded and storage.loaded.stride == 1:
         return sum(not isinstance(cell, Constant) and cell is not UNDEFINED for cell in storage.initial)
-    return sum(cell is not ZERO for cell in storage.initial) + (ZERO in storage.initial)
+    return lines_to_store(sum(cell is not ZERO for cell in storage.initial)) + (ZERO in storage.initial)
 
 
 def is_fused(test: Value, users: Users) -> bool:

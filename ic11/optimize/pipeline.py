@@ -29,6 +29,7 @@ from ic11.optimize.memory.columns import split_columns
 from ic11.optimize.memory.constant_tables import fold_constant_cells, lift_constant_locals, shrink_tables
 from ic11.optimize.memory.globals import localize_globals
 from ic11.optimize.memory.image import set_tables_aside
+from ic11.optimize.memory.joining import join_tables
 from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.memory.promote import promote_locals
 from ic11.optimize.memory.rows import fold_uniform_members
@@ -76,6 +77,7 @@ STAGES: Sequence[Passes] = (
     (lift_constant_locals, split_columns),
     (tabulate_switches,),
     (shrink_tables,),
+    (join_tables,),
     (unroll_loops,),
     (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
     (merge_exclusive_tests,),
@@ -103,7 +105,8 @@ ORDER = (
     (lift_constant_locals, shrink_tables),  # Each of these three makes tables.
     (split_columns, shrink_tables),
     (tabulate_switches, shrink_tables),
-    (shrink_tables, unroll_loops),  # A loop is judged by the tables that it really needs.
+    (shrink_tables, join_tables),  # A column that can be calculated needs no room in a word.
+    (join_tables, unroll_loops),  # A loop is judged by the tables that it really needs.
     (sink_common_code, form_selects),  # Sinking leaves arms that only choose values.
     (form_selects, thread_remaining_jumps),  # Threading tears diamonds apart.
     (shrink_tables, rebase_counters),  # A rebased counter is no longer an index.

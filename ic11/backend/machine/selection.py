@@ -156,6 +156,10 @@ class _Selector:
                 Register(int(address)) if isinstance(address, float) else Indirect(address, self.code.array_registers)
             )
             out.write("move", *results, cell, *stored)
+        elif op is Op.PICK:
+            (pointer,) = out.fetch(operands[0])
+            assert isinstance(pointer, Register)
+            out.write("move", *results, Indirect(pointer, mask_of(*operands[1:])))
         elif op is Op.LOAD:
             out.load(results[0], operands[0])
         elif op is Op.SEEK:

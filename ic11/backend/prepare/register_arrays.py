@@ -22,9 +22,11 @@ _FOR_TEMPORARIES = 3
 @define_pass(Switch.JUMPS)
 def move_arrays_to_registers(program: Program, context: Context) -> None:
     """Takes the chosen storages out of the program. Their addresses are the numbers of their registers."""
-    arrays, placed, end = find_arrays(program), context.frames.addresses, 0
+    arrays, placed = find_arrays(program), context.frames.addresses
     if not arrays or claimed_registers(program):
         return
+    windows = [len(each.args) - 1 for each in program.instructions() if each.op is Op.PICK]
+    first = end = max(windows, default=0)  # Those have the lowest registers.
     variables = sum(max(len(block.parameters) for block in function.blocks) + 1 for function in program.functions)
     room = len(GENERAL) - _FOR_TEMPORARIES - variables
     gains = {
@@ -35,15 +37,15 @@ def move_arrays_to_registers(program: Program, context: Context) -> None:
         and all(_is_inside(access, context.facts) for access in accesses)
     }
     for storage in sorted(gains, key=lambda each: -gains[each] / each.size):
-        pays_for_base = bool(placed) and len(gains) == len(arrays) == len(placed) + 1
+        pays_for_base = bool(end) and len(gains) == len(arrays) == len(placed) + 1
         gain = gains[storage] - pays_for_base
         if end + storage.size <= room and context.choices.pays("registers", (storage.span, storage.name), gain):
             placed[storage] = end
             end += storage.size
             _move(storage, arrays[storage], program)
-    if placed:
+    if placed and not first:
         drop_base_address(program, next(iter(placed)).at())
-    context.frames.array_registers = mask_of(*GENERAL[:end])
+    context.frames.array_registers = mask_of(*GENERAL[first:end])
 
 
 def _is_inside(access: Access, facts: Facts) -> bool:

@@ -93,8 +93,8 @@ def _set_aside(available: list[Register]) -> Register:
 
 def _coalesce(graph: Interference) -> list[_Web]:
     web_of = [
-        _Web(1 << number, conflicts, graph.mentions[number], graph.dislikes.get(number, 0))
-        for number, conflicts in enumerate(graph.conflicts)
+        _Web(1 << number, conflicts, graph.mentions[number], graph.dislikes.get(number, 0), fixed=graph.fixed.get(node))
+        for number, (node, conflicts) in enumerate(zip(graph.nodes, graph.conflicts, strict=True))
     ]
     for first, second in sorted(graph.copies, key=lambda pair: -graph.copies[pair]):
         kept, merged = sorted((web_of[first], web_of[second]), key=lambda web: -web.nodes.bit_count())
@@ -134,9 +134,10 @@ def _colour(
         web.location = web.fixed
     order = _colouring_order(webs, len(registers))
     for web in sorted(order, key=lambda web: not web.nodes & graph.switched):  # So these take few places between them.
-        if web.fixed:
-            continue
         taken = {neighbour.location for neighbour in web.neighbours}
+        if web.fixed:
+            assert web.fixed not in taken
+            continue
         disliked = {other.location for other in web.partners if not web.nodes & graph.switched}
         free = [register for register in registers if register not in taken]
         if not free and not web.nodes & graph.devices:

@@ -19,7 +19,7 @@ from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.natural_loops import loop_depths
 from ic11.analysis.tasks import Tasks
-from ic11.backend.machine.code import RA, Register
+from ic11.backend.machine.code import GENERAL, RA, Register
 from ic11.backend.prepare.expansion import find_fused_tests
 from ic11.backend.prepare.register_arrays import IN_REGISTERS
 from ic11.ir.assembly import claimed_registers
@@ -70,6 +70,11 @@ class Interference:
         self.saved: dict[Instruction, list[Node]] = {}
         """What each re-entering call must push."""
         self.switched = 0
+        self.live: dict[Instruction, int] = {}
+        """What needs a register after each instruction."""
+        self.windowed = 0
+        """The nodes that a `pick` chooses from."""
+        self.fixed: dict[Node, Register] = {}
         self._written = {function: self._number(function) for function in program.functions}
         self.nodes = list(self.numbers)
         for function in program.functions:
@@ -148,6 +153,7 @@ class Interference:
                     if isinstance(arg, Literal) and len(block.edges) > 1:  # Its `move` may go above the branch.
                         self.dislikes[self.numbers[parameter]] |= live | self._mask(self.operands(block.terminator))
             for instruction in reversed(block.instructions):
+                self.live[instruction] = live
                 if instruction not in self.fused:
                     live = self._step_back(instruction, live, block, function)
             self._separate(block.parameters, live | self._mask(block.parameters))
@@ -182,6 +188,9 @@ class Interference:
         tested = instruction.args[0] if args is not instruction.args else instruction
         if isinstance(tested, Instruction) and (tested.op.takes_device or tested.detail == IN_REGISTERS):
             self.devices |= self._mask(args[:1])
+        if op is Op.PICK:
+            self.windowed |= self._mask(args[1:])
+            self.fixed.update(zip(args[1:], GENERAL, strict=False))
         if self.tasks.gives_way(instruction):
             self._keep_across_pause(live, function)
         if op is Op.CALL and not instruction.is_spawn:

@@ -2,20 +2,20 @@
 
 import attrs
 
-from ic11.backend.machine.code import Code, Label, Line, Operand, Register, mask_of
+from ic11.backend.machine.code import Code, Indirect, Label, Line, Operand, Register, mask_of
 from ic11.backend.machine.liveness import Liveness
 from ic11.ir.passes import PassContext, Switch, define_pass
 
 
 @define_pass(Switch.JUMPS)
 def fuse_array_moves(code: Code, context: PassContext) -> None:
-    if not code.array_registers:
+    def is_cell(operand: Operand) -> bool:
+        return isinstance(operand, Indirect) or bool(mask_of(operand) & code.array_registers)
+
+    moves = [line for label in code.labels for line in label.lines if line.mnemonic == "move"]
+    if not any(is_cell(operand) for line in moves for operand in line.operands):
         return
     liveness = Liveness(code)
-
-    def is_cell(operand: Operand) -> bool:
-        return bool(mask_of(operand) & code.array_registers)
-
     for label in code.labels:
         index = 0
         while index < len(label.lines):
@@ -26,7 +26,7 @@ def fuse_array_moves(code: Code, context: PassContext) -> None:
                     is_gone = _fuse_store(label, index, holder, cell, liveness)
                 case _:
                     is_gone = False
-            index += not is_gone
+            index = max(index - 1, 0) if is_gone else index + 1  # It may have stood in the way of the line before.
 
 
 def _fuse_store(label: Label, index: int, holder: Register, cell: Operand, liveness: Liveness) -> bool:
