@@ -285,7 +285,7 @@ def test_a_round_without_choices_is_counted_exactly(options, main):
 
 
 def test_a_round_that_can_pass_a_tick_draws_a_warning():
-    for count in range(2, 9):
+    for count in range(2, 13):
         compilation = compile_source(workers(count, 4))
         chip, _ = start(compilation, 10_000)
         for _ in range(3):
@@ -294,10 +294,10 @@ def test_a_round_that_can_pass_a_tick_draws_a_warning():
         for _ in range(4):
             chip.tick()
         assert [warning.name for warning in compilation.warnings] == ["long-round"] * (chip.exhausted_ticks > before)
-    assert chip.exhausted_ticks
-    assert warnings_of(workers(8, 4), disabled_warnings=frozenset({"long-round"})) == []
+    assert chip.exhausted_ticks > before
+    assert warnings_of(workers(12, 4), disabled_warnings=frozenset({"long-round"})) == []
     with pytest.raises(CompileError, match="a round of all tasks can take"):
-        warnings_of(workers(8, 4), warnings_are_errors=True)
+        warnings_of(workers(12, 4), warnings_are_errors=True)
 
 
 def test_the_report_shows_the_round():
