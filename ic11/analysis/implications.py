@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 from ic11.analysis.lattice import ANYTHING, Fact, exactly
-from ic11.ir.nodes import ZERO, Instruction, Literal, Value
+from ic11.ir.nodes import ZERO, Constant, Instruction, Literal, Value
 from ic11.ir.operations import MIRRORED, OPPOSITE, OPPOSITE_WITHOUT_NAN, Op
 
 Known = dict[Value, Fact]
@@ -39,6 +39,8 @@ def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Val
             case (left, right) if op in MIRRORED:
                 compare(op, left, right, truth)
                 compare(MIRRORED[op], right, left, truth)
+            case (operand, Constant(middle), Constant(tolerance)) if op is (Op.SAP if truth else Op.SNA):
+                narrow(operand, _near(middle, tolerance, get(operand)))
             case (operand,) if op in (Op.SNAN, Op.SNANZ) and truth == (op is Op.SNANZ):
                 narrow(operand, ANYTHING._replace(nan=False))
             case (left, right) if op is (Op.AND if truth else Op.OR) and get(left).is_flag and get(right).is_flag:
@@ -61,6 +63,15 @@ def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Val
 
     learn(condition, holds, _DEPTH)
     return sharper
+
+
+def _near(middle: float, tolerance: float, value: Fact) -> Fact:
+    """A fact about a value that `sna` does not find far from a number. The margin covers the chip's rounding."""
+    if not (value.is_bounded and 0 <= tolerance < 0.99 and abs(middle) > 1e-30):  # Guard: more is near to those.
+        return ANYTHING
+    ratio = (1 - tolerance) * (1 - 1e-12)
+    low, high = sorted((middle * ratio, middle / ratio))
+    return Fact(low, high, nan=True)
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -77,6 +77,7 @@ class Op(Enum):
     SGT = "sgt", "value value"
     SGE = "sge", "value value"
     SAP = "sap", "value value value"
+    SNA = "sna", "value value value"
     SNAN = "snan", "value"
     SNANZ = "snanz", "value"
 
@@ -170,5 +171,5 @@ OPPOSITE = {Op.SEQ: Op.SNE, Op.SNE: Op.SEQ, Op.SNAN: Op.SNANZ, Op.SNANZ: Op.SNAN
 OPPOSITE_WITHOUT_NAN = {Op.SLT: Op.SGE, Op.SGE: Op.SLT, Op.SGT: Op.SLE, Op.SLE: Op.SGT}
 """The comparison that gives the other answer, unless an operand is NaN: then both are false."""
 
-TESTS = frozenset({*OPPOSITE, *OPPOSITE_WITHOUT_NAN, Op.SAP, Op.CAN_LOAD, Op.CAN_STORE})
+TESTS = frozenset({*OPPOSITE, *OPPOSITE_WITHOUT_NAN, Op.SAP, Op.SNA, Op.CAN_LOAD, Op.CAN_STORE})
 """The operations that yield 0 or 1 and have a branch form."""

@@ -7,9 +7,7 @@ from ic11.analysis.facts import Facts
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass
 from ic11.optimize.branches.addresses import share_addresses
-from ic11.optimize.branches.fall_through import fall_into_tests
 from ic11.optimize.branches.hoist import hoist_common_code
-from ic11.optimize.branches.merge_tests import merge_exclusive_tests
 from ic11.optimize.branches.selects import form_selects
 from ic11.optimize.branches.sink import sink_common_code
 from ic11.optimize.branches.switches import tabulate_switches
@@ -22,6 +20,9 @@ from ic11.optimize.cleanup.copies import propagate_arguments, propagate_copies
 from ic11.optimize.cleanup.dead_code import drop_assumptions, remove_dead_code
 from ic11.optimize.cleanup.value_numbering import number_values
 from ic11.optimize.context import Context
+from ic11.optimize.decisions.fall_through import fall_into_tests
+from ic11.optimize.decisions.nan import guard_limits_once, let_nan_through
+from ic11.optimize.decisions.redraw import redraw_branches, redraw_values
 from ic11.optimize.loops.counters import index_pointers, rebase_counters
 from ic11.optimize.loops.reroll import reroll_repeats
 from ic11.optimize.loops.unroll import unroll_loops
@@ -80,7 +81,8 @@ STAGES: Sequence[Passes] = (
     (join_tables,),
     (unroll_loops,),
     (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
-    (merge_exclusive_tests,),
+    (redraw_branches,),
+    (redraw_values,),
     (thread_remaining_jumps,),
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
@@ -92,7 +94,7 @@ FINISH: Sequence[Passes] = (
 )
 """These hide the shapes that the stages look for, so there is no way back from them."""
 
-LAST: Passes = (fall_into_tests,)
+LAST: Passes = (fall_into_tests, let_nan_through, guard_limits_once)
 """Tidying would undo these."""
 
 SWEEP: Passes = (remove_dead_code, merge_blocks)
@@ -108,6 +110,8 @@ ORDER = (
     (shrink_tables, join_tables),  # A column that can be calculated needs no room in a word.
     (join_tables, unroll_loops),  # A loop is judged by the tables that it really needs.
     (sink_common_code, form_selects),  # Sinking leaves arms that only choose values.
+    (form_selects, redraw_branches),  # It is quicker, and leaves only the regions that need a table.
+    (redraw_branches, thread_remaining_jumps),
     (form_selects, thread_remaining_jumps),  # Threading tears diamonds apart.
     (shrink_tables, rebase_counters),  # A rebased counter is no longer an index.
     (unroll_loops, reroll_repeats),  # From here on, each second pass undoes the first.

@@ -256,8 +256,9 @@ class _Selector:
             return Condition("dnvl" if op is Op.CAN_LOAD else "dnvs", operands), False
         if op in (Op.SNAN, Op.SNANZ):
             return Condition("ne", operands * 2, "eq"), op is Op.SNAN
-        if op is Op.SAP:
-            return Condition("ap", operands, "na" if all(fact.is_finite for fact in facts) else None), True
+        if op in (Op.SAP, Op.SNA):
+            name, other = ("ap", "na") if op is Op.SAP else ("na", "ap")
+            return Condition(name, operands, other if all(fact.is_finite for fact in facts) else None), True
         opposite = OPPOSITE.get(op) or (None if any(fact.nan for fact in facts) else OPPOSITE_WITHOUT_NAN[op])
         return Condition(_condition_of(op), operands, opposite and _condition_of(opposite), facts[0]), True
 

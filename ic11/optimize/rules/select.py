@@ -1,10 +1,8 @@
 """Identities of `select`. `a && b` is `select a, b, 0`, which holds for any values and cannot fault."""
 
-import math
-
 from ic11.analysis.lattice import exactly
 from ic11.analysis.transfer import result_of
-from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Constant, Instruction, Value
+from ic11.ir.nodes import UNDEFINED, ZERO, Constant, Instruction, Value
 from ic11.ir.operations import MIRRORED, OPPOSITE_WITHOUT_NAN, Op
 from ic11.optimize.rules.logic import as_condition
 from ic11.optimize.rules.rewriting import Rule, Site
@@ -26,21 +24,7 @@ def _select(choice: Instruction, site: Site) -> Value | None:
             return site.emit(Op.SNE, test, 0)
         case _, Constant(0), Constant(1):
             return site.emit(Op.SEQ, test, 0)
-        case _, _, Constant(0) if chosen is test:
-            return test
-        case _, _, _ if other is test:
-            return site.emit(Op.SELECT, test, chosen, 0)
-        case _, Instruction(Op.SELECT, (inner, arm, _)), _ if inner is test:
-            return site.emit(Op.SELECT, test, arm, other)
-        case _, _, Instruction(Op.SELECT, (inner, _, arm)) if inner is test:
-            return site.emit(Op.SELECT, test, chosen, arm)
-        case _, Instruction(Op.SEQ, (x, Constant(0))), Constant(0) if site[test].is_flag and site.is_private(chosen):
-            return site.emit(Op.SELECT, x, 0, test)
-        case _, Constant(1), Instruction(Op.SEQ, (x, Constant(0))) if site[test].is_flag and site.is_private(other):
-            return site.emit(Op.SELECT, x, test, 1)
-        case Instruction(Op.SEQ | Op.SNE as op, args), _, _ if {*args} == {chosen, other}:
-            return other if op is Op.SEQ else chosen
-    for rule in (_select_by_order, _select_that_wraps, _select_with_hysteresis, _select_of_twins):
+    for rule in (_select_by_order, _select_that_wraps, _select_of_twins):
         if better := rule(choice, site):
             return better
     return None
@@ -96,35 +80,6 @@ def _select_that_wraps(choice: Instruction, site: Site) -> Value | None:
         answers = [result_of(test.op, (fact, site[test.args[1]])).truth for fact in (inside, outside)]
         if answers == [holds, not holds]:
             return site.emit(Op.MOD, counter, size)
-    return None
-
-
-def _select_with_hysteresis(choice: Instruction, site: Site) -> Value | None:
-    """`x < low ? 1 : x >= high ? 0 : state` is `x < (state ? high : low)`, unless `x` is NaN and keeps the state."""
-    outer, first, rest = choice.args
-    if not (isinstance(rest, Instruction) and rest.op is Op.SELECT and site.is_private(rest)):
-        return None
-    inner, second, state = rest.args
-    setting, resetting = map(_as_threshold, (outer, inner) if first is ONE else (inner, outer))
-    if not (setting and resetting and {first, second} == {ZERO, ONE} and site[state].is_flag):
-        return None
-    (op, x, start), (reset_op, y, stop) = setting, resetting
-    sets_below, resets_below = op in (Op.SLT, Op.SLE), reset_op in (Op.SLT, Op.SLE)
-    if x is not y or site[x].nan or sets_below == resets_below or not (start < stop if sets_below else start > stop):
-        return None
-    if OPPOSITE_WITHOUT_NAN[reset_op] is not op:  # `x <= b` is `x < c`, where `c` is the next number after `b`.
-        direction = math.inf if op in (Op.SLT, Op.SGE) else -math.inf
-        is_whole = site[x].whole and stop % 1 == 0 and abs(stop) < INTEGER_LIMIT / 2
-        if stop == 0 and not is_whole:
-            return None  # The next number has no short spelling.
-        stop = stop + math.copysign(1, direction) if is_whole else math.nextafter(stop, direction)
-    return site.emit(op, x, site.emit(Op.SELECT, state, stop, start))
-
-
-def _as_threshold(test: Value) -> tuple[Op, Value, float] | None:
-    match test:
-        case Instruction(op, (x, Constant(bound))) if op in OPPOSITE_WITHOUT_NAN and math.isfinite(bound):
-            return op, x, bound
     return None
 
 

@@ -18,7 +18,18 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
-from .patterns import arithmetic, hazards, idioms, inline_asm, lookups, overlays, repetition, settings, whole_objects
+from .patterns import (
+    arithmetic,
+    decisions,
+    hazards,
+    idioms,
+    inline_asm,
+    lookups,
+    overlays,
+    repetition,
+    settings,
+    whole_objects,
+)
 from .values import ASSIGNMENT, UNARY, Risky, binary, compound, literal
 
 _DEEPEST = 5
@@ -278,6 +289,10 @@ def _lookup(draft: Draft) -> None:
     lookups.lookup(draft)
 
 
+def _decision(draft: Draft) -> None:
+    decisions.decision(draft)
+
+
 def _hazard(draft: Draft) -> None:
     hazards.hazard(draft)
 
@@ -300,6 +315,7 @@ _COMPOUND = {
     _idiom: 4.5,
     _repeat: 3,
     _hazard: 1.5,
+    _decision: 2.5,
     _lookup: 1.5,
     _assembly: 1.2,
     _whole_object: 1.5,

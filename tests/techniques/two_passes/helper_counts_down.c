@@ -1,4 +1,4 @@
-// Lines: 20
+// Lines: 19
 void light_all(bool on) {
     const int beds[] = {
         hash("Ash"), hash("Birch"), hash("Cedar"), hash("Elm"), hash("Fir"),

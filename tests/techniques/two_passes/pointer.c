@@ -1,4 +1,4 @@
-// Lines: 20
+// Lines: 19
 const int beds[] = {
     hash("Ash"), hash("Birch"), hash("Cedar"), hash("Elm"), hash("Fir"),
     hash("Hazel"), hash("Larch"), hash("Maple"), hash("Oak"), hash("Pine"),

@@ -1,0 +1,108 @@
+"""Several tests of a few values, which a decision table relates. The bounds are numbers that the readings take."""
+
+from .. import devices, model, statements
+from ..draft import Draft
+from ..expressions import condition, number
+
+_BOUNDS = (-8, -3.5, -1, 0, 0.5, 1, 2, 2.5, 3, 7, 10, 20, 90, 100)
+_ORDERS = ("<", "<=", ">", ">=")
+
+
+def decision(draft: Draft) -> None:
+    draft.require_effects()
+    draft.one_of(_DECISIONS)
+
+
+def _subject(draft: Draft, value: object = None) -> str:
+    """Finite, whole or wild."""
+    name = draft.name("gauge")
+    reading = draft.pick("d0.Pressure", "d1.Temperature", "d1.Error", "d0.Setting", "d1.Setting")
+    draft.write(f"num {name} = {value or (reading if draft.chance(0.85) else number(draft, 0, False))};")
+    return name
+
+
+def _comparison(draft: Draft, subject: str, bound: object, symbols: tuple[str, ...] = _ORDERS) -> str:
+    text = f"{subject} {draft.pick(*symbols)} {bound}"
+    return f"!({text})" if draft.chance(0.1) else text
+
+
+def _act_on(draft: Draft, test: str) -> None:
+    if draft.chance(0.5):
+        draft.write(devices.writer(draft).format(f"({test})") + ";")
+    else:
+        with draft.block(f"if ({test})"):
+            statements.body(draft, 1)
+
+
+def _range(draft: Draft) -> None:
+    x, (low, high) = _subject(draft), sorted(draft.random.sample(_BOUNDS, 2))
+    inside = f"{_comparison(draft, x, low, ('>', '>='))} && {_comparison(draft, x, high, ('<', '<='))}"
+    outside = f"{_comparison(draft, x, low, ('<', '<='))} || {_comparison(draft, x, high, ('>', '>='))}"
+    _act_on(draft, draft.pick(inside, inside, outside, outside, f"{x} == {low} || {x} == {low + 1}"))
+
+
+def _latch(draft: Draft) -> None:
+    """A hysteresis, round numbers or round a target. Its gap may be 0 or less."""
+    x, on, low = _subject(draft), draft.name("latched"), draft.pick(*_BOUNDS)
+    high: object = draft.pick(*_BOUNDS)
+    if not draft.is_fast and draft.chance(0.4):
+        target = _subject(draft)
+        low, high = f"{target} - {draft.pick(0, 1, 2)}", f"{target} + {draft.pick(-2, 0, 1, 1, 2)}"
+    start, stop = _comparison(draft, x, low, ("<", "<=")), _comparison(draft, x, high, (">", ">="))
+    draft.write(f"static bool {on};")
+    draft.write(
+        draft.pick(
+            f"{on} = {start} || ({on} && !({stop}));",
+            f"{on} = {on} ? !({stop}) : {start};",
+            f"if ({on}) {{ if ({stop}) {on} = false; }} else if ({start}) {on} = true;",
+            f"if ({start}) {on} = true; if ({stop}) {on} = false;",
+        )
+    )
+    statements.show(draft, draft.add(on, model.FLAG, is_writable=False, is_static=True))
+
+
+def _formula(draft: Draft) -> None:
+    subjects, bounds = [_subject(draft) for _ in range(draft.between(1, 2))], draft.random.sample(_BOUNDS, 2)
+    flags = [draft.name("flag") for _ in range(draft.between(0, 2))]
+    for flag in flags:
+        draft.write(f"bool {flag} = {draft.pick('d0.On', condition(draft, 0))};")
+
+    def tree(depth: int) -> str:
+        if depth == 0:
+            x, bound = draft.pick(*subjects), draft.pick(*bounds, *bounds, subjects[0])
+            return draft.pick(*flags, *[_comparison(draft, x, bound, (*_ORDERS, "==", "!="))] * 3)
+        a, b, c = tree(depth - 1), tree(draft.between(0, depth - 1)), tree(0)
+        return draft.pick(f"({a} && {b})", f"({a} || {b})", f"({c} ? {a} : {b})", f"(({a}) != ({b}))", f"!({a})")
+
+    _act_on(draft, tree(draft.between(1, 3)))
+
+
+def _chain_that_meets_nan(draft: Draft) -> None:
+    """One test may catch the NaN of the others."""
+    draft.require_strict_math()
+    x, y = _subject(draft, "d0.Setting"), _subject(draft, draft.pick("d1.Setting", "d1.Ratio", "d1.Pressure"))
+    result = _subject(draft, draft.pick(f"{x} - {y}", f"{x} * 2 + {y}", f"{x} + 1", f"{x} > {y} ? {x} : 1", x))
+    subjects = [x, y, result] if draft.chance(0.7) else draft.random.sample([x, y, result], 3)
+    with draft.block(f"if ({' && '.join(_comparison(draft, each, draft.pick(*_BOUNDS)) for each in subjects)})"):
+        statements.body(draft, 1)
+
+
+def _shared_limit(draft: Draft) -> None:
+    limit, symbol, late = _subject(draft, "d0.Setting"), draft.pick(*_ORDERS), []
+    for _ in range(draft.between(2, 4)):
+        x = _subject(draft)
+        draft.write(f"if ({x} {symbol if draft.chance(0.9) else draft.pick(*_ORDERS)} {limit}) {x} = {limit};")
+        late.append(devices.writer(draft).format(x) + ";")
+        if draft.chance(0.2):
+            draft.write(late.pop())
+    for line in late:
+        draft.write(line)
+
+
+def _guarded_root(draft: Draft) -> None:
+    """Once it runs always it may be NaN, even under --fast-math."""
+    x, bound = _subject(draft, "d0.Pressure"), draft.pick(0, 1, 2)
+    _act_on(draft, f"{x} <= {bound} || sqrt({x} - {draft.pick(0, bound)}) <= {bound}")
+
+
+_DECISIONS = {_range: 3, _latch: 2, _formula: 3, _chain_that_meets_nan: 1.5, _shared_limit: 1.5, _guarded_root: 0.5}
