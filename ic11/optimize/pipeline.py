@@ -7,9 +7,7 @@ from ic11.analysis.facts import Facts
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass
 from ic11.optimize.branches.addresses import share_addresses
-from ic11.optimize.branches.hoist import hoist_common_code
 from ic11.optimize.branches.selects import form_selects
-from ic11.optimize.branches.sink import sink_common_code
 from ic11.optimize.branches.switches import tabulate_switches
 from ic11.optimize.branches.thread_jumps import thread_jumps, thread_remaining_jumps
 from ic11.optimize.calls.inline import inline_single_calls, inline_small_functions
@@ -24,7 +22,6 @@ from ic11.optimize.decisions.fall_through import fall_into_tests
 from ic11.optimize.decisions.nan import guard_limits_once, let_nan_through
 from ic11.optimize.decisions.redraw import redraw_branches, redraw_values
 from ic11.optimize.loops.counters import index_pointers, rebase_counters
-from ic11.optimize.loops.reroll import reroll_repeats
 from ic11.optimize.loops.unroll import unroll_loops
 from ic11.optimize.memory.columns import split_columns
 from ic11.optimize.memory.constant_tables import fold_constant_cells, lift_constant_locals, shrink_tables
@@ -34,6 +31,9 @@ from ic11.optimize.memory.joining import join_tables
 from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.memory.promote import promote_locals
 from ic11.optimize.memory.rows import fold_uniform_members
+from ic11.optimize.regions.arms import hoist_common_code, merge_alike_arms, sink_common_code
+from ic11.optimize.regions.repeats import roll_repeats
+from ic11.optimize.regions.subroutines import extract_subroutines
 from ic11.optimize.rules.simplify import simplify
 from ic11.optimize.trail import Trail
 
@@ -80,7 +80,8 @@ STAGES: Sequence[Passes] = (
     (shrink_tables,),
     (join_tables,),
     (unroll_loops,),
-    (hoist_common_code, sink_common_code, merge_blocks, propagate_copies, form_selects),
+    (merge_alike_arms,),
+    (form_selects,),
     (redraw_branches,),
     (redraw_values,),
     (thread_remaining_jumps,),
@@ -90,7 +91,8 @@ STAGES: Sequence[Passes] = (
 FINISH: Sequence[Passes] = (
     (share_addresses,),
     (rebase_counters,),
-    (reroll_repeats,),
+    (roll_repeats, inline_single_calls, shrink_tables),  # A loop may be a function's only caller, and read a table.
+    (extract_subroutines,),
 )
 """These hide the shapes that the stages look for, so there is no way back from them."""
 
@@ -112,13 +114,14 @@ ORDER = (
     (sink_common_code, form_selects),  # Sinking leaves arms that only choose values.
     (form_selects, redraw_branches),  # It is quicker, and leaves only the regions that need a table.
     (redraw_branches, thread_remaining_jumps),
+    (split_columns, merge_alike_arms),  # Which member an access means must stay a literal.
     (form_selects, thread_remaining_jumps),  # Threading tears diamonds apart.
     (shrink_tables, rebase_counters),  # A rebased counter is no longer an index.
-    (unroll_loops, reroll_repeats),  # From here on, each second pass undoes the first.
+    (unroll_loops, roll_repeats),  # From here on, each second pass undoes the first.
     (thread_jumps, fall_into_tests),
     (thread_remaining_jumps, fall_into_tests),
 )
-"""Pairs whose first pass must not be listed after the second. A test checks the lists against them."""
+"""Pairs whose second pass must be listed after the first. A test checks the lists against them."""
 
 _MOST_ROUNDS = 100
 """Every round leaves a correct program, so stopping early costs only size."""

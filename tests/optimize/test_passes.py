@@ -69,7 +69,7 @@ def finish(program):
 
 @pytest.mark.parametrize(("first", "second"), pipeline.ORDER, ids=lambda each: each.name)
 def test_the_order_of_the_passes(first, second):
-    assert LISTED[::-1].index(first) > LISTED[::-1].index(second)
+    assert second in LISTED[LISTED.index(first) + 1 :]
 
 
 @pytest.mark.parametrize("name", PASSES)

@@ -5,6 +5,7 @@ An index that strayed would hit another variable, so every index must be proven 
 
 from ic11.analysis.facts import Facts
 from ic11.analysis.indexing import Access, find_arrays
+from ic11.analysis.pressure import most_live_values
 from ic11.backend.context import Context
 from ic11.backend.machine.code import GENERAL, mask_of
 from ic11.backend.prepare.frames import drop_base_address
@@ -16,8 +17,6 @@ from ic11.ir.passes import Switch, define_pass
 IN_REGISTERS = "registers"
 """The detail of a load or store whose address is the number of a register."""
 
-_FOR_TEMPORARIES = 3
-
 
 @define_pass(Switch.JUMPS)
 def move_arrays_to_registers(program: Program, context: Context) -> None:
@@ -27,8 +26,7 @@ def move_arrays_to_registers(program: Program, context: Context) -> None:
         return
     windows = [len(each.args) - 1 for each in program.instructions() if each.op is Op.PICK]
     first = end = max(windows, default=0)  # Those have the lowest registers.
-    variables = sum(max(len(block.parameters) for block in function.blocks) + 1 for function in program.functions)
-    room = len(GENERAL) - _FOR_TEMPORARIES - variables
+    room = len(GENERAL) - most_live_values(program)
     gains = {
         storage: _estimate_gain(storage, accesses, program)
         for storage, accesses in arrays.items()

@@ -13,10 +13,10 @@ from ic11.optimize.context import Context
 @define_function_pass(Switch.JUMPS)
 def merge_blocks(function: Function, context: Context) -> bool:
     changed = drop_unreachable_blocks(function)
-    changed |= _merge_straight_runs(function)
+    changed |= merge_straight_runs(function)
     while _skip_empty_blocks(function):
         drop_unreachable_blocks(function)
-        _merge_straight_runs(function)
+        merge_straight_runs(function)
         changed = True
     return changed
 
@@ -86,7 +86,7 @@ def _skip_empty_blocks(function: Function) -> bool:
     return changed
 
 
-def _merge_straight_runs(function: Function) -> bool:
+def merge_straight_runs(function: Function) -> bool:
     entrances = Counter(edge.block for block in function.blocks for edge in block.edges)
     replacements: dict[Value, Value] = {}
     merged: set[Block] = set()

@@ -13,6 +13,7 @@ from ic11.ir.nodes import ONE, ZERO, Address, Constant, Edge, Function, Instruct
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.context import Context
+from ic11.optimize.costs import SMALL_ARRAY
 from ic11.optimize.rules.algebra import shifted
 from ic11_emulator.game.limits import WORD_BITS
 
@@ -55,7 +56,10 @@ def _rebase(function: Function, loop: Loop, count: Count, users: Users, context:
     may_be_popped = (
         isinstance(base, Address) and base.storage.initial and all(user.op is Op.LOAD for user in users[others[0]])
     )
-    if not context.choices.pays("rebase", count.test.span, -0.5 if may_be_popped else 1):
+    may_be_in_registers = (
+        isinstance(base, Address) and base.storage in context.program.entry.locals and base.storage.size <= SMALL_ARRAY
+    )
+    if not context.choices.pays("rebase", count.test.span, -0.5 if may_be_popped or may_be_in_registers else 1):
         return False
     op, step, term = progression
     counter, following = _add_counter(loop, stepper, term(0), op, step)

@@ -103,6 +103,8 @@ def _compare_with_zero(test: Instruction, site: Site) -> Value | None:
 
 def as_function_of_flag(instruction: Instruction, site: Site) -> Value | None:
     """Any chain of arithmetic on a value with two possible states is one `select`, or the state itself."""
+    if any(edge for user in site.users[instruction] for edge in user.edges if instruction.args[0] in edge.args):
+        return None  # The test of a stepped counter takes no line, and bounds the counter.
     match _two_states(instruction, site, _DEPTH):
         case test, Constant(1), Constant(0) if site[test].is_flag:
             return test

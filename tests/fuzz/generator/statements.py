@@ -19,6 +19,7 @@ from .expressions import (
 )
 from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, parts_of
 from .patterns import (
+    alike,
     arithmetic,
     decisions,
     hazards,
@@ -281,6 +282,10 @@ def _repeat(draft: Draft) -> None:
     repetition.repetition(draft)
 
 
+def _alike(draft: Draft) -> None:
+    alike.alike_regions(draft)
+
+
 def _loop(draft: Draft) -> None:
     loops.loop(draft)
 
@@ -314,6 +319,7 @@ _COMPOUND = {
     _loop: 4.5,
     _idiom: 4.5,
     _repeat: 3,
+    _alike: 2,
     _hazard: 1.5,
     _decision: 2.5,
     _lookup: 1.5,

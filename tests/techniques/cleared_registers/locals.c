@@ -1,4 +1,4 @@
-// Lines: 18
+// Lines: 12
 void main(void) {
     num a = 0, b = 0, c = 0, d = 0, e = 0, f = 0;
     while (true) {

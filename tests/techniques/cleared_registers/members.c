@@ -1,4 +1,4 @@
-// Lines: 18
+// Lines: 12
 struct {
     num a, b, c, d, e, f;
 } sums;

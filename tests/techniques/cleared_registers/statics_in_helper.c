@@ -1,4 +1,4 @@
-// Lines: 18
+// Lines: 12
 void integrate(num flow) {
     static num a, b, c, d, e, f;
     a = a + flow;

@@ -1,13 +1,14 @@
 // shows: ^l ra\s
 // shows: ^poke
-#define READ(d) num d##a = d.Pressure, d##b = d.Volume, d##c = d.Ratio, d##e = d.Charge
-#define SHOW(d) d.Setting = d##a - d##b; d.Horizontal = d##c; d.Vertical = d##e
+// The operators differ, so that the statements do not become loops.
+#define READ(d, f) num d##a = f(d.Pressure), d##b = d.Volume, d##c = d.Ratio, d##e = d.Charge
+#define SHOW(d, f) d.Setting = f(d##a - d##b); d.Horizontal = d##c; d.Vertical = d##e
 
 void main(void) {
     while (true) {
-        READ(d0); READ(d1); READ(d2); READ(d3); READ(d4);
+        READ(d0, abs); READ(d1, floor); READ(d2, ceil); READ(d3, round); READ(d4, trunc);
         yield();
-        SHOW(d3); SHOW(d1); SHOW(d4); SHOW(d0); SHOW(d2);
+        SHOW(d3, abs); SHOW(d1, floor); SHOW(d4, ceil); SHOW(d0, round); SHOW(d2, trunc);
         yield();
     }
 }

@@ -9,8 +9,8 @@ void signal(void) {
 void main(void) {
     while (true) {
         if (!(d0.Setting < 5)) signal();
-        if (!(d2.Setting < 5)) signal();
-        if (!(d3.Setting < 5)) signal();
+        if (!(d2.Setting > 5)) signal();
+        if (!(db.Setting < 5)) signal();
         yield();
     }
 }
