@@ -12,7 +12,7 @@ from collections.abc import Callable
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.implications import Known, assuming
-from ic11.analysis.lattice import ANYTHING, FINITE, INTEGER, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
+from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, INTEGER, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
 from ic11.analysis.natural_loops import loop_depths
 from ic11.analysis.pointers import Pointers
 from ic11.analysis.readings import reading_of
@@ -150,6 +150,8 @@ class Solver:
                     bare := known.get(wrap.operand) or raw(wrap.operand)
                 ):
                     fact = bare
+                elif (op is Op.ADD or op is Op.SUB) and type(instruction.args[1]) is Instruction:
+                    fact = fact.meet(_fact_of_step(instruction, known, raw))
             elif op.effect is Effect.READ:
                 if instruction not in self.readings:
                     self.readings[instruction] = reading_of(instruction, self.program)
@@ -256,6 +258,18 @@ def _fact_of_select(choice: Instruction, known: Known, fact_of: Callable[[Value]
                 fact = fact.meet(result_of(Op.ADD, tuple([given.get(arg) or fact_of(arg) for arg in arm.args])))
             operands[position] = operands[position] if fact == NOTHING else fact
     return result_of(Op.SELECT, tuple(operands))
+
+
+def _fact_of_step(step: Instruction, known: Known, fact_of: Callable[[Value], Fact]) -> Fact:
+    """`n - (n > 0)` never goes below 0: a flag's two values are taken in turn, each with what it says about `n`."""
+    start, flag = step.args
+    if (known.get(flag) or fact_of(flag)) != FLAG:
+        return ANYTHING
+    fact = NOTHING
+    for holds in (True, False):
+        given = assuming(known, flag, holds, fact_of)
+        fact = fact.join(result_of(step.op, (given.get(start) or fact_of(start), exactly(holds))))
+    return fact
 
 
 def _widen(old: Fact, new: Fact, bounds: list[float]) -> Fact:

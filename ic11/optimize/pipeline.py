@@ -8,7 +8,6 @@ from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass
 from ic11.optimize.branches.addresses import share_addresses
 from ic11.optimize.branches.selects import form_selects
-from ic11.optimize.branches.switches import tabulate_switches
 from ic11.optimize.branches.thread_jumps import thread_jumps, thread_remaining_jumps
 from ic11.optimize.calls.inline import inline_single_calls, inline_small_functions
 from ic11.optimize.calls.sleeps import count_out_sleeps
@@ -21,6 +20,10 @@ from ic11.optimize.context import Context
 from ic11.optimize.decisions.fall_through import fall_into_tests
 from ic11.optimize.decisions.nan import guard_limits_once, let_nan_through
 from ic11.optimize.decisions.redraw import redraw_branches, redraw_values
+from ic11.optimize.fitting.enums import renumber_enums
+from ic11.optimize.fitting.expressions import refit_expressions
+from ic11.optimize.fitting.records import pack_records
+from ic11.optimize.fitting.switches import tabulate_switches
 from ic11.optimize.loops.counters import index_pointers, rebase_counters
 from ic11.optimize.loops.unroll import unroll_loops
 from ic11.optimize.memory.columns import split_columns
@@ -28,6 +31,7 @@ from ic11.optimize.memory.constant_tables import fold_constant_cells, lift_const
 from ic11.optimize.memory.globals import localize_globals
 from ic11.optimize.memory.image import set_tables_aside
 from ic11.optimize.memory.joining import join_tables
+from ic11.optimize.memory.packed_arrays import pack_arrays
 from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
 from ic11.optimize.memory.promote import promote_locals
 from ic11.optimize.memory.rows import fold_uniform_members
@@ -77,19 +81,23 @@ STAGES: Sequence[Passes] = (
     (index_pointers,),
     (lift_constant_locals, split_columns),
     (tabulate_switches,),
+    (renumber_enums,),
     (shrink_tables,),
     (join_tables,),
+    (pack_records,),
     (unroll_loops,),
     (merge_alike_arms,),
     (form_selects,),
     (redraw_branches,),
     (redraw_values,),
+    (pack_arrays,),
     (thread_remaining_jumps,),
 )
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
 
 FINISH: Sequence[Passes] = (
     (share_addresses,),
+    (refit_expressions,),
     (rebase_counters,),
     (roll_repeats, inline_single_calls, shrink_tables),  # A loop may be a function's only caller, and read a table.
     (extract_subroutines,),
@@ -111,6 +119,7 @@ ORDER = (
     (tabulate_switches, shrink_tables),
     (shrink_tables, join_tables),  # A column that can be calculated needs no room in a word.
     (join_tables, unroll_loops),  # A loop is judged by the tables that it really needs.
+    (renumber_enums, shrink_tables),  # A look-up that can go should not be shortened first.
     (sink_common_code, form_selects),  # Sinking leaves arms that only choose values.
     (form_selects, redraw_branches),  # It is quicker, and leaves only the regions that need a table.
     (redraw_branches, thread_remaining_jumps),

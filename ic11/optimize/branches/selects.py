@@ -7,13 +7,15 @@ Both arms then always run, so neither may write, fault or draw. A read counts as
 says so: the game's tables list the property, and a single device has already answered since the last pause.
 """
 
+from collections.abc import Callable
+
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.facts import Facts
-from ic11.analysis.lattice import Fact
+from ic11.analysis.lattice import ANYTHING, Fact
 from ic11.analysis.readings import is_listed
 from ic11.analysis.transfer import may_fault, result_of
 from ic11.analysis.uses import Users, find_users
-from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Block, Edge, Function, Instruction, Literal, Program, Value
+from ic11.ir.nodes import ONE, UNDEFINED, ZERO, Address, Block, Edge, Function, Instruction, Literal, Program, Value
 from ic11.ir.operations import OPPOSITE_WITHOUT_NAN, TESTS, Effect, Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
@@ -64,15 +66,31 @@ def _can_always_run(code: list[Instruction], head: Block, flow: ControlFlow, fac
     if len(code) > _LONGEST_ARM:
         return False
     unguarded: dict[Value, Fact] = {}  # The facts inside an arm rest on the branch that is about to go.
+
+    def fact_of(value: Value) -> Fact:
+        return unguarded.get(value) or facts.at(value, head)
+
     for instruction in code:
         if instruction.op.is_pure:
-            operands = tuple([unguarded.get(arg) or facts.at(arg, head) for arg in instruction.args])
+            operands = tuple(map(fact_of, instruction.args))
             if may_fault(instruction.op, operands):
                 return False
             unguarded[instruction] = result_of(instruction.op, operands)
+        elif instruction.op is Op.LOAD:
+            if not _is_inside_a_global(instruction.args[0], fact_of):
+                return False
+            unguarded[instruction] = ANYTHING
         elif not (instruction.op.effect is Effect.READ and _is_safe_read(instruction, head, flow, program)):
             return False
     return True
+
+
+def _is_inside_a_global(address: Value, fact_of: Callable[[Value], Fact]) -> bool:
+    match address:
+        case Instruction(Op.ADD, (index, Address(storage, offset))) if storage.initial:
+            fact = fact_of(index)
+            return fact.whole and fact.is_within(-offset, storage.size - offset - 1)  # Guard: or it could fault.
+    return False
 
 
 def _is_safe_read(read: Instruction, head: Block, flow: ControlFlow, program: Program) -> bool:

@@ -1,38 +1,23 @@
-"""Replaces a table that never changes with a calculation, where that is shorter than a line for each entry.
+"""Tables that never change: their known cells are literals, and a term of `fitting/` may be shorter than they are.
 
-    10, 25, 40, 55      mul, add
-    3, 7, 2, 9          mul, ext     on one literal that holds them all, four bits each
-    a, b, c             select, seq, select
-
-An index outside the table is undefined, so the calculation need only be right inside it.
+An index outside the table is undefined, so the term need only be right inside it.
 """
-
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.indexing import Access, find_arrays, find_tables
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
-from ic11.ir.nodes import UNDEFINED, ZERO, Address, Constant, Literal, Program, Storage, Value
+from ic11.ir.nodes import UNDEFINED, ZERO, Address, Literal, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
 from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
 from ic11.optimize.costs import lines_to_fill
+from ic11.optimize.fitting.formulas import fit
+from ic11.optimize.fitting.pieces import table_of_points
+from ic11.optimize.fitting.terms import build, lines_of
 from ic11.optimize.memory.promote import cells_of
-from ic11_emulator.game.limits import WORD_BITS
 
 _MOST_LOSS = 3
-
-_Emit = Callable[..., Value]
-_Entries = dict[int, Literal]
-"""By the value of the index."""
-
-
-class _Formula(NamedTuple):
-    lines: float
-    build: Callable[[_Emit, Value], Value]
 
 
 @define_pass(Switch.LEVEL)
@@ -98,13 +83,12 @@ def shrink_tables(program: Program, context: Context) -> bool:
         facts = [context.facts.at(load.subscript, load.block) for load in loads if load.subscript]
         if not all(fact.whole for fact in facts):
             continue
-        formulas = [_best_formula(_entries(load, fact)) for load, fact in zip(loads, facts, strict=True)]
-        in_memory = lines_to_fill(storage) + 1.5 * len(loads)
-        gain = in_memory - sum(formula.lines for formula in formulas)
+        terms = [fit(table_of_points(_entries(load, fact))) for load, fact in zip(loads, facts, strict=True)]
+        gain = lines_to_fill(storage) + 1.5 * len(loads) - sum(map(lines_of, terms))
         if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain, slows=True):
             results = [
-                formula.build(load.precede_with, load.subscript or ZERO)
-                for load, formula in zip(loads, formulas, strict=True)
+                build(term or UNDEFINED, load.subscript or ZERO, load.precede_with)
+                for load, term in zip(loads, terms, strict=True)
             ]
             for load, result in zip(loads, results, strict=True):
                 load.function.replace_instructions({load.instruction: result})
@@ -112,75 +96,10 @@ def shrink_tables(program: Program, context: Context) -> bool:
     return False
 
 
-def _entries(load: Access, index: Fact) -> _Entries:
+def _entries(load: Access, index: Fact) -> dict[int, Literal]:
     return {
         position: cell
         for offset, cell in enumerate(load.base.storage.initial)
         for position, rest in [divmod(offset - load.base.offset, load.stride)]
         if rest == 0 and index.admits(position) and cell is not UNDEFINED
     }
-
-
-def lines_to_calculate(entries: _Entries) -> float:
-    return _best_formula(entries).lines
-
-
-def _best_formula(entries: _Entries) -> _Formula:
-    if len(set(entries.values())) <= 1:
-        return _Formula(0, lambda emit, index: next(iter(entries.values()), UNDEFINED))
-    numbers = {
-        at: int(cell.value)
-        for at, cell in entries.items()
-        if isinstance(cell, Constant) and cell.value % 1 == 0 and abs(cell.value) < 2**40
-    }
-    formulas = [_linear(numbers), _packed(numbers)] if len(numbers) == len(entries) else []
-    return min([*filter(None, formulas), _chosen(entries)], key=lambda formula: formula.lines)
-
-
-def _linear(numbers: dict[int, int]) -> _Formula | None:
-    (first, start), (second, following) = list(numbers.items())[:2]
-    slope = (following - start) // (second - first)
-    bias = start - slope * first
-    if abs(slope * first) > 2**50 or any(slope * at + bias != number for at, number in numbers.items()):
-        return None
-    return _Formula((slope != 1) + (bias != 0), lambda emit, index: emit(Op.ADD, emit(Op.MUL, index, slope), bias))
-
-
-def _packed(numbers: dict[int, int]) -> _Formula | None:
-    """Entry `i` is the field at bit `i * width`, counted from the first index if that is negative or large."""
-    formulas = []
-    for origin in dict.fromkeys((0, min(numbers))):
-        for bias in dict.fromkeys((0, min(numbers.values()))):
-            width = (max(numbers.values()) - bias).bit_length()
-            if (
-                origin <= min(numbers)
-                and bias <= min(numbers.values())
-                and (max(numbers) - origin + 1) * width <= WORD_BITS
-            ):
-                word = sum(number - bias << (at - origin) * width for at, number in numbers.items())
-                build = partial(_extract, word=word, width=width, origin=origin, bias=bias)
-                formulas.append(_Formula(1 + (width > 1) + (origin != 0) + (bias != 0), build))
-    return min(formulas, key=lambda formula: formula.lines, default=None)
-
-
-def _extract(emit: _Emit, index: Value, word: int, width: int, origin: int, bias: int) -> Value:
-    start = emit(Op.MUL, emit(Op.ADD, index, -origin), width)
-    return emit(Op.ADD, emit(Op.EXT, word, start, width), bias)
-
-
-def _chosen(entries: _Entries) -> _Formula:
-    """A `select` for each run of equal entries. Index 0 needs no comparison."""
-    starts = {
-        at: cell
-        for (at, cell), before in zip(entries.items(), [None, *entries.values()], strict=False)
-        if cell is not before
-    }
-    first, second = list(starts)[:2]
-
-    def build(emit: _Emit, index: Value) -> Value:
-        result: Value = starts[first]
-        for at, cell in list(starts.items())[1:]:
-            result = emit(Op.SELECT, index if (first, at) == (0, 1) else emit(Op.SGE, index, at), cell, result)
-        return result
-
-    return _Formula(2 * (len(starts) - 1) - ((first, second) == (0, 1)), build)

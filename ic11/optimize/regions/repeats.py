@@ -38,7 +38,9 @@ from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks
 from ic11.optimize.context import Context
 from ic11.optimize.costs import SMALL_ARRAY, count_moves, is_fused
-from ic11.optimize.memory.constant_tables import lines_to_calculate
+from ic11.optimize.fitting.formulas import fit
+from ic11.optimize.fitting.pieces import table_of_points
+from ic11.optimize.fitting.terms import lines_of
 from ic11.optimize.regions.likeness import Atlas, Column, Likeness, Region, signature, without_rivals
 from ic11.optimize.regions.series import Step, as_count, count, derive, locate
 from ic11_emulator.game.limits import STACK_SIZE
@@ -307,7 +309,7 @@ class _Roll:
         numbers: list[Literal] = [each for each in column if isinstance(each, Constant)]
         if len(numbers) == len(column):
             array = self.new_array("operands", numbers)
-            self.gain -= min(len(column) + 1, lines_to_calculate(dict(enumerate(numbers))))
+            self.gain -= min(len(column) + 1, lines_of(fit(table_of_points(dict(enumerate(numbers))))))
         else:
             array = self.new_array("operands", [])
             self.fills.append((self.rounds[0].start, array, column))

@@ -3,7 +3,6 @@
 A comparison with NaN is false both ways round, so each rule that reverses one first asks whether NaN can occur.
 """
 
-from ic11.analysis.transfer import result_of
 from ic11.ir.nodes import (
     ONE,
     ZERO,
@@ -11,7 +10,6 @@ from ic11.ir.nodes import (
     Constant,
     FunctionAddress,
     Instruction,
-    Literal,
     Value,
     constant,
 )
@@ -99,39 +97,6 @@ def _compare_with_zero(test: Instruction, site: Site) -> Value | None:
         if (test.op, bound) == (Op.SLE, ZERO) or (test.op is Op.SLT and splits_at_one):
             return site.emit(Op.SEQ, x, 0)
     return None
-
-
-def as_function_of_flag(instruction: Instruction, site: Site) -> Value | None:
-    """Any chain of arithmetic on a value with two possible states is one `select`, or the state itself."""
-    if any(edge for user in site.users[instruction] for edge in user.edges if instruction.args[0] in edge.args):
-        return None  # The test of a stepped counter takes no line, and bounds the counter.
-    match _two_states(instruction, site, _DEPTH):
-        case test, Constant(1), Constant(0) if site[test].is_flag:
-            return test
-        case test, Constant(0), Constant(1) if (instruction.op, *instruction.args) != (Op.SEQ, test, ZERO):
-            return site.emit(Op.SEQ, test, 0)
-        case test, chosen, other if test not in instruction.args:
-            return site.emit(Op.SELECT, test, chosen, other)
-    return None
-
-
-def _two_states(value: Value, site: Site, depth: int) -> tuple[Value, Value, Value] | None:
-    """A condition, and the literals that the value is when the condition is true and false."""
-    match value:
-        case Instruction(Op.SELECT, (test, Literal() as chosen, Literal() as other)):
-            return test, chosen, other
-        case Instruction(Op.SEQ | Op.SNE as op, (test, Constant(0))) if depth < _DEPTH:
-            return (test, ONE, ZERO) if op is Op.SNE else (test, ZERO, ONE)
-        case Instruction(op, args) if op.is_pure and op is not Op.MOVE and depth:
-            variables = [arg for arg in args if not isinstance(arg, Constant)]
-            if len(variables) == 1 and (states := _two_states(variables[0], site, depth - 1)):
-                chosen_fact, other_fact = (
-                    result_of(op, tuple([site[state if arg is variables[0] else arg] for arg in args]))
-                    for state in states[1:]
-                )
-                if chosen_fact.constant is not None and other_fact.constant is not None:
-                    return states[0], constant(chosen_fact.constant), constant(other_fact.constant)
-    return (value, ONE, ZERO) if depth < _DEPTH and site[value].is_flag else None
 
 
 LOGIC_RULES: dict[Op, Rule] = dict.fromkeys(MIRRORED, _compare)

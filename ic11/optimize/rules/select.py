@@ -1,12 +1,10 @@
 """Identities of `select`. `a && b` is `select a, b, 0`, which holds for any values and cannot fault."""
 
-from ic11.analysis.lattice import exactly
 from ic11.analysis.transfer import result_of
 from ic11.ir.nodes import UNDEFINED, ZERO, Constant, Instruction, Value
-from ic11.ir.operations import MIRRORED, OPPOSITE_WITHOUT_NAN, Op
+from ic11.ir.operations import OPPOSITE_WITHOUT_NAN, Op
 from ic11.optimize.rules.logic import as_condition
 from ic11.optimize.rules.rewriting import Rule, Site
-from ic11_emulator.game.limits import INTEGER_LIMIT
 
 
 def _select(choice: Instruction, site: Site) -> Value | None:
@@ -24,7 +22,7 @@ def _select(choice: Instruction, site: Site) -> Value | None:
             return site.emit(Op.SNE, test, 0)
         case _, Constant(0), Constant(1):
             return site.emit(Op.SEQ, test, 0)
-    for rule in (_select_by_order, _select_that_wraps, _select_of_twins):
+    for rule in (_select_by_order, _select_of_twins):
         if better := rule(choice, site):
             return better
     return None
@@ -53,33 +51,6 @@ def _select_by_order(choice: Instruction, site: Site) -> Value | None:
 def _are_ordered(low: Value, high: Value, site: Site) -> bool:
     return result_of(Op.SLE, (site[low], site[high])).truth is True
 
-
-def _select_that_wraps(choice: Instruction, site: Site) -> Value | None:
-    """A counter that jumps to the other end of `0..n-1` when it steps out of that range is a `mod`."""
-    test, chosen, other = choice.args
-    if not (isinstance(test, Instruction) and test.op in MIRRORED and isinstance(test.args[1], Constant)):
-        return None
-    for counter, restart, holds in ((chosen, other, True), (other, chosen, False)):
-        match counter:
-            case _ if counter is test.args[0]:
-                bias = 0.0
-            case Instruction(Op.ADD, (x, Constant(bias))) if x is test.args[0] and bias in (1, -1):
-                pass
-            case _:
-                continue
-        tested = site[test.args[0]]
-        if not (isinstance(restart, Constant) and tested.is_integer and tested.high - tested.low >= 2):
-            continue
-        low, high = tested.low + bias, tested.high + bias
-        if low >= 0 and restart is ZERO:
-            size, outside, inside = high, exactly(tested.high), tested._replace(high=tested.high - 1)
-        elif low == -1 and restart.value >= high and restart.value % 1 == 0 and restart.value < INTEGER_LIMIT / 2:
-            size, outside, inside = restart.value + 1, exactly(tested.low), tested._replace(low=tested.low + 1)
-        else:
-            continue
-        answers = [result_of(test.op, (fact, site[test.args[1]])).truth for fact in (inside, outside)]
-        if answers == [holds, not holds]:
-            return site.emit(Op.MOD, counter, size)
     return None
 
 

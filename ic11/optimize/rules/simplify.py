@@ -12,9 +12,11 @@ from ic11.ir.operations import COMMUTATIVE, MIRRORED, Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
 from ic11.optimize.context import Context
+from ic11.optimize.fitting.expressions import refit_plainly
+from ic11.optimize.fitting.terms import build
 from ic11.optimize.rules.algebra import ARITHMETIC_RULES
 from ic11.optimize.rules.bitwise import BIT_RULES, without_idle_wrap
-from ic11.optimize.rules.logic import LOGIC_RULES, as_condition, as_function_of_flag
+from ic11.optimize.rules.logic import LOGIC_RULES, as_condition
 from ic11.optimize.rules.rewriting import Site
 from ic11.optimize.rules.select import SELECT_RULES
 
@@ -98,9 +100,9 @@ class _Simplifier:
         site.turn_to(instruction)
         rule = _RULES.get(instruction.op)
         better = rule(instruction, site) if rule else None
-        if better is None and instruction.op is not Op.SELECT:
+        if better is None and (refitted := refit_plainly(instruction, site.__getitem__, self.users)):
             site.created.clear()
-            better = as_function_of_flag(instruction, site)
+            better = build(*refitted, site.emit)
         if isinstance(better, Instruction) and better in site.created:
             site.succeed(instruction, better)
         return self.adopt(better, instruction)

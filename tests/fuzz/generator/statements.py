@@ -22,6 +22,7 @@ from .patterns import (
     alike,
     arithmetic,
     decisions,
+    fitted,
     hazards,
     idioms,
     inline_asm,
@@ -298,6 +299,10 @@ def _decision(draft: Draft) -> None:
     decisions.decision(draft)
 
 
+def _fitted(draft: Draft) -> None:
+    fitted.fitted(draft)
+
+
 def _hazard(draft: Draft) -> None:
     hazards.hazard(draft)
 
@@ -314,6 +319,7 @@ _COMPOUND = {
     _branch: 3,
     _switch: 1,
     _narrowing: 0.6,
+    _fitted: 2,
     _assumption: 0.6,
     _late_initialization: 0.6,
     _loop: 4.5,
