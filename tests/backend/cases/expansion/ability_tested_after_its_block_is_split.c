@@ -6,7 +6,7 @@ void main(void) {
         if (reads) d1.On = writes;
         bool opens = can_store(d0, Open);
         int seen[20] = {0};
-        if (opens) seen[(int)d0.Mode & 15] = 1, d1.Lock = 1;
+        if (opens) seen[(int)d0.Mode & 15] = -1, d1.Lock = 1;
         d2.Setting = seen[(int)d1.Mode & 15];
         yield();
     }
