@@ -156,6 +156,12 @@ def _field(length: Fact) -> Fact:
     return Fact(0.0, 2.0 ** math.ceil(min(max(length.high, 0), WORD_BITS)) - 1, whole=True)
 
 
+def _insert(word: Fact, content: Fact, start: Fact, length: Fact) -> Fact:
+    if _is_natural(word) and all(each.whole and each.is_within(0, WORD_BITS) for each in (start, length)):
+        return _or(word, _field(_add(start, length)))
+    return Fact(0.0, LARGEST_INTEGER, whole=True)
+
+
 _RULES: dict[Op, Callable[..., Fact]] = {
     Op.ADD: _add,
     Op.SUB: lambda a, b: _add(a, _negate(b)),
@@ -194,7 +200,7 @@ _RULES: dict[Op, Callable[..., Fact]] = {
     Op.SLL: _shift_left,
     Op.SRA: _shift_right,
     Op.EXT: lambda word, start, length: _field(length),
-    Op.INS: lambda *_: Fact(0.0, LARGEST_INTEGER, whole=True),
+    Op.INS: _insert,
 }
 
 

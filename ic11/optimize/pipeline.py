@@ -17,6 +17,7 @@ from ic11.optimize.cleanup.copies import propagate_arguments, propagate_copies
 from ic11.optimize.cleanup.dead_code import drop_assumptions, remove_dead_code
 from ic11.optimize.cleanup.value_numbering import number_values
 from ic11.optimize.context import Context
+from ic11.optimize.decisions.bits import insert_bits
 from ic11.optimize.decisions.fall_through import fall_into_tests
 from ic11.optimize.decisions.nan import guard_limits_once, let_nan_through
 from ic11.optimize.decisions.redraw import redraw_branches, redraw_values
@@ -98,6 +99,7 @@ STAGES: Sequence[Passes] = (
 FINISH: Sequence[Passes] = (
     (share_addresses,),
     (refit_expressions,),
+    (insert_bits,),
     (rebase_counters,),
     (roll_repeats, inline_single_calls, shrink_tables),  # A loop may be a function's only caller, and read a table.
     (extract_subroutines,),
@@ -125,6 +127,7 @@ ORDER = (
     (redraw_branches, thread_remaining_jumps),
     (split_columns, merge_alike_arms),  # Which member an access means must stay a literal.
     (form_selects, thread_remaining_jumps),  # Threading tears diamonds apart.
+    (insert_bits, rebase_counters),  # It follows a counter to the bit that it names.
     (shrink_tables, rebase_counters),  # A rebased counter is no longer an index.
     (unroll_loops, roll_repeats),  # From here on, each second pass undoes the first.
     (thread_jumps, fall_into_tests),

@@ -12,11 +12,14 @@ from ic11.ir.nodes import Instruction, Parameter, constant
 from ic11.ir.operations import Op
 from ic11.ir.parser import parse_program
 from ic11.ir.verifier import verify
+from ic11.optimize.cleanup.dead_code import remove_dead_code
 from ic11.optimize.context import Context
+from ic11.optimize.decisions.bits import insert_bits
 from ic11.optimize.decisions.fall_through import fall_into_tests
 from ic11.optimize.decisions.nan import guard_limits_once, let_nan_through
 from ic11.optimize.decisions.redraw import redraw_branches, redraw_values
 from ic11.optimize.decisions.tolerances import fit_range
+from ic11_emulator.game.faults import Fault
 
 BOUNDS = (0, 2, 3, 5)
 NEAR = [math.nextafter(bound, side) for bound in BOUNDS[1:] for side in (0, 9)]
@@ -98,6 +101,31 @@ class Writer:
                 self.lines.append(f"s.pin 0, Setting, {values[-1]}")
         self.lines += [*(f"s.pin 0, Setting, {value}" for value in values), "return"]
 
+    def write_word(self):
+        word = self.content()
+        for _ in range(self.draw.randint(1, 3)):
+            union, test = self.draw.choice(["or", "xor", "add"]), self.draw.choice([self.test(), "%on"])
+            start = self.draw.choice([0, 1, 1, 2, 2, 3, 52])
+            shifted = self.emit(*self.draw.choice([("sll", self.content(), start), ("mul", self.content(), 2**start)]))
+            match self.draw.randrange(5):
+                case 0 | 1:
+                    word = self.emit(union, word, shifted)
+                case 2:
+                    arms = self.draw.sample([self.draw.choice([2**start, shifted]), 0], 2)
+                    word = self.emit(union, word, self.emit("select", test, *arms))
+                case 3:
+                    bit = self.emit("sll", 1, self.emit("clamp", "%whole", self.draw.choice([-1, 1]), 3))
+                    word = self.emit("select", test, self.emit(union, word, bit), word)
+                case 4:
+                    arms = [self.emit(union, word, 2**start), self.draw.choice([word, word, word, 1])]
+                    word = self.emit("select", test, *self.draw.sample(arms, 2))
+        self.lines += [f"s.pin 0, Setting, {word}", "return"]
+
+    def content(self):
+        bounds = self.draw.choice([(0, 1), (0, 1), (0, 3), (-1, 1)])
+        kinds = [("clamp", "%whole", *bounds), ("clamp", "%finite", 0, 3), ("add", "%on", "%open"), ("abs", "%open")]
+        return self.emit(*self.draw.choice([*kinds, kinds[0], ("sll", "%on", self.draw.choice([1, 53]))]))
+
     def write_branches(self):
         count, arms = self.draw.randint(2, 4), []
         for number in range(1, count + 1):
@@ -136,6 +164,7 @@ SHAPES = {
     "redraw_branches": (redraw_branches, Writer.write_branches, 700),
     "let_nan_through": (let_nan_through, Writer.write_branches, 700),
     "fall_into_tests": (fall_into_tests, Writer.write_branches, 700),
+    "insert_bits": (insert_bits, Writer.write_word, 700),
     "guard_limits_once": (guard_limits_once, Writer.write_limits, 100),
 }
 
@@ -147,13 +176,18 @@ def test_a_pass_keeps_what_a_random_decision_writes(name):
         write(writer := Writer(draw))
         text = "\n".join(writer.lines)
         after = parse_program(text)
+        Context(after).run([remove_dead_code])
         if not Context(after).run([rewrite]):
             continue
         verify(after)
         before, changed = parse_program(text), changed + 1
         for _ in range(60):
             readings = [draw.choice(pool) for _, pool in READINGS.values()]
-            assert writes(after, readings) == writes(before, readings), (text, readings)
+            try:
+                expected = writes(before, readings)
+            except Fault:
+                continue
+            assert writes(after, readings) == expected, (text, readings)
     assert changed >= 20
 
 

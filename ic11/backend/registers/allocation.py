@@ -63,6 +63,8 @@ def allocate(graph: Interference, context: Context) -> Allocation:
     parked = _set_aside(available) if program.has_tasks and pushes else None
     spares = [RA] if has_recursion or walks or in_machine or program.has_tasks else [RA, SP]
     spares = [register for register in spares if register not in claimed]
+    if Switch.JUMPS.is_on(context.options):
+        _copy_old_values(graph, context)
     webs = _coalesce(graph)
     if (
         Switch.JUMPS.is_on(context.options)
@@ -89,6 +91,15 @@ def _set_aside(available: list[Register]) -> Register:
     if not available:
         raise CompileError.at(None, "the program's 'asm' names so many registers that the compiler is left too few")
     return available.pop()
+
+
+def _copy_old_values(graph: Interference, context: Context) -> None:
+    """In a chain of `move r K; branch JOIN`, an old value in `r` would cost each arm a jump. A copy costs two lines."""
+    for parameter, old in graph.copies:
+        branches = [branch for branch, in_use in graph.early_moves.get(parameter, ()) if in_use >> old & 1]
+        if len(branches) > 1 and context.choices.pays("copy old value", branches[0].span, len(branches) - 3.5):
+            graph.conflicts[parameter] |= 1 << old
+            graph.conflicts[old] |= 1 << parameter
 
 
 def _coalesce(graph: Interference) -> list[_Web]:

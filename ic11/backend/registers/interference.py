@@ -60,6 +60,8 @@ class Interference:
         self.conflicts: list[int] = []
         self.dislikes: dict[int, int] = defaultdict(int)
         """Sharing with these is allowed, but may cost a jump."""
+        self.early_moves: dict[int, list[tuple[Instruction, int]]] = defaultdict(list)
+        """The branches that pass a literal to each parameter, and the nodes in use there."""
         self.copies: dict[tuple[int, int], float] = defaultdict(float)
         """The lines that two nodes save by sharing, with a fraction for the steps."""
         self.mentions: Counter[int] = Counter()
@@ -151,7 +153,9 @@ class Interference:
                 self._pair(edge.block.parameters, edge.args, block)
                 for parameter, arg in zip(edge.block.parameters, edge.args, strict=True):
                     if isinstance(arg, Literal) and len(block.edges) > 1:  # Its `move` may go above the branch.
-                        self.dislikes[self.numbers[parameter]] |= live | self._mask(self.operands(block.terminator))
+                        in_use = live | self._mask(self.operands(block.terminator))
+                        self.dislikes[self.numbers[parameter]] |= in_use
+                        self.early_moves[self.numbers[parameter]].append((block.terminator, in_use))
             for instruction in reversed(block.instructions):
                 self.live[instruction] = live
                 if instruction not in self.fused:

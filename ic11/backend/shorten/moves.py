@@ -1,10 +1,13 @@
-"""Removes moves that change nothing, and lifts others above a branch where that saves a jump."""
+"""Removes moves that change nothing, and lifts short arms above their branch where that saves a jump."""
 
 from ic11.backend.machine.code import SP, Code, Indirect, Label, Line, Operand, Register, Target, mask_of, mentions
 from ic11.backend.machine.liveness import Liveness
+from ic11.ir.operations import Op
 from ic11.ir.passes import PassContext, Switch, define_pass
 
 _MOST_MOVES = 4
+_CALCULATIONS = frozenset(op.mnemonic for op in Op if op.is_pure and not op.is_bitwise)
+"""These cannot fault."""
 _Copies = frozenset[tuple[Register, Operand]]
 """Registers that are known to equal a literal or another register."""
 
@@ -77,9 +80,14 @@ def hoist_moves(code: Code, context: PassContext) -> None:
                 continue
             is_conditional_call = _is_call_before(arm, other) and (arm is label.taken or label.condition.opposite)
             moves = arm.lines[:-1] if is_conditional_call else arm.lines
-            written = mask_of(*(line.operands[0] for line in moves if _is_plain_move(line)))
+            written = mask_of(*(line.operands[0] for line in moves if _is_harmless(line)))
             in_use = label.condition.reads | liveness.at(other)
-            if 0 < len(moves) <= _MOST_MOVES and all(map(_is_plain_move, moves)) and not written & in_use:
+            if not 0 < len(moves) <= _MOST_MOVES:
+                continue
+            if written & in_use or not all(map(_is_harmless, moves)):  # Guard: the other way must not notice.
+                continue
+            calculates = not all(map(_is_plain_move, moves))
+            if not calculates or context.choices.pays("hoist arm", moves[0].span, 0.25, slows=True):
                 label.lines += moves
                 arm.lines = arm.lines[len(moves) :]
                 liveness.at_start[arm] |= written
@@ -87,8 +95,12 @@ def hoist_moves(code: Code, context: PassContext) -> None:
 
 
 def _is_plain_move(line: Line) -> bool:
-    """Through `rr`, a move may fault on the path that the branch kept it from."""
-    return line.mnemonic == "move" and not any(isinstance(operand, Indirect) for operand in line.operands)
+    return line.mnemonic == "move" and _is_harmless(line)
+
+
+def _is_harmless(line: Line) -> bool:
+    """Through `rr`, even a move may fault on the path that the branch kept it from."""
+    return line.mnemonic in _CALCULATIONS and not any(isinstance(operand, Indirect) for operand in line.operands)
 
 
 def _is_call_before(arm: Label, target: Target | None) -> bool:

@@ -2,5 +2,5 @@
 
 `table.py` lists the ways in which its comparisons can come out, and `regions.py` finds where its branches then lead.
 `forms.py` draws the cheapest code for such a table, and `redraw.py` puts that in. The other passes keep the branches,
-and ask the table whether an edge may go elsewhere.
+and ask the table whether an edge may go elsewhere. `bits.py` gathers outcomes in a word.
 """

@@ -4,6 +4,8 @@ Literals stand on the right of a commutative operation, and `x - 3` is `x + -3`.
 only among integers, where they are exact, or where the result may be `INEXACT`.
 """
 
+import math
+
 from ic11.analysis.lattice import LARGEST_INTEGER
 from ic11.ir.nodes import ZERO, Address, Constant, Instruction, Literal, Value, constant
 from ic11.ir.operations import ROUNDINGS, Op
@@ -102,6 +104,10 @@ def _multiply(product: Instruction, site: Site) -> Value | None:
             return x
         case x, Constant(-1):
             return site.emit(Op.SUB, 0, x)
+        case x, Constant(0) if operand := _finite_with(x):
+            return site.emit(Op.MUL, operand, 0)
+        case x, y if x is y and (opposite := _reversed_for_negation(x, site)):
+            return site.emit(Op.MUL, opposite, opposite)
         case Instruction(Op.SUB, (Constant(0), x)), Constant(factor):
             return site.emit(Op.MUL, x, -factor)
         case Instruction(Op.MUL, (x, Constant(first) as scale)) as inner, Constant(second) as factor:
@@ -116,6 +122,30 @@ def _multiply(product: Instruction, site: Site) -> Value | None:
             if site.is_private(inner):
                 return site.emit(Op.ADD, site.emit(Op.MUL, x, -factor), start * factor)
     return None
+
+
+def _finite_with(value: Value) -> Value | None:
+    """An operand that is finite exactly when the value is, which is all that a product with 0 shows of either."""
+    match value:
+        case Instruction(Op.ADD | Op.MUL, (x, Constant(number))) if math.isfinite(number):  # Guard: or it never is.
+            return x
+        case Instruction(Op.DIV, (x, Constant(divisor))) if abs(divisor) >= 1:  # Guard: it may overflow.
+            return x
+    return None
+
+
+def _reversed_for_negation(value: Value, site: Site) -> Value | None:
+    """`b - a` for `a - b`, where one use negates that and the others ignore its sign. Then it is not needed at all."""
+    if not (isinstance(value, Instruction) and value.op is Op.SUB and value.args[0] is not ZERO):
+        return None
+    signed = [user for user in site.users[value] if user.op is not Op.ABS and not _is_square(user)]
+    if signed and all((user.op, user.args) == (Op.SUB, (ZERO, value)) for user in signed):
+        return site.emit(Op.SUB, *value.args[::-1])
+    return None
+
+
+def _is_square(instruction: Instruction) -> bool:
+    return instruction.op is Op.MUL and instruction.args[0] is instruction.args[1]
 
 
 def _divide(quotient: Instruction, site: Site) -> Value | None:
@@ -169,6 +199,8 @@ def _absolute(magnitude: Instruction, site: Site) -> Value | None:
             return x
         case (Instruction(Op.SUB, (Constant(0), x)),):
             return site.emit(Op.ABS, x)
+        case (x,) if opposite := _reversed_for_negation(x, site):
+            return site.emit(Op.ABS, opposite)
     return None
 
 

@@ -327,7 +327,7 @@ _COMPOUND = {
     _repeat: 3,
     _alike: 2,
     _hazard: 1.5,
-    _decision: 2.5,
+    _decision: 3.5,
     _lookup: 1.5,
     _assembly: 1.2,
     _whole_object: 1.5,

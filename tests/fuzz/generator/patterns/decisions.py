@@ -105,4 +105,57 @@ def _guarded_root(draft: Draft) -> None:
     _act_on(draft, f"{x} <= {bound} || sqrt({x} - {draft.pick(0, bound)}) <= {bound}")
 
 
-_DECISIONS = {_range: 3, _latch: 2, _formula: 3, _chain_that_meets_nan: 1.5, _shared_limit: 1.5, _guarded_root: 0.5}
+def _status_word(draft: Draft) -> None:
+    """Bits that are clear, unless a place comes twice or the word starts with some."""
+    word, counter, start = draft.name("status"), draft.name("i"), draft.pick(0, 0, 0, 1, 6)
+    draft.write(f"int {word} = {start};")
+
+    def marking(place: object, test: str) -> str:
+        union = draft.pick("|=", "|=", "+=", "^=")
+        return draft.pick(
+            f"if ({test}) {word} {union} 1 << {place};",
+            f"{word} {union} ({test}) << {place};",
+            f"{word} {union} {test} ? 1 << {place} : 0;",
+        )
+
+    if draft.chance(0.5):
+        head = draft.pick("= 0; {0} < 6; {0}++", "= 5; {0} >= 0; {0}--", "= 1; {0} <= 6; {0}++").format(counter)
+        place = draft.pick(counter, counter, f"({counter} + 1)", f"(6 - {counter})", f"({counter} / 2)")
+        test = _comparison(draft, f"d1.slot[{counter}].{draft.pick('Quantity', 'Damage')}", 2)
+        draft.write(f"for (int {counter} {head}) {{ {marking(place, test)} }}")
+    else:
+        for _ in range(draft.between(2, 4)):
+            draft.write(marking(draft.between(0, 5), draft.pick("d0.On != 0", "d1.Open != 0", "d1.Setting > 1")))
+    draft.write(devices.writer(draft).format(word) + ";")
+
+
+def _priorities(draft: Draft) -> None:
+    """A chain of constants, in which one arm keeps the old value and another may calculate."""
+    name, count = draft.name("priority"), draft.between(3, 6)
+    draft.write(f"static num {name};")
+    for arm in range(count):
+        test = _comparison(draft, draft.pick("d0.Pressure", "d1.Temperature", "d1.Setting"), draft.pick(*_BOUNDS))
+        value = draft.pick(*[arm + 2] * 5, name, f"-{name}")
+        draft.write(f"{'else ' * (arm > 0)}if ({test}) {name} = {value};")
+    draft.write(devices.writer(draft).format(name) + ";")
+
+
+def _difference(draft: Draft) -> None:
+    """Uses that ignore its sign or its size, and some that do not."""
+    draft.require_strict_math()
+    x = _subject(draft, f"{_subject(draft)} - {_subject(draft)}")
+    for use in (f"-{x}", *draft.random.sample([f"{x} * {x}", f"abs({x})", f"{x} * 0.1 / 2 * 0", f"{x} + 1"], 2)):
+        draft.write(devices.writer(draft).format(use) + ";")
+
+
+_DECISIONS = {
+    _range: 3,
+    _latch: 2,
+    _formula: 3,
+    _chain_that_meets_nan: 1.5,
+    _shared_limit: 1.5,
+    _guarded_root: 0.5,
+    _status_word: 2.5,
+    _priorities: 1.2,
+    _difference: 0.8,
+}
