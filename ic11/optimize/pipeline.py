@@ -15,6 +15,7 @@ from ic11.optimize.calls.tail_recursion import loop_tail_recursion
 from ic11.optimize.cleanup.blocks import merge_blocks, unify_returns
 from ic11.optimize.cleanup.copies import propagate_arguments, propagate_copies
 from ic11.optimize.cleanup.dead_code import drop_assumptions, remove_dead_code
+from ic11.optimize.cleanup.dead_moves import drop_dead_moves
 from ic11.optimize.cleanup.value_numbering import number_values
 from ic11.optimize.context import Context
 from ic11.optimize.decisions.bits import insert_bits
@@ -25,6 +26,8 @@ from ic11.optimize.fitting.enums import renumber_enums
 from ic11.optimize.fitting.expressions import refit_expressions
 from ic11.optimize.fitting.records import pack_records
 from ic11.optimize.fitting.switches import tabulate_switches
+from ic11.optimize.loops.clocks import share_clocks
+from ic11.optimize.loops.countdown import count_bounds_down
 from ic11.optimize.loops.counters import index_pointers, rebase_counters
 from ic11.optimize.loops.unroll import unroll_loops
 from ic11.optimize.memory.columns import split_columns
@@ -101,6 +104,8 @@ FINISH: Sequence[Passes] = (
     (refit_expressions,),
     (insert_bits,),
     (rebase_counters,),
+    (count_bounds_down,),
+    (share_clocks,),
     (roll_repeats, inline_single_calls, shrink_tables),  # A loop may be a function's only caller, and read a table.
     (extract_subroutines,),
 )
@@ -108,6 +113,9 @@ FINISH: Sequence[Passes] = (
 
 LAST: Passes = (fall_into_tests, let_nan_through, guard_limits_once)
 """Tidying would undo these."""
+
+AFTER_THE_FACTS: Passes = (drop_dead_moves, drop_assumptions)
+"""These would blunt the facts, so the back end gets those from before them."""
 
 SWEEP: Passes = (remove_dead_code, merge_blocks)
 """These clear away what the last passes leave. They move nothing, so what was known before them still holds."""
@@ -129,6 +137,7 @@ ORDER = (
     (form_selects, thread_remaining_jumps),  # Threading tears diamonds apart.
     (insert_bits, rebase_counters),  # It follows a counter to the bit that it names.
     (shrink_tables, rebase_counters),  # A rebased counter is no longer an index.
+    (share_clocks, roll_repeats),  # Counters that step alike would become a loop.
     (unroll_loops, roll_repeats),  # From here on, each second pass undoes the first.
     (thread_jumps, fall_into_tests),
     (thread_remaining_jumps, fall_into_tests),
@@ -167,8 +176,8 @@ def optimize(context: Context, trail: Trail | None = None) -> Facts:
                 stage = 0 if work < _BUDGET else len(STAGES)
             else:
                 stage = len(STAGES) if work < 2 * _BUDGET else len(stages) - 1
-    facts = context.facts  # While the assumptions are still there to learn from.
-    if context.run((drop_assumptions,)):
+    facts = context.facts
+    if context.run(AFTER_THE_FACTS):
         _sweep(context)
     return facts
 

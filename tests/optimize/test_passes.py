@@ -16,7 +16,7 @@ from ic11.ir.parser import parse_program
 from ic11.ir.printer import format_program
 from ic11.ir.verifier import verify
 from ic11.optimize import pipeline
-from ic11.optimize.cleanup.dead_code import drop_assumptions, remove_dead_code
+from ic11.optimize.cleanup.dead_code import remove_dead_code
 from ic11.optimize.context import Context
 from ic11.optimize.memory.image import set_tables_aside
 from ic11.validation.runs import compare_program, compare_text, run_reference
@@ -28,7 +28,7 @@ LISTED = [
     for passes in (pipeline.PREPARE, pipeline.TIDY, pipeline.LOWER, *pipeline.STAGES, *pipeline.FINISH, pipeline.LAST)
     for each in passes
 ]
-PASSES = {each.name: each for each in (*LISTED, drop_assumptions) if each is not set_tables_aside}
+PASSES = {each.name: each for each in (*LISTED, *pipeline.AFTER_THE_FACTS) if each is not set_tables_aside}
 """That one needs its loaders run, which `test_loaders.py` does."""
 
 

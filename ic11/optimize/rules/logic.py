@@ -27,6 +27,8 @@ def as_condition(value: Value, site: Site, depth: int = _DEPTH) -> Value:
             return ONE
         case Instruction(Op.SNE, (x, Constant(0))) | Instruction(Op.ABS, (x,)) | Instruction(Op.SUB, (Constant(0), x)):
             return as_condition(x, site, depth)
+        case Instruction(Op.SUB, (Constant() as minuend, x)) if site[minuend].is_finite and site.is_private(value):
+            return site.emit(Op.SNE, x, minuend)
         case Instruction(Op.REM, (x, y)) if site[x].is_integer and site[y].is_integer and site.is_private(value):
             return site.emit(Op.MOD, x, y)
         case Instruction(Op.SELECT, (test, chosen, other)) if depth and site.is_private(value):
@@ -71,6 +73,10 @@ def _compare(test: Instruction, site: Site) -> Value | None:
         case Instruction(Op.ADD, (x, Constant(step))) as total, Constant() as bound if site.is_private(total):
             if are_exact(site, total, x, bound, total.args[1]) and (moved := shifted(bound, -step)):
                 return site.emit(op, x, moved)
+        case Instruction(Op.SUB, (Constant() as minuend, x)) as rest, Constant(number) as bound if number:
+            moved = shifted(minuend, -number)
+            if moved and site.is_private(rest) and are_exact(site, rest, x, bound, minuend):
+                return site.emit(MIRRORED[op], x, moved)
         case Instruction(Op.MUL, (x, Constant(scale) as factor)) as product, Constant(number) as bound if scale > 0:
             if are_exact(site, product, x, bound, factor) and number % scale == 0:
                 return site.emit(op, x, number / scale)

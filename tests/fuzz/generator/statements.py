@@ -21,6 +21,7 @@ from .model import Array, Handle, Number, Pointer, Struct, Variable, declare, pa
 from .patterns import (
     alike,
     arithmetic,
+    counters,
     decisions,
     fitted,
     hazards,
@@ -287,6 +288,10 @@ def _alike(draft: Draft) -> None:
     alike.alike_regions(draft)
 
 
+def _counters(draft: Draft) -> None:
+    counters.counters(draft)
+
+
 def _loop(draft: Draft) -> None:
     loops.loop(draft)
 
@@ -326,6 +331,7 @@ _COMPOUND = {
     _idiom: 4.5,
     _repeat: 3,
     _alike: 2,
+    _counters: 2,
     _hazard: 1.5,
     _decision: 3.5,
     _lookup: 1.5,
