@@ -54,7 +54,7 @@ def refit_expressions(function: Function, context: Context) -> bool:
     for block in function.blocks:
         for root in reversed(block.instructions):
             for variable, term in () if _bounds_a_counter(root, users) else views_of(root, _FAR).items():
-                if len(calls_in(term)) < 2 or not (stretch := stretch_of(context.facts.at(variable, block))):
+                if not _is_nested(term) or not (stretch := stretch_of(context.facts.at(variable, block))):
                     continue
                 if not (better := _refit(term, stretch, False)):
                     continue
@@ -63,6 +63,10 @@ def refit_expressions(function: Function, context: Context) -> bool:
                     function.replace_instructions({root: insert(better, variable, block, root)})
                     return True
     return False
+
+
+def _is_nested(term: Term) -> bool:
+    return isinstance(term, Call) and any(isinstance(arg, Call) for arg in term.args)
 
 
 def _bounds_a_counter(test: Instruction, users: Users) -> bool:

@@ -175,7 +175,8 @@ def _packings(variable: Term, table: Table) -> Iterator[Term]:
 
 def _choices(table: Table) -> Iterator[Term]:
     """A `select` for each run of equal entries. Leaving position 0 needs no comparison."""
-    if len(runs := _runs(table)) <= _MOST_RUNS:
+    runs, entries = _runs(table), sum(piece.high - piece.low + 1 for piece in table)
+    if len(runs) <= min(entries / 2 + 4, _MOST_RUNS):  # Beyond that, a line for each entry is far shorter.
         term: Term = as_value(runs[0].first)
         for run in runs[1:]:
             test = X if run is runs[1] and runs[0][:2] == (0, 0) else call(Op.SGE, X, run.low)

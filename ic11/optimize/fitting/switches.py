@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.uses import Users, find_users
-from ic11.ir.nodes import Address, Block, Edge, Function, Instruction, Literal, Program, Storage, Value
+from ic11.ir.nodes import Address, Block, Constant, Edge, Function, Instruction, Literal, Program, Storage, Value
 from ic11.ir.operations import MIRRORED, TESTS, Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, make_jump
 from ic11.optimize.context import Context
 from ic11.optimize.costs import is_fused
 from ic11.optimize.fitting.formulas import fit, points_of, windows_on
-from ic11.optimize.fitting.pieces import Piece, Stretch, joined, stretch_of, tabulate
+from ic11.optimize.fitting.pieces import MOST_POINTS, Piece, Stretch, joined, stretch_of, tabulate
 from ic11.optimize.fitting.terms import Call, Term, X, call, calls_in, insert, lines_of, substitute, views_of
 
 _FEWEST_TESTS = 3
@@ -57,7 +57,7 @@ def tabulate_switches(function: Function, context: Context) -> bool:
     for head in flow.order:
         if head not in seen and head.terminator.op is Op.BRANCH and (region := _find_region(head, flow, users)):
             seen.update(region.blocks)
-            if _replace(function, region, users, context):
+            if _is_dense(region) and _replace(function, region, users, context):
                 return True
     return False
 
@@ -89,6 +89,13 @@ def _only_tests(block: Block, region: _Region, flow: ControlFlow) -> bool:
 def _is_needed_outside(region: _Region, users: Users) -> bool:
     inside = {each for block in region.blocks[1:] for each in block.instructions}
     return any(user not in inside for each in inside for user in users[each])  # Guard: its values go with it.
+
+
+def _is_dense(region: _Region) -> bool:
+    """No term for numbers that lie far apart is shorter than their tests."""
+    tests = [test for block in region.blocks for test in block.terminator.args if isinstance(test, Instruction)]
+    bounds = [test.args[1].value for test in tests if test.op in MIRRORED and isinstance(test.args[1], Constant)]
+    return not bounds or max(bounds) - min(bounds) < MOST_POINTS
 
 
 def _follow(region: _Region, stretch: Stretch) -> _Ways | None:
