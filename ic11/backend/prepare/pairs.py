@@ -194,7 +194,8 @@ def _plan_look_up(flow: ControlFlow, subscript: Value, loads: list[Access], fact
         if rest == 0 and facts.at(subscript, load.block).admits(index)
     ]
     home, depths = loads[0].block, loop_depths(flow)
-    while not all(flow.dominates(home, load.block) for load in loads) or depths[home] > depths[flow.home[subscript]]:
+    depth = depths[flow.home.get(subscript, flow.order[0])]  # A setting is there from the start.
+    while not all(flow.dominates(home, load.block) for load in loads) or depths[home] > depth:
         home = flow.dominator[home]
     return _Plan(flow, subscript, loads, range(min(indices, default=0), max(indices, default=0) + 1), home, None)
 
