@@ -3,7 +3,7 @@
     beq x A T; beq x B T; ...        mod k x M; ext c k BIT 1; (window of the keys, on c); mod k k h; beq x rrk T
 
 The constants are sought so that no two keys share `c` and `k`. The comparison is still made, so any other value takes
-the default. Small results ride in the low bits of their keys, and others get a window of their own.
+the default. Small results ride in the low bits of their keys. Others get further windows, as many to a word as fit.
 
 The chain is not matched but run, once for each key and once for no key, so it may end in `select` or in `or`.
 """
@@ -47,6 +47,9 @@ _MODULI = range(1_000, 21_000)
 _KEY_BITS = 32
 _LINES_TO_HASH = 3
 _LOGIC = (Op.SEQ, Op.SNE, Op.AND, Op.OR, Op.SELECT)
+
+_Word = dict[int, range]
+"""The bits of some arguments, by their positions."""
 
 
 class _Outcome(NamedTuple):
@@ -195,31 +198,53 @@ def _hash(chain: _Chain, function: Function, program: Program, context: Context)
     return True
 
 
-def _numbers_in(column: Sequence[Value]) -> list[float]:
-    return [cell.value for cell in column if isinstance(cell, Constant)]
+def _width_of(cells: Sequence[Value]) -> float:
+    """The bits of a field that holds any of them."""
+    numbers = [cell.value for cell in cells if isinstance(cell, Constant)]
+    # Guard: a field holds nothing but a number without a fraction or a sign.
+    if len(numbers) < len(cells) or any(number % 1 != 0 for number in numbers) or min(numbers) < 0:
+        return math.inf
+    return int(max(numbers)).bit_length()
 
 
-def _find_riders(chain: _Chain) -> dict[int, int]:
-    """The width of each argument that fits beside the key."""
-    riders, spare = {}, WORD_BITS - _KEY_BITS
+def _pack_arguments(chain: _Chain) -> tuple[list[_Word], list[int]]:
+    """The words for the arguments that vary, of which the first also holds the key, and those that share with none."""
+    words: list[_Word] = [{}]
+    alone = []
     for position, column in enumerate(chain.columns):
-        numbers = _numbers_in(column)
         if len(set(column)) == 1:
             continue
-        # Guard: a field holds no fraction and no sign, and the word must be exact.
-        if all(number % 1 == 0 for number in numbers) and min(numbers) >= 0 and max(numbers) < 1 << spare:
-            riders[position] = int(max(numbers)).bit_length()
-            spare -= riders[position]
-    return riders
+        width = _width_of(column)
+        words.append({})
+        for word in words:
+            start = _bits_of(word)
+            if start + width + _KEY_BITS * (word is words[0]) <= WORD_BITS:  # Guard: the word must be exact.
+                word[position] = range(start, start + int(width))
+                break
+        else:
+            alone.append(position)
+    alone += [position for word in words[1:] if len(word) == 1 for position in word]
+    return [words[0], *(word for word in words[1:] if len(word) > 1)], alone
+
+
+def _bits_of(word: _Word) -> int:
+    return sum(map(len, word.values()))
+
+
+def _fill(word: _Word, args: Sequence[Value]) -> int | None:
+    """The word that holds these arguments, if they fit."""
+    if any(_width_of([args[position]]) > len(bits) for position, bits in word.items()):  # Guard: a default may not.
+        return None
+    return sum(int(arg.value) << word[at].start for at, arg in enumerate(args) if at in word and type(arg) is Constant)
 
 
 def _estimate_gain(chain: _Chain, width: int) -> float:
     """The chain has a line for each key, and a `move` for each value of an argument."""
-    riders = _find_riders(chain)
-    gain = len(chain.hashed) - (width + _LINES_TO_HASH + 1 + bool(riders))
+    words, alone = _pack_arguments(chain)
+    gain = len(chain.hashed) - (width * (len(words) + len(alone)) + _LINES_TO_HASH + 1 + bool(words[0]))
     for position, column in enumerate(chain.columns):
         if len(set(column)) > 1:
-            gain += len(set(column)) - (1 if position in riders else width + (not chain.rejoins))
+            gain += len(set(column)) - (position not in alone or not chain.rejoins)
         elif chain.rejoins and isinstance(column[0], Literal):
             gain += 1 + ({column[0], chain.default.args[position]} == {ZERO, ONE})
     return gain
@@ -248,7 +273,7 @@ def _find_hash(keys: tuple[int, ...], width: int) -> _Hash | None:
 
 
 def _apply(chain: _Chain, found: _Hash, function: Function, out: Writer) -> None:
-    head, subject, riders = chain.head, chain.subject, _find_riders(chain)
+    head, subject, (words, alone) = chain.head, chain.subject, _pack_arguments(chain)
     remainder = out.emit(Op.MOD, subject, found.modulus)
     row = out.emit(Op.EXT, remainder if found.is_of_remainder else subject, found.bit, 1)
     register = out.emit(Op.MOD, remainder, found.width)
@@ -260,16 +285,11 @@ def _apply(chain: _Chain, found: _Hash, function: Function, out: Writer) -> None
             rows[found.place(key)[0]][found.place(key)[1]] = entry
         return out.open_window(row, *rows)
 
-    starts = {position: sum(list(riders.values())[:number]) for number, position in enumerate(riders)}
-    shift = sum(riders.values())
-    words = [key << shift for key in chain.hashed]
-    for position, start in starts.items():
-        numbers = _numbers_in(chain.columns[position])
-        words = [word + (int(number) << start) for word, number in zip(words, numbers, strict=True)]
-    window = open_window(words)
-    args: list[Value] = [column[0] for column in chain.columns]
-    for position, width in riders.items():
-        args[position] = out.emit(Op.EXT, out.emit(Op.PICK, register, *window), starts[position], width)
+    def entries(word: _Word) -> list[int]:
+        return [_fill(word, outcome.args) or 0 for outcome in chain.hashed.values()]
+
+    shift = _bits_of(words[0])
+    window = open_window([(key << shift) + riders for key, riders in zip(chain.hashed, entries(words[0]), strict=True)])
     key = out.emit(Op.PICK, register, *window)
     hit = out.emit(Op.SEQ, subject, out.emit(Op.SRA, key, shift) if shift else key, fact=FLAG)
 
@@ -277,10 +297,20 @@ def _apply(chain: _Chain, found: _Hash, function: Function, out: Writer) -> None
     if added:
         out.branch(hit, Edge(added[0]), Edge(added[1]) if chain.others else chain.default.edge())
         head.instructions[-1:] = out.take()
+    args: list[Value] = [column[0] for column in chain.columns]
+    undecided = set(range(len(args)) if chain.rejoins else ())
+    for word in words:
+        window = window if word is words[0] else open_window(entries(word))
+        chosen = None
+        if chain.rejoins and len(word) > 1 and (default := _fill(word, chain.default.args)) is not None:
+            chosen = out.emit(Op.SELECT, hit, out.emit(Op.PICK, register, *window), default)
+            undecided -= word.keys()
+        for position, bits in word.items():
+            args[position] = out.emit(Op.EXT, chosen or out.emit(Op.PICK, register, *window), bits.start, len(bits))
     for position, column in enumerate(chain.columns):
-        if len(set(column)) > 1 and position not in riders:
+        if position in alone:
             args[position] = out.emit(Op.PICK, register, *open_window(column))
-        if chain.rejoins:
+        if position in undecided:
             args[position] = _choose(hit, args[position], chain.default.args[position], out)
     out.jump(Edge(next(iter(chain.hashed.values())).block, tuple(args)))
     (added[0] if added else head).instructions[-1:] = out.take()

@@ -136,6 +136,7 @@ def _list_plans(program: Program, facts: Facts) -> Iterator[_Plan]:
         subscript = loads[0].subscript
         if (
             subscript
+            and not isinstance(subscript, Literal)  # Guard: no block defines a setting.
             and not table.loaded
             and all(load.subscript is subscript for load in loads)  # Guard: the window follows one index.
             and facts[subscript].whole  # Guard: with a stride of 2, the index 1.5 has an entry.
