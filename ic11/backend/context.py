@@ -3,7 +3,7 @@
 import attrs
 
 from ic11.analysis.facts import Facts
-from ic11.ir.nodes import Storage
+from ic11.ir.nodes import Address, Constant, Storage, Value
 from ic11.ir.passes import PassContext
 
 LATEST_START = 2
@@ -31,6 +31,12 @@ class Frames:
     """What each task's frame holds of variables in memory."""
     main_takes_turns: bool = False
     """It pauses among tasks, and so has a frame like theirs."""
+
+    def number_of(self, value: Value) -> float | None:
+        """That of a constant, or of an address once the storages are placed."""
+        if isinstance(value, Address):
+            return float(self.addresses[value.storage] + value.offset)
+        return value.value if isinstance(value, Constant) else None
 
 
 @attrs.define

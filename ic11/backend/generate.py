@@ -21,6 +21,7 @@ from ic11.backend.prepare.preferences import (
     pass_tested_values,
 )
 from ic11.backend.prepare.register_arrays import move_arrays_to_registers
+from ic11.backend.prepare.store_loops import roll_stores
 from ic11.backend.prepare.walks import walk_tables
 from ic11.backend.registers.allocation import allocate
 from ic11.backend.registers.interference import Interference
@@ -30,6 +31,7 @@ from ic11.backend.shorten.jumps import fuse_conditional_calls, make_tail_calls, 
 from ic11.backend.shorten.merging import merge_tails
 from ic11.backend.shorten.moves import drop_redundant_moves, hoist_moves
 from ic11.backend.shorten.outlining import outline_repeats
+from ic11.backend.shorten.pushes import fuse_stack_steps
 from ic11.backend.shorten.start_up import clear_registers, fill_stack
 from ic11.backend.shorten.waits import shorten_waits
 from ic11.backend.text.asm_blocks import open_blocks
@@ -57,6 +59,7 @@ PREPARE: Sequence[Pass[Program, Context]] = (
     initialize_globals,
     expand_operations,
     place_storages,
+    roll_stores,
     load_awkward_literals,
     pass_tested_values,
 )
@@ -67,6 +70,7 @@ SHORTEN: Sequence[Pass[Code, PassContext]] = (
     jump_by_state,
     jump_by_table,
     fuse_array_moves,
+    fuse_stack_steps,
     clear_registers,
     fill_stack,
     drop_redundant_moves,
@@ -92,12 +96,14 @@ ORDER = (
     (walk_tables, initialize_globals),  # Each of these two changes which globals there are.
     (move_arrays_to_registers, initialize_globals),
     (initialize_globals, expand_operations),  # It leaves `zero`, which the chip lacks.
+    (place_storages, roll_stores),  # It counts in cells.
     (place_storages, load_awkward_literals),  # Only then is it known which addresses stay literals.
     (jump_by_state, make_tail_calls),  # These two take the entry function's blocks to be its own.
     (jump_by_table, merge_tails),
     (clear_registers, fill_stack),  # The first leaves the cells at the start, where the second looks for them.
     (fill_stack, drop_redundant_moves),  # A `move sp 0` is no longer redundant after a loop.
-    (fuse_array_moves, fuse_conditional_calls),  # These four know no call but `jal`.
+    (fuse_array_moves, fuse_conditional_calls),  # These five know no call but `jal`.
+    (fuse_stack_steps, fuse_conditional_calls),
     (drop_redundant_moves, fuse_conditional_calls),
     (hoist_moves, fuse_conditional_calls),
     (make_tail_calls, fuse_conditional_calls),

@@ -31,13 +31,16 @@ def read(case, host="housing"):
 
 @for_each_case
 def test_pass(case, golden):
-    program = read(case)
-    changed = run_passes([PASSES[case.parent.name]], program, Context(Facts.of(program)))
+    program, rewrite = read(case), PASSES[case.parent.name]
+    context = Context(Facts.of(program))
+    run_passes([generate.place_storages] * (rewrite is generate.roll_stores), program, context)
+    before = format_program(program)
+    changed = run_passes([rewrite], program, context)
     assert changed != case.stem.startswith("declines")
     if changed:
         golden(case.with_suffix(".out"), format_program(program))
     else:
-        assert format_program(program) == format_program(read(case))
+        assert format_program(program) == before
 
 
 @for_each_case

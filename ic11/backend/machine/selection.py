@@ -76,10 +76,8 @@ class _Selector:
 
     def operand(self, node: Node) -> Operand:
         match node:
-            case Constant(number):
+            case Constant() | Address() if (number := self.frames.number_of(node)) is not None:
                 return number
-            case Address(storage, offset):
-                return float(self.frames.addresses[storage] + offset)
             case FunctionAddress(function):
                 return self.entries[function]
             case Setting():

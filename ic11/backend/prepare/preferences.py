@@ -74,10 +74,18 @@ def _delay(function: Function, tables: Collection[Storage]) -> None:
 def _may_wait(instruction: Instruction, users: Users, tables: Collection[Storage]) -> bool:
     match instruction.op, instruction.args:
         case Op.ADD, (Parameter() as counter, Constant()):
-            return len(users[counter]) > 1 and any(user.edges for user in users[instruction])
+            may_push = any(_is_stored_at(user, users) for user in users[counter])
+            return len(users[counter]) > 1 and (may_push or any(user.edges for user in users[instruction]))
+        case Op.MOD, (Instruction(Op.ADD, (Parameter() as counter, Constant())) as step, Constant()):
+            return users[step] == [instruction] and any(_is_stored_at(user, users) for user in users[counter])
         case Op.LOAD, (Instruction(Op.ADD, (_, Address(storage))),):
             return storage in tables
     return False
+
+
+def _is_stored_at(value: Instruction, users: Users) -> bool:
+    """After the store, the step may become part of a `push`."""
+    return value.op is Op.ADD and any(user.op is Op.STORE and user.args[0] is value for user in users[value])
 
 
 @define_function_pass(Switch.JUMPS)

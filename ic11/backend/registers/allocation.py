@@ -6,15 +6,17 @@ least: a line costs the same inside a loop as outside it.
 """
 
 import heapq
+from collections import Counter
+from collections.abc import Iterator
 
 import attrs
 
 from ic11.analysis.bitsets import members
-from ic11.backend.context import Context
+from ic11.backend.context import Context, Frames
 from ic11.backend.machine.code import GENERAL, RA, SP, Cell, Register
 from ic11.backend.registers.interference import Interference, Node
 from ic11.diagnostics import CompileError
-from ic11.ir.nodes import ZERO
+from ic11.ir.nodes import Instruction, Program, Value
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch
 
@@ -66,13 +68,8 @@ def allocate(graph: Interference, context: Context) -> Allocation:
     if Switch.JUMPS.is_on(context.options):
         _copy_old_values(graph, context)
     webs = _coalesce(graph)
-    if (
-        Switch.JUMPS.is_on(context.options)
-        and SP in spares
-        and (zeroed := _find_web_that_starts_at_zero(webs, graph))
-        and context.choices.pays("start in sp", None, 1)
-    ):
-        zeroed.fixed = SP
+    if Switch.JUMPS.is_on(context.options) and SP in spares:
+        _keep_in_sp(webs, graph, context)
     reserved = 0
     while True:
         registers, scratch = available[: len(available) - reserved], available[len(available) - reserved :]
@@ -126,14 +123,43 @@ def _coalesce(graph: Interference) -> list[_Web]:
     return webs
 
 
-def _find_web_that_starts_at_zero(webs: list[_Web], graph: Interference) -> _Web | None:
-    """`sp` is the one register that a new program finds at 0, so a variable kept there needs no first `move`."""
-    for edge in graph.program.entry.entry.edges:
-        for parameter, arg in zip(edge.block.parameters, edge.args, strict=True):
-            web = next(web for web in webs if web.nodes >> graph.numbers[parameter] & 1)
-            if arg is ZERO and not web.nodes & graph.devices:
-                return web
-    return None
+def _keep_in_sp(webs: list[_Web], graph: Interference, context: Context) -> None:
+    """`sp` is the one register that a new program finds at 0, and the one that a load or a store can step."""
+    web_of = {graph.nodes[number]: web for web in webs for number in members(web.nodes)}
+    gains = Counter(web_of[each] for each in _find_stepped_addresses(graph.program, context.frames) if each in web_of)
+    zeroed = [web_of[each] for each in _find_first_zeros(graph, context.frames)]
+    zeroed = [web for web in zeroed if not web.nodes & graph.devices]
+    gains.update(sorted(zeroed, key=lambda web: -gains[web])[:1])
+    for rank, (web, gain) in enumerate(gains.most_common()):
+        is_free = not web.fixed and all(neighbour.fixed != SP for neighbour in web.neighbours)
+        if is_free and not web.nodes & graph.devices and context.choices.pays("keep in sp", rank, gain):
+            web.fixed = SP
+
+
+def _find_stepped_addresses(program: Program, frames: Frames) -> Iterator[Value]:
+    """Each stands for a line that `fuse_stack_steps` would save."""
+    for block in (block for function in program.functions for block in function.blocks):
+        sums: dict[Value, tuple[Value, float | None]] = {}
+        stored = set()
+        for instruction in block.instructions:
+            match instruction:
+                case Instruction(Op.ADD, (base, step)):
+                    sums[instruction] = base, (distance := frames.number_of(step))
+                    if distance and (base, distance - 1) in stored:
+                        yield base
+                case Instruction(Op.STORE, (address, _), detail=None):
+                    stored.add(sums.get(address, (address, 0)))
+                case Instruction(Op.LOAD, (address,), detail=None) if address in sums and sums[address][1] == -1:
+                    yield sums[address][0]
+
+
+def _find_first_zeros(graph: Interference, frames: Frames) -> Iterator[Value]:
+    """The variables that are set to 0 outside all loops."""
+    for block in graph.flows[graph.program.entry].order:
+        for edge in () if graph.depths.get(block) else block.edges:
+            for parameter, arg in zip(edge.block.parameters, edge.args, strict=True):
+                if frames.number_of(arg) == 0:
+                    yield parameter
 
 
 def _colour(

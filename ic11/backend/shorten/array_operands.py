@@ -21,7 +21,7 @@ def fuse_array_moves(code: Code, context: PassContext) -> None:
         while index < len(label.lines):
             match label.lines[index]:
                 case Line("move", (Register() as holder, cell)) if is_cell(cell) and not is_cell(holder):
-                    is_gone = _fuse_load(label, index, holder, cell, liveness)
+                    is_gone = forward_move(label, index, holder, cell, liveness)
                 case Line("move", (cell, Register() as holder)) if is_cell(cell) and index > 0:
                     is_gone = _fuse_store(label, index, holder, cell, liveness)
                 case _:
@@ -39,7 +39,7 @@ def _fuse_store(label: Label, index: int, holder: Register, cell: Operand, liven
     return True
 
 
-def _fuse_load(label: Label, index: int, holder: Register, cell: Operand, liveness: Liveness) -> bool:
+def forward_move(label: Label, index: int, holder: Register, cell: Operand, liveness: Liveness) -> bool:
     """Let all that read the holder read the cell, if they come before the cell or its pointer can change."""
     lines, condition = label.lines[index + 1 :], label.condition
     for position, live in enumerate(liveness.by_line(label)[index + 2 :]):

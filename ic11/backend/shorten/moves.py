@@ -14,8 +14,8 @@ _Copies = frozenset[tuple[Register, Operand]]
 
 @define_pass(Switch.JUMPS)
 def drop_redundant_moves(code: Code, context: PassContext) -> None:
-    """Nothing is known after a call, or where a call or a computed jump lands. At first, `sp` is 0."""
-    predecessors = code.predecessors()
+    """Nothing is known where a call or a computed jump lands. At first `sp` is 0, and few calls change that."""
+    predecessors, calls_keep_sp = code.predecessors(), _calls_keep_sp(code)
     known: dict[Label, _Copies] = {other: frozenset() for label in code.labels for other in mentions(label)}
     known[code.entry] = frozenset()
     if predecessors[code.entry] == [code.entry]:
@@ -25,7 +25,7 @@ def drop_redundant_moves(code: Code, context: PassContext) -> None:
         label = pending.pop()
         copies = known[label]
         for line in label.lines:
-            copies = _after(line, copies)
+            copies = _after(line, copies, calls_keep_sp)
         for target, is_taken in ((label.taken, True), (label.next, False)):
             if isinstance(target, Label):
                 arriving = copies | _implied(label, is_taken)
@@ -37,7 +37,7 @@ def drop_redundant_moves(code: Code, context: PassContext) -> None:
         for line in label.lines:
             if not _is_redundant(line, copies):
                 kept.append(line)
-            copies = _after(line, copies)
+            copies = _after(line, copies, calls_keep_sp)
         label.lines = kept
 
 
@@ -45,7 +45,19 @@ def _is_redundant(line: Line, copies: _Copies) -> bool:
     return line.mnemonic == "move" and (line.operands in copies or line.operands[::-1] in copies)
 
 
-def _after(line: Line, copies: _Copies) -> _Copies:
+def _calls_keep_sp(code: Code) -> bool:
+    """Whether nothing that a call or a computed jump can reach writes `sp`."""
+    reached = [other for label in code.labels for other in mentions(label)]
+    seen = set(reached)
+    for label in reached:
+        reached += [each for each in label.successors if each not in seen]
+        seen.update(label.successors)
+    return not any(line.writes & SP.bit for label in seen for line in label.lines)
+
+
+def _after(line: Line, copies: _Copies, calls_keep_sp: bool) -> _Copies:
+    if line.mnemonic == "jal" and calls_keep_sp:  # Guard: a callee writes registers that its call does not list.
+        return copies & {(SP, 0.0)}
     if line.mnemonic in ("jal", "asm"):
         return frozenset()
     if _is_redundant(line, copies):

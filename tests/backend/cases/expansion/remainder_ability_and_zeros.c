@@ -1,6 +1,6 @@
 // shows: ^sgn
 // shows: ^bdnvl
-// shows: ^poke r\d+ 0$
+// shows: ^push 0$
 void main(void) {
     while (true) {
         int seen[20] = {0};
