@@ -39,8 +39,8 @@ def find_arrays(program: Program) -> dict[Storage, list[Access]]:
         users = find_users(function)
         for block in function.blocks:
             for instruction in block.instructions:
-                if _is_access(instruction) and (access := _decompose(instruction, function, block)):
-                    arrays[access.base.storage].append(access)
+                if _is_access(instruction) and (parts := split_address(instruction.args[0])):
+                    arrays[parts[0].storage].append(Access(instruction, function, block, *parts))
         for value, its_users in list(users.items()):
             if type(value) is Address and not all(
                 _is_address_of(value, user)
@@ -77,14 +77,15 @@ def _is_address_of(value: Value, user: Instruction) -> bool:
     return _is_access(user) and user.args[0] is value and value not in user.args[1:]
 
 
-def _decompose(access: Instruction, function: Function, block: Block) -> Access | None:
-    match access.args[0]:
+def split_address(address: Value) -> tuple[Address, Value | None, int] | None:
+    """Its base, subscript and stride."""
+    match address:
         case Address() as base:
-            return Access(access, function, block, base)
+            return base, None, 0
         case Instruction(Op.ADD, (Instruction(Op.MUL, (index, Constant(stride))), Address() as base)) if (
             stride >= 2 and stride % 1 == 0
         ):
-            return Access(access, function, block, base, index, int(stride))
+            return base, index, int(stride)
         case Instruction(Op.ADD, (index, Address() as base)):
-            return Access(access, function, block, base, index, 1)
+            return base, index, 1
     return None

@@ -29,6 +29,7 @@ from ic11.optimize.fitting.switches import tabulate_switches
 from ic11.optimize.loops.clocks import share_clocks
 from ic11.optimize.loops.countdown import count_bounds_down
 from ic11.optimize.loops.counters import index_pointers, rebase_counters
+from ic11.optimize.loops.early_steps import step_early
 from ic11.optimize.loops.unroll import unroll_loops
 from ic11.optimize.memory.columns import split_columns
 from ic11.optimize.memory.constant_tables import fold_constant_cells, lift_constant_locals, shrink_tables
@@ -37,8 +38,12 @@ from ic11.optimize.memory.image import set_tables_aside
 from ic11.optimize.memory.joining import join_tables
 from ic11.optimize.memory.packed_arrays import pack_arrays
 from ic11.optimize.memory.pointer_parameters import promote_pointer_parameters
+from ic11.optimize.memory.prefixes import drop_unread_starts
 from ic11.optimize.memory.promote import promote_locals
+from ic11.optimize.memory.rings import turn_rings
+from ic11.optimize.memory.row_pointers import index_row_pointers
 from ic11.optimize.memory.rows import fold_uniform_members
+from ic11.optimize.memory.scaling import scale_variables
 from ic11.optimize.regions.arms import hoist_common_code, merge_alike_arms, sink_common_code
 from ic11.optimize.regions.repeats import roll_repeats
 from ic11.optimize.regions.subroutines import extract_subroutines
@@ -83,6 +88,7 @@ STAGES: Sequence[Passes] = (
     (loop_tail_recursion,),
     (promote_pointer_parameters,),
     (index_pointers,),
+    (index_row_pointers,),
     (lift_constant_locals, split_columns),
     (tabulate_switches,),
     (renumber_enums,),
@@ -100,12 +106,16 @@ STAGES: Sequence[Passes] = (
 """These trade one shape for another. The first stage that finds work runs, so each sees settled code."""
 
 FINISH: Sequence[Passes] = (
+    (drop_unread_starts,),
+    (turn_rings,),
     (share_addresses,),
     (refit_expressions,),
     (insert_bits,),
     (rebase_counters,),
     (count_bounds_down,),
     (share_clocks,),
+    (scale_variables,),
+    (step_early,),
     (roll_repeats, inline_single_calls, shrink_tables),  # A loop may be a function's only caller, and read a table.
     (extract_subroutines,),
 )
@@ -124,6 +134,9 @@ ORDER = (
     (set_tables_aside, promote_locals),  # The image must not depend on what the code does with a table.
     (localize_globals, promote_locals),  # The first only makes locals.
     (index_pointers, split_columns),  # The passes for arrays understand indices, not pointers.
+    (index_row_pointers, split_columns),
+    (drop_unread_starts, scale_variables),  # It counts in rows.
+    (scale_variables, step_early),
     (lift_constant_locals, shrink_tables),  # Each of these three makes tables.
     (split_columns, shrink_tables),
     (tabulate_switches, shrink_tables),

@@ -39,7 +39,14 @@ _LOADERS = {
 }
 """These limits bind only the loaders. The lower one makes several parts of a small table."""
 _NO_LIMITS = {"max_lines": 9999, "max_bytes": 999999}
-_LATE = (generate.pair_tables, generate.hash_chains, generate.clear_registers, generate.fill_stack)
+_LATE = (
+    generate.pair_tables,
+    generate.hash_chains,
+    generate.roll_stores,
+    generate.fuse_stack_steps,
+    generate.clear_registers,
+    generate.fill_stack,
+)
 """Passes of the back end that say whether they changed anything, and that few programs reach."""
 PASSES = tuple(
     dict.fromkeys(

@@ -70,6 +70,11 @@ def _compare(test: Instruction, site: Site) -> Value | None:
             return constant(op is Op.SNE) if op in OPPOSITE else None
         case Instruction(Op.ADD, (x, Address(storage, offset))), Address(other, other_offset) if storage is other:
             return site.emit(op, x, other_offset - offset) if site[x].is_integer else None
+        case Instruction(Op.ADD, (x, Address() as base)), Instruction(Op.ADD, (y, same)) if same is base:
+            return site.emit(op, x, y) if are_exact(site, *test.args, x, y) else None
+        case Instruction(Op.MUL, (x, Constant(scale) as factor)), Instruction(Op.MUL, (y, same)) if same is factor:
+            if scale > 0 and are_exact(site, *test.args, x, y, factor):  # Guard: rounding makes unequal values equal.
+                return site.emit(op, x, y)
         case Instruction(Op.ADD, (x, Constant(step))) as total, Constant() as bound if site.is_private(total):
             if are_exact(site, total, x, bound, total.args[1]) and (moved := shifted(bound, -step)):
                 return site.emit(op, x, moved)

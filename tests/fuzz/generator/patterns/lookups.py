@@ -1,4 +1,4 @@
-"""Short tables of hashes, sparse switches, rings and arrays that start full, with their near misses."""
+"""Short tables of hashes, sparse switches, rings, lists and arrays that start full, with their near misses."""
 
 from .. import devices, statements
 from ..draft import Draft
@@ -119,13 +119,31 @@ def _sparse_switch(draft: Draft) -> None:
     _show(draft, result)
 
 
+def _switch_of_records(draft: Draft) -> None:
+    """Each arm gives several numbers, which may share a word."""
+    count, name = draft.pick(10, 12, 15), draft.name("key")
+    keys = list(dict.fromkeys(_hash(draft) for _ in range(count)))
+    draft.write(f"static const int {name}s[] = {{{', '.join(map(str, keys))}}};")
+    draft.write(f"const int {name} = {name}s[{_SCATTERED} % {len(keys)}] ^ (int)d0.On;")
+    ranges = {
+        draft.name("trait"): (draft.pick(0, 0, 0, -3), draft.pick(9, 4000, 60000, 2**26))
+        for _ in range(draft.between(2, 4))
+    }
+    for trait, (low, high) in ranges.items():
+        draft.write(f"num {trait} = {draft.pick(0, high, draft.between(low, high), 4 * high, -1)};")
+    arms = [" ".join(f"{trait} = {draft.between(*each)};" for trait, each in ranges.items()) for _ in keys]
+    draft.write(f"switch ({name}) {{ {' '.join(map('case {}: {} break;'.format, keys, arms))} }}")
+    for trait in ranges:
+        _show(draft, trait)
+
+
 def _ring(draft: Draft) -> None:
     """An index that steps beside a store or a load, as `push` and `pop` do."""
     length, name, head = draft.pick(3, 14, 20), draft.name("ring"), draft.name("head")
-    draft.write(f"static num {name}[{length}];")
-    draft.write(f"static int {head} = {draft.pick(0, 0, 0, 1)};")
-    _show(draft, f"{name}[{head}]")
-    stored = draft.pick(number(draft, 0), number(draft, 0), head, f"{head} + 1")
+    draft.write(f"static num {name}[{length}]{draft.pick('', '', '', ' = {4, 5}')};")
+    draft.write(f"static int {head} = {draft.pick(0, 0, 1, length - 1)};")
+    _show(draft, f"{name}[{draft.pick(head, head, f'({head} + 2) % {length}')}]")
+    stored = draft.pick(number(draft, 0), number(draft, 0), "d0.Mode", "d0.Mode", head, f"{head} + 1")
     up, down = f"{head} = ({head} + 1) % {length};", f"{head} = {head} > 0 ? {head} - 1 : {length - 1};"
     draft.write(
         draft.pick(
@@ -134,12 +152,41 @@ def _ring(draft: Draft) -> None:
             f"{name}[{head}] = {stored}; d0.Setting = {head}; {up}",
             f"{up} {name}[{head}] = {stored};",
             f"{down} {name}[{head}] = {stored};",
+            f"{name}[{head}] = {stored}; if (d0.On) {down}",
+            f"{name}[{head}] = {stored}; if (--{head} < 0) {head} = {length - draft.pick(1, 1, 2)};",
             f"if (d0.On && {head} < {length - 1}) {{ {name}[{head}] = {stored}; {head}++; }}"
             f" else if ({head} > 0) d0.Setting = {name}[--{head}];",
         )
     )
     if draft.chance(0.3):
         _show(draft, f"{name}[{_SCATTERED} % {length}]")
+
+
+def _list(draft: Draft) -> None:
+    """Records are appended, sought and removed. A near miss reads past the last, or leaves a member unset."""
+    length, name, count = draft.pick(3, 5, 14), draft.name("records"), draft.name("count")
+    members = [f"part{at}" for at in range(draft.between(1, 3))]
+    tag, each, found = draft.name("record"), draft.name("each"), draft.name("found")
+    draft.write(f"static struct {tag} {{ int {', '.join(members)}; }} {name}[{length + 1}];")
+    by_pointer = draft.chance(0.35)
+    draft.write(f"static struct {tag} *{count} = {name};" if by_pointer else f"static int {count};")
+    last, size = (count, f"({count} - {name})") if by_pointer else (f"({name} + {count})", count)
+    with draft.block(f"if ({draft.pick('d0.On', '1')} && {size} {draft.pick('<', '!=')} {length})"):
+        for member in draft.random.sample(members, len(members) - draft.chance(0.1)):
+            draft.write(f"{last}->{member} = (int)d0.{draft.pick('Mode', 'Color')} % 3 + {draft.between(0, 1)};")
+        draft.write(f"{count}++;")
+    below, key = draft.pick("<", "<", "<", "!=", "<="), draft.pick("(int)d0.Mode % 3", 1)
+    head, row = f"int {each} = 0; {each} {below} {size}; {each}++", f"(&{name}[{each}])"
+    if by_pointer:
+        head, row = f"struct {tag} *{each} = {name}; {each} {below} {count}; {each}++", each
+    elif draft.chance(0.2):
+        head = f"int {each} = {count} - 1; {each} >= 0; {each}--"
+    draft.write(f"struct {tag} *{found} = {draft.pick(0, 0, 0, name)};")
+    draft.write(f"for ({head}) if ({row}->part0 == {key}) {{ {found} = {row}; {draft.pick('break;', 'break;', '')} }}")
+    with draft.block(f"if ({found})"):
+        _show(draft, f"{found}->{members[-1]}")
+        draft.write(draft.pick(f"{found}->{members[-1]} ^= 1;", f"if ({size}) {{ {count}--; *{found} = *{last}; }}"))
+    _show(draft, draft.pick(f"{found} != 0", f"!{found}", f"{found} == {name}", size, f"{size} ? {last}[-1].part0 : 9"))
 
 
 def _full_array(draft: Draft) -> None:
@@ -150,6 +197,8 @@ def _full_array(draft: Draft) -> None:
         value = draft.pick(0, 1, 9, 12, -2, _hash(draft))
         values += draft.pick([value] * draft.between(1, 9), [draft.between(0, 15) for _ in range(draft.between(1, 12))])
     draft.write(f"{'static ' * draft.chance(0.5)}int {name}[{length}] = {{{', '.join(map(str, values[:length]))}}};")
+    if draft.chance(0.2):
+        draft.write(" ".join(f"{name}[{draft.between(0, 5)}] = {draft.pick(1, 1, 6)};" for _ in range(12)))
     draft.write(f"{name}[{_SCATTERED} % {length}] = d0.Mode;")
     counter = draft.name("row")
     with draft.block(f"for (int {counter} = 0; {counter} < {length}; {counter}++)"):
@@ -163,4 +212,13 @@ def _tallies(draft: Draft) -> None:
         _show(draft, name)
 
 
-_SHAPES = {_walk: 4, _look_up: 2, _sparse_switch: 2, _ring: 2, _full_array: 1.5, _tallies: 1}
+_SHAPES = {
+    _walk: 4,
+    _look_up: 2,
+    _sparse_switch: 3,
+    _switch_of_records: 1.5,
+    _ring: 3,
+    _list: 3,
+    _full_array: 1.5,
+    _tallies: 1,
+}
