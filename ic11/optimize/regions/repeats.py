@@ -7,7 +7,7 @@
 
 The loop runs the same instructions on the same values in the same order, for three lines of its own. An operand that
 differs is carried over from the round before, follows from the counter, or is read from an array. A value that is
-needed after a later round goes into an array, which the back end will keep in registers if it can.
+needed after a later round is carried over too, or goes into an array, which the back end keeps in registers if it can.
 """
 
 import itertools
@@ -20,6 +20,7 @@ from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import (
     HOUSING,
     ONE,
+    UNDEFINED,
     ZERO,
     Block,
     Constant,
@@ -70,7 +71,8 @@ def roll_repeats(function: Function, context: Context) -> bool:
     for roll in without_rivals(sorted(rolls, key=lambda roll: -roll.gain), lambda roll: roll.likeness):
         subject = roll.rounds[0].start.span, roll.rounds[-1].start.span
         if context.choices.pays("roll", subject, roll.gain, slows=True):
-            roll.build()
+            other = roll.alternative
+            (other if other and context.choices.pays("results", subject, other.gain - roll.gain) else roll).build()
             return True
     return False
 
@@ -113,8 +115,16 @@ class _Scope(Atlas):
         if saved < _LINES_OF_A_LOOP + max(sum(map(_is_literal, likeness.differences)) - 2, 0):
             return None
         counters = dict.fromkeys([count(0, 1, len(rounds)), *filter(as_count, likeness.differences)])
-        rolls = [_Roll(self, likeness, counter, saved) for counter in itertools.islice(counters, _MOST_COUNTERS)]
-        return max((roll for roll in rolls if roll.is_possible), key=lambda roll: roll.gain, default=None)
+
+        def best(may_lag: bool) -> _Roll | None:
+            rolls = [_Roll(self, likeness, each, saved, may_lag) for each in [*counters][:_MOST_COUNTERS]]
+            return max((roll for roll in rolls if roll.is_possible), key=lambda roll: roll.gain, default=None)
+
+        roll = best(may_lag=True)
+        if roll and roll.lagging and (other := best(may_lag=False)):
+            roll, other = (roll, other) if roll.gain > other.gain else (other, roll)
+            roll.alternative = other
+        return roll
 
     def will_inline(self, call: Instruction, rounds: int) -> bool:
         """A function whose calls all become one loses that call, and its return."""
@@ -148,13 +158,31 @@ def _find_chains(scope: _Scope) -> Iterator[tuple[Region, list[Region]]]:
                     chain.append(twin)
                 if len(chain) == 1:
                     continue
-                seen.update((each.start, each.end) for each in chain if not each.stand_ins)
+                seen.update(_covered_by(chain))
                 for earlier in group[max(index - _MOST_TWINS_IN_A_ROUND, 0) : index]:  # The first term of a sum.
                     twin = scope.find_twin(model, earlier, scope.identities)
                     if twin and twin.end is start and not twin.open_end:
                         chain.insert(0, twin)
                         break
                 yield model, chain
+
+
+def _covered_by(chain: list[Region]) -> Iterator[tuple[Instruction, Instruction | None]]:
+    """The starts and ends of models that need no chain of their own.
+
+    Several of these regions make a better round only if an operand that changes comes back, as in `On, Lock, On, Lock`.
+    """
+    yield from ((each.start, each.end) for each in chain if not each.stand_ins)
+    if any(each.stand_ins for each in chain):
+        return
+    for length in range(2, min(len(chain), _MOST_TWINS_IN_A_ROUND) + 1):
+        comes_back = [
+            any(old is new is not other for old, other, new in zip(first.uses, second.uses, later.uses, strict=True))
+            for first, second, later in zip(chain, chain[1:], chain[length:], strict=False)
+        ]
+        for index, last in enumerate(chain[length - 1 :]):
+            if not any(comes_back[index : index + length]):
+                yield chain[index].start, last.end
 
 
 def _find_runs(model: Region, chain: list[Region]) -> Iterator[tuple[Region, list[Region]]]:
@@ -189,13 +217,18 @@ def _changes(before: Region, after: Region) -> list[float | str | bool]:
 class _Roll:
     """A plan for one loop: where each operand comes from, and where each value goes."""
 
-    def __init__(self, scope: _Scope, likeness: Likeness, counter: Column, saved: float) -> None:
+    def __init__(self, scope: _Scope, likeness: Likeness, counter: Column, saved: float, may_lag: bool) -> None:
         self.scope, self.likeness, self.counter = scope, likeness, counter
         self.model, self.rounds = likeness.model, likeness.regions
+        self.inside = {each for region in self.rounds for each in region.code}
+        self.alternative: _Roll | None = None
+        """The same loop, with its results kept in the other way."""
         self.gain = saved - _LINES_OF_A_LOOP - 0.25
         self.steps: list[Step] = []
         """What each round begins with."""
         self.carried: dict[Column, Value] = {}
+        self.lagging: dict[Value, Column] = {}
+        """Results of the last round but one, which are carried over like operands."""
         self.arrays: list[Storage] = []
         self.fills: list[tuple[Instruction, Storage, Column]] = []
         """What must be stored in an array before an instruction."""
@@ -206,7 +239,7 @@ class _Roll:
         for number, region in enumerate(self.rounds):
             for value, twin in zip(region.values, self.model.values, strict=True):
                 self.made.setdefault(value, (number, twin))
-        self.keep_results()
+        self.keep_results(may_lag)
         self.is_possible = all(map(self.supply, likeness.operands)) and all(map(self.can_address, self.arrays))
         self.gain -= 2 * max(len(self.steps) - _MOST_REGISTERS, 0)  # Spills.
 
@@ -237,16 +270,37 @@ class _Roll:
         self.arrays.append(array)
         return array
 
-    def keep_results(self) -> None:
-        inside = {each for region in self.rounds for each in region.code}
-        returned = {output for each in inside for output in each.outputs}
-        for value in dict.fromkeys(
-            each for region in self.rounds for each in region.used_later(self.scope.users, inside)
-        ):
+    def find_results(self) -> dict[Value, list[Value]]:
+        """The values that are needed after a later round, by their twin in the model."""
+        needed = [each for region in self.rounds for each in region.used_later(self.scope.users, self.inside)]
+        if open_end := self.rounds[-1].open_end:
+            needed += [each for each in open_end.edges[0].args if each in self.made]  # Guard: they are needed too.
+        results: dict[Value, list[Value]] = {}
+        for value in dict.fromkeys(needed):
             first, twin = self.made[value]
             if any(value not in region.values for region in self.rounds[first:]):  # Guard: that round overwrites it.
+                results.setdefault(twin, []).append(value)
+        return results
+
+    def keep_results(self, may_lag: bool) -> None:
+        returned = {output for each in self.inside for output in each.outputs}
+        for twin, values in self.find_results().items():
+            self.gain += len(returned.intersection(values))  # They were moved out of the next call's way.
+            if may_lag and all(map(self.can_lag, values)):
+                self.lagging[values[0]] = column = (UNDEFINED, *[twin] * (len(self.rounds) - 1))
+                self.carried[column] = twin
+                self.gain -= 1
+            else:
                 self.keep(twin)
-                self.gain += (value in returned) - self.cost_of_access  # It was moved out of the next call's way.
+                self.gain -= len(values) * self.cost_of_access
+
+    def can_lag(self, value: Value) -> bool:
+        """Whether a variable that lags one round behind holds it wherever it is used."""
+        flow, users = self.scope.flow, set(self.scope.users[value]) - self.inside
+        if self.made[value][0] != len(self.rounds) - 2:  # Guard: it is older.
+            return False
+        # Guard: after an early exit the variable holds something else.
+        return all(flow.dominates(flow.home[self.rounds[-1].start], flow.home[user]) for user in users)
 
     def keep(self, value: Value) -> Storage:
         if value not in self.outputs:
@@ -359,6 +413,8 @@ class _Roll:
             return [Instruction(Op.STORE, (supplied[_cells(self.outputs[value])], value), span) for value in kept]
 
         def fetch(value: Value) -> Value:
+            if value in self.lagging:
+                return supplied[self.lagging[value]]
             number, twin = self.made.get(value, (0, None))
             if twin not in self.outputs:
                 return twin or value
