@@ -20,7 +20,7 @@ from ic11.optimize.cleanup.value_numbering import number_values
 from ic11.optimize.context import Context
 from ic11.optimize.decisions.bits import insert_bits
 from ic11.optimize.decisions.fall_through import fall_into_tests
-from ic11.optimize.decisions.nan import guard_limits_once, let_nan_through
+from ic11.optimize.decisions.nan import guard_limits_once, guard_states_once, guard_tests_once, let_nan_through
 from ic11.optimize.decisions.redraw import redraw_branches, redraw_values
 from ic11.optimize.fitting.enums import renumber_enums
 from ic11.optimize.fitting.expressions import refit_expressions
@@ -121,7 +121,7 @@ FINISH: Sequence[Passes] = (
 )
 """These hide the shapes that the stages look for, so there is no way back from them."""
 
-LAST: Passes = (fall_into_tests, let_nan_through, guard_limits_once)
+LAST: Passes = (fall_into_tests, let_nan_through, guard_tests_once, guard_limits_once, guard_states_once)
 """Tidying would undo these."""
 
 AFTER_THE_FACTS: Passes = (drop_dead_moves, drop_assumptions)
@@ -152,6 +152,7 @@ ORDER = (
     (shrink_tables, rebase_counters),  # A rebased counter is no longer an index.
     (share_clocks, roll_repeats),  # Counters that step alike would become a loop.
     (unroll_loops, roll_repeats),  # From here on, each second pass undoes the first.
+    (let_nan_through, guard_tests_once),  # The first does without the line of a guard.
     (thread_jumps, fall_into_tests),
     (thread_remaining_jumps, fall_into_tests),
 )

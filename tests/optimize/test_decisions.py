@@ -16,14 +16,14 @@ from ic11.optimize.cleanup.dead_code import remove_dead_code
 from ic11.optimize.context import Context
 from ic11.optimize.decisions.bits import insert_bits
 from ic11.optimize.decisions.fall_through import fall_into_tests
-from ic11.optimize.decisions.nan import guard_limits_once, let_nan_through
+from ic11.optimize.decisions.nan import guard_limits_once, guard_states_once, guard_tests_once, let_nan_through
 from ic11.optimize.decisions.redraw import redraw_branches, redraw_values
 from ic11.optimize.decisions.tolerances import fit_range
 from ic11_emulator.game.faults import Fault
 
-BOUNDS = (0, 2, 3, 5)
-NEAR = [math.nextafter(bound, side) for bound in BOUNDS[1:] for side in (0, 9)]
-NUMBERS = [*BOUNDS, *BOUNDS, *NEAR, -1, 1, 2.5, 4, 7]
+BOUNDS = (0, -2, 2, 3, 5)
+NEAR = [math.nextafter(bound, side) for bound in BOUNDS[1:] for side in (-9, 9)]
+NUMBERS = [*BOUNDS, *BOUNDS, *NEAR, -4, -1, 1, 2.5, 4, 7]
 WILD = [*NUMBERS, *[math.nan] * 6, math.inf, -math.inf]
 READINGS = {
     "x": ("Setting", WILD),
@@ -101,6 +101,41 @@ class Writer:
                 self.lines.append(f"s.pin 0, Setting, {values[-1]}")
         self.lines += [*(f"s.pin 0, Setting, {value}" for value in values), "return"]
 
+    def write_band(self):
+        """Two tests of one value, which may be a range, a magnitude or a sign."""
+        x = self.draw.choice(["%x", "%finite"])
+        bounds = self.draw.choice([(-2, 2), (0, 0), (2, 5), ("%below", "%above"), ("%other", "%above")])
+        low, high = (self.emit(self.draw.choice(ORDERS), x, bound) for bound in bounds)
+        arms = self.draw.choice([(high, 0), (1, high), (-1, high), (1, self.emit("select", high, -1, 0))])
+        self.lines += [f"s.pin 0, Setting, {self.emit('select', low, *arms)}", "return"]
+
+    def write_states(self):
+        results = ["%on"]
+        for _ in range(2):
+            x, (low, high) = self.draw.choice(["%x", "%x", "%y"]), sorted(self.draw.sample(BOUNDS, 2))
+            old = self.draw.choice(["%open", results[-1]])
+            arms = self.draw.choice([("sgt", 0, old), ("sge", 0, old), ("sle", old, 0)])
+            kept = self.emit("select", self.emit(arms[0], x, high), *arms[1:])
+            results.append(self.emit("select", self.emit("slt", x, low), 1, kept))
+            if self.draw.random() < 0.3:
+                self.lines.append(f"s.pin 0, Setting, {results[-1]}")
+        self.lines += [*(f"s.pin 0, Setting, {result}" for result in results), "return"]
+
+    def write_ifs(self):
+        """Tests in a row, between which there may be something that NaN must not skip."""
+        shown = 0
+        for number in range(1, 5):
+            if self.draw.random() < 0.15:
+                self.lines.append(f"s.pin 0, Setting, {shown}")
+            if self.draw.random() < 0.15:
+                shown = self.emit("add", "%finite", number)
+            test = self.emit(self.draw.choice(ORDERS), self.draw.choice(["%x"] * 6 + ["%y"]), self.bound())
+            passed = self.draw.choice([0, 0, 0, self.emit("add", "%whole", number)])
+            self.lines += [f"branch {test}, arm{number}, b{number}({passed})", f"arm{number}:"]
+            self.lines += [f"s.pin 0, Setting, 1{number}", f"jump b{number}(1)", f"b{number}(%p{number}):"]
+            shown = self.draw.choice([shown, shown, f"%p{number}"])
+        self.lines += [f"s.pin 0, Setting, {shown}", "s.pin 0, Setting, %p4", "return"]
+
     def write_word(self):
         word = self.content()
         for _ in range(self.draw.randint(1, 3)):
@@ -164,6 +199,9 @@ SHAPES = {
     "redraw_branches": (redraw_branches, Writer.write_branches, 700),
     "let_nan_through": (let_nan_through, Writer.write_branches, 700),
     "fall_into_tests": (fall_into_tests, Writer.write_branches, 700),
+    "redraw_values_of_bands": (redraw_values, Writer.write_band, 400),
+    "guard_states_once": (guard_states_once, Writer.write_states, 100),
+    "guard_tests_once": (guard_tests_once, Writer.write_ifs, 100),
     "insert_bits": (insert_bits, Writer.write_word, 700),
     "guard_limits_once": (guard_limits_once, Writer.write_limits, 100),
 }

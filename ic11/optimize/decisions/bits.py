@@ -180,8 +180,7 @@ class _Words:
         return width
 
     def is_clear(self, word: Value, start: Value, width: int, union: Instruction) -> bool:
-        bits = self._bits_here(word)
-        if bits >= 0 and not bits & _span(self.facts.at(start, self.place), width):  # Guard: it must be clear.
+        if not self._bits_here(word) & _span(self.facts.at(start, self.place), width):  # Guard: it must be clear.
             return True
         return width == 1 and self._gathers(word, start, union)  # Guard: a wider field reaches the next round's.
 
@@ -189,7 +188,7 @@ class _Words:
         return self._bits_of(value, _DEPTH) & _bits_within(self.facts.at(value, self.place))
 
     def _bits_of(self, value: Value, depth: int) -> int:
-        """Negative unless the value is whole and not negative."""
+        """`_ANY_BITS` unless the value is whole and not negative."""
         if value not in self._bits:
             self._bits[value] = _bits_within(self.facts[value])  # For a loop that comes round to this value.
             bits = self._bits_from_parts(value, depth - 1) if depth else _ANY_BITS
@@ -228,8 +227,8 @@ class _Words:
         """Whether the word has only bits of earlier rounds, in a loop whose counter never returns to them."""
         match start:
             case Instruction(Op.ADD, (counter, Constant())) | Instruction(Op.SUB, (Constant(), counter)) | counter:
-                header = self.flow.home.get(word)
-        if not (header and word in header.parameters and counter in header.parameters):  # Guard: one loop has both.
+                header = self.flow.home[word]
+        if not {word, counter}.issubset(header.parameters):  # Guard: one loop must have both.
             return False
         if not self.facts[counter].is_integer:
             return False

@@ -62,7 +62,8 @@ class Drawer:
         self.thresholds: dict[tuple[Op, Value], list[tuple[Value, Cases]]] = defaultdict(list)
         """The bounds that each comparison of each value may have."""
         plain = [*self._comparisons()]
-        self.tests = self._cheapest([*plain, *self._ranges(), *self._extremes(), *self._pairs_of_flags()])
+        ranges = [*self._ranges(), *self._moving_ranges(), *self._magnitudes()]
+        self.tests = self._cheapest([*plain, *ranges, *self._extremes(), *self._pairs_of_flags()])
         """These yield 1 in their cases, and otherwise 0."""
         known = [Piece(value, table.truth(value)) for value in self.values if table.knows_truth(value)]
         self.conditions = self._cheapest([*known, *self.tests])
@@ -125,7 +126,6 @@ class Drawer:
                 yield Piece(Form(Op.SNANZ, (subject,)), table.all & ~is_nan)
 
     def _ranges(self) -> Iterator[Piece]:
-        """A value is in a range if `clamp` leaves it alone. Neither `sap` nor `sna` holds for NaN."""
         table = self.table
         for x, listed in table.cells.items():
             if isinstance(x, tuple) or len(listed) > _MOST_CELLS_FOR_RANGES:
@@ -136,17 +136,47 @@ class Drawer:
                     yield from self._range(x, Fact(first.low, last.high))
 
     def _range(self, x: Value, span: Fact) -> Iterator[Piece]:
+        """Neither `sap` nor `sna` holds for NaN."""
         table, fact, low, high = self.table, self.table.fact_of(x), constant(span.low), constant(span.high)
         inside = table.holds(Op.SGE, x, low) & table.holds(Op.SLE, x, high)
         outside = table.holds(Op.SLT, x, low) | table.holds(Op.SGT, x, high)
-        clamped = Form(Op.CLAMP, (x, low, high))
-        yield Piece(Form(Op.SEQ, (x, clamped)), inside)
-        yield Piece(Form(Op.SNE, (x, clamped)), table.all & ~inside)
+        yield from self._clamps(x, low, high, inside)
         if not fact.is_bounded:  # Guard: an infinity is near to every number.
             return
         if operands := fit_range(span.low, span.high, fact.whole):
             yield Piece(Form(Op.SAP, (x, *map(constant, operands))), inside)
             yield Piece(Form(Op.SNA, (x, *map(constant, operands))), outside)
+
+    def _clamps(self, x: Value, low: Value, high: Value, inside: Cases) -> Iterator[Piece]:
+        """A value is in a range if `clamp` leaves it alone."""
+        clamped = Form(Op.CLAMP, (x, low, high))
+        yield Piece(Form(Op.SEQ, (x, clamped)), inside)
+        yield Piece(Form(Op.SNE, (x, clamped)), self.table.all & ~inside)
+
+    def _moving_ranges(self) -> Iterator[Piece]:
+        for (op, x), lows in self.thresholds.items():
+            highs = self.thresholds.get((Op.SLE, x), ()) if op is Op.SGE else ()
+            for (low, above), (high, below) in itertools.product(lows, highs):
+                if isinstance(low, Constant) and isinstance(high, Constant):
+                    continue
+                if self.table.is_at_most(low, high):  # Guard: otherwise `clamp` leaves the upper bound alone.
+                    yield from self._clamps(x, low, high, above & below)
+
+    def _magnitudes(self) -> Iterator[Piece]:
+        """`x < -a || x > a` is `abs(x) > a`."""
+        for (op, x), bounds in self.thresholds.items():
+            mirrored = dict(self.thresholds.get((MIRRORED[op], x), ()))
+            for bound, cases in bounds:
+                if isinstance(bound, Constant) and (other := mirrored.get(constant(-bound.value))) is not None:
+                    both = cases & other if op in (Op.SLT, Op.SLE) else cases | other
+                    yield Piece(Form(op, (Form(Op.ABS, (x,)), bound)), both)
+
+    def signs(self) -> Iterator[tuple[Form, Outcomes]]:
+        """`sgn` gives 0 for NaN."""
+        for (op, x), bounds in self.thresholds.items():
+            below = dict(self.thresholds.get((Op.SLT, x), ())).get(ZERO) if op is Op.SGT else None
+            if below and (above := dict(bounds).get(ZERO)):
+                yield Form(Op.SGN, (x,)), {ONE: above, constant(-1): below, ZERO: self.table.all & ~above & ~below}
 
     def _extremes(self) -> Iterator[Piece]:
         """`x < a && y < a` is `max(x, y) < a`. The `min` or `max` is NaN if either side is."""
@@ -178,6 +208,7 @@ class _Search:
         self.ones, self.zeros = (table.agreement(column, {value: table.all}) for value in (ONE, ZERO))
         values = dict.fromkeys([*(leaf for leaf in column if leaf is not UNDEFINED), ZERO, ONE, *drawer.values])
         pieces = [Piece(value, table.agreement(column, table.outcomes(value))) for value in values]
+        pieces += [Piece(form, table.agreement(column, outcomes)) for form, outcomes in drawer.signs()]
         pieces += [Piece(test.part, self._where_right(test.cases)) for test in drawer.tests]
         priced = [(drawer.price(piece.part), ~piece.cases, piece.part) for piece in pieces if piece.cases]
         self.pieces = sorted(priced, key=lambda each: each[0])

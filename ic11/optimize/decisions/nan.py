@@ -1,16 +1,57 @@
-"""Deals with NaN once where the source would pay for it at every comparison."""
+"""Deals with NaN once where the source would pay for it at every comparison.
 
+A comparison that may meet NaN has no opposite. So a branch on it needs a jump besides, and a choice by it is no `min`
+and no moving threshold. Each pass here gets NaN to where the source sends it by another way, and frees the rest.
+"""
+
+import itertools
 import math
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.uses import Users, find_users
+from ic11.diagnostics import Span
 from ic11.ir.nodes import Block, Edge, Function, Instruction, Literal, Parameter, Value, constant
 from ic11.ir.operations import OPPOSITE_WITHOUT_NAN, Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.context import Context
+from ic11.optimize.decisions.forms import Drawer, Form, build
+from ic11.optimize.decisions.redraw import find_decisions
 from ic11.optimize.decisions.regions import Region, facts_at, followers, is_reversible, table_of_tests
-from ic11.optimize.decisions.table import Table
+from ic11.optimize.decisions.table import Outcomes, Table, combine
+
+
+class _Skip(NamedTuple):
+    """Code that is to run, after the last of the results that it replaces, unless the subject is NaN."""
+
+    block: Block
+    subject: Value
+    code: list[Instruction]
+    results: dict[Instruction, tuple[Value, Value]]
+    """What each is for NaN, and otherwise."""
+
+    @property
+    def end(self) -> int:
+        return max(map(self.block.instructions.index, self.results)) + 1
+
+
+def _apply(skip: _Skip, function: Function) -> dict[Value, Value]:
+    """Gives the replacements for the results."""
+    block, end = skip.block, skip.end
+    (old, new), span = zip(*skip.results.values(), strict=True), block.instructions[end - 1].span
+    rest = Block([Parameter() for _ in skip.results], block.instructions[end:])
+    arm = Block([], [*skip.code, Instruction(Op.JUMP, span=span, edges=(Edge(rest, new),))])
+    block.instructions[end:] = _branch_on_nan(skip.subject, Edge(rest, old), Edge(arm), span)
+    position = function.blocks.index(block) + 1
+    function.blocks[position:position] = [arm, rest]
+    return dict(zip(skip.results, rest.parameters, strict=True))
+
+
+def _branch_on_nan(subject: Value, taken: Edge, other: Edge, span: Span | None) -> list[Instruction]:
+    test = Instruction(Op.SNAN, (subject,), span)
+    return [test, Instruction(Op.BRANCH, (test,), span, edges=(taken, other))]
 
 
 @define_function_pass(Switch.JUMPS)
@@ -57,6 +98,97 @@ def _try_opposite(region: Region, block: Block, test: Instruction, table: Table)
     return True
 
 
+@define_function_pass(Switch.JUMPS)
+def guard_tests_once(function: Function, context: Context) -> bool:
+    """One `bnan` takes NaN past several tests of a value, which can then be reversed and so need no jumps."""
+    flow, users = ControlFlow(function), None
+    guards: list[tuple[Block, Value, Edge]] = []
+    passed: set[Block] = set()
+    for head in flow.order:
+        if head in passed or not (test := _comparison_of(head)) or not _comparison_of(head.edges[1].block):
+            continue
+        doubtful = [arg for arg in test.args if context.facts.at(arg, head).nan]
+        if len(doubtful) != 1:
+            continue
+        users = users or find_users(function)
+        blocks = _passed_by_nan(head, doubtful[0], users)
+        jumps = sum(_needs_jump(block, flow) for block in blocks)
+        if len(blocks) > 1 and context.choices.pays("guard tests", head.terminator.span, jumps - 1.25):
+            guards.append((head, doubtful[0], blocks[-1].edges[1]))
+            passed.update(blocks)
+    for head, x, way_out in guards:
+        rest = Block([], [head.terminator])
+        head.instructions[-1:] = _branch_on_nan(x, Edge(way_out.block, way_out.args), Edge(rest), head.terminator.span)
+        function.blocks.insert(function.blocks.index(head) + 1, rest)
+    return bool(guards)
+
+
+def _passed_by_nan(head: Block, x: Value, users: Users) -> list[Block]:
+    """The blocks whose tests fail one after another."""
+    blocks = [head]
+    while (block := blocks[-1].edges[1].block) not in blocks and (test := _comparison_of(block)):
+        own = {*block.parameters, *block.instructions[:-1]}
+        if not (
+            x in test.args  # Guard: the test may hold.
+            and all(each.op.is_pure for each in block.instructions[:-1])  # Guard: NaN would skip it.
+            and all(user in block.instructions for value in own for user in users[value])  # Guard: it would be unset.
+            and own.isdisjoint(block.edges[1].args)  # Guard: the same.
+        ):
+            break
+        blocks.append(block)
+    return blocks
+
+
+def _needs_jump(block: Block, flow: ControlFlow) -> bool:
+    """Whether the arm that a test guards would best come between it and what follows."""
+    arm, after = (edge.block for edge in block.edges)
+    return len(flow.incoming[arm]) == 1 and len(flow.incoming[after]) > 1
+
+
+@define_function_pass(Switch.JUMPS)
+def guard_states_once(function: Function, context: Context) -> bool:
+    """A decision that keeps its old value for NaN is skipped for that, and drawn for the other cases alone."""
+    skips: list[_Skip] = []
+    spent: set[Value] = set()
+    for block, root, prices, fact_of in find_decisions(function, context):
+        meets_nan = any(fact_of(arg).nan for node in prices if node.op is not Op.SELECT for arg in node.args)
+        if not (meets_nan and spent.isdisjoint(prices) and (table := Table(prices, prices, (), fact_of)).all):
+            continue
+        drawer, column = Drawer(table, prices, ()), table.outcomes(root)
+        for x, old in _kept_for_nan(drawer, column):
+            part = drawer.draw(combine([(column, ~table.nan(x))]), drawer.price(root) - 1.5)
+            if part and context.choices.pays("guard state", root.span, drawer.price(root) - drawer.price(part) - 1.5):
+                made: dict[Form, Instruction] = {}
+                results = {root: (old, build(part, made, root.span))}
+                if skips and _can_join(skips[-1], block, x, root):
+                    skips[-1] = _Skip(block, x, [*made.values(), *skips[-1].code], results | skips[-1].results)
+                else:
+                    skips.append(_Skip(block, x, [*made.values()], results))
+                spent.update(prices)
+                break
+    replacements: dict[Value, Value] = {}
+    for skip in skips:  # The later first, so that each is still in its block.
+        replacements |= _apply(skip, function)
+    function.replace_instructions(replacements)
+    return bool(skips)
+
+
+def _can_join(later: _Skip, block: Block, x: Value, root: Instruction) -> bool:
+    if later.block is not block or later.subject is not x:  # Guard: one test must serve both.
+        return False
+    return all(root not in each.args for each in block.instructions[: later.end])  # Guard: it would come too late.
+
+
+def _kept_for_nan(drawer: Drawer, column: Outcomes) -> Iterator[tuple[Value, Value]]:
+    """A value that may be NaN, and what the column then is."""
+    table = drawer.table
+    for x, old in itertools.product(table.cells, drawer.values):
+        if isinstance(x, tuple) or isinstance(old, Literal) or old in drawer.prices or not table.nan(x):
+            continue
+        if not table.nan(x) & ~table.agreement(column, table.outcomes(old)):  # Guard: NaN would give another value.
+            yield x, old
+
+
 @define_function_pass(Switch.EXPRESSIONS)
 def guard_limits_once(function: Function, context: Context) -> bool:
     """`x > v ? v : x` is `min` unless `v` is NaN, and then it is `x`. Several with one `v` share the test for that."""
@@ -71,7 +203,7 @@ def guard_limits_once(function: Function, context: Context) -> bool:
         flow, users = ControlFlow(function), find_users(function)
         choices = [choice for choice in group if users[choice.args[0]] == [choice]]
         if len(choices) > 1 and _can_be_skipped(choices, flow.home[choices[0]], users):
-            _skip_for_nan(function, flow.home[choices[0]], choices, op)
+            _skip_limits(function, flow.home[choices[0]], choices, op)
             changed = True
         elif len(choices) > 2 and choices[0].args[1] in flow.home:
             _replace_nan(flow, choices, op)
@@ -98,16 +230,12 @@ def _can_be_skipped(choices: list[Instruction], block: Block, users: Users) -> b
     return all(not isinstance(x := choice.args[2], Literal) and len(users[x]) == 2 for choice in choices)
 
 
-def _skip_for_nan(function: Function, block: Block, choices: list[Instruction], op: Op) -> None:
-    limit, span, end = choices[0].args[1], choices[-1].span, block.instructions.index(choices[-1]) + 1
-    rest = Block([Parameter() for _ in choices], block.instructions[end:])
-    limited = [Instruction(op, (choice.args[2], limit), choice.span) for choice in choices]
-    arm = Block([], [*limited, Instruction(Op.JUMP, span=span, edges=(Edge(rest, tuple(limited)),))])
-    test, skip = Instruction(Op.SNAN, (limit,), span), Edge(rest, tuple(choice.args[2] for choice in choices))
-    block.instructions[end:] = [test, Instruction(Op.BRANCH, (test,), span, edges=(skip, Edge(arm)))]
-    position = function.blocks.index(block) + 1
-    function.blocks[position:position] = [arm, rest]
-    function.replace_instructions(dict(zip(choices, rest.parameters, strict=True)))
+def _skip_limits(function: Function, block: Block, choices: list[Instruction], op: Op) -> None:
+    skip = _Skip(block, limit := choices[0].args[1], [], {})
+    for choice in choices:
+        skip.code.append(limited := Instruction(op, (choice.args[2], limit), choice.span))
+        skip.results[choice] = (choice.args[2], limited)
+    function.replace_instructions(_apply(skip, function))
 
 
 def _replace_nan(flow: ControlFlow, choices: list[Instruction], op: Op) -> None:

@@ -38,23 +38,10 @@ _COST_OF_A_STEP = 0.06
 
 @define_function_pass(Switch.EXPRESSIONS)
 def redraw_values(function: Function, context: Context) -> bool:
-    roots = [(block, each) for block in function.blocks for each in block.instructions if _is_compound(each)]
-    if not roots:
-        return False
-    users = find_users(function)
     replacements: dict[Value, Value] = {}
     spent: set[Value] = set()
-    for block, root in reversed(roots):  # The outermost first.
-        later = block.instructions[block.instructions.index(root) :]
-        place: Place = block
-        place = next((each for each in later if each.op is Op.ASSUME), place)  # Guard: it may rest on the root.
-        fact_of = facts_at(context, place, root)
-        if root in spent or not users[root] or not is_decision(root, fact_of):
-            continue
-        prices = {root: 1.0} | _prices(root.args, [root], users, fact_of)
-        if not (spent.isdisjoint(prices) and _may_shorten(prices, (), fact_of)):
-            continue
-        if (table := Table(prices, prices, (), fact_of)).all:
+    for block, root, prices, fact_of in find_decisions(function, context):
+        if spent.isdisjoint(prices) and (table := Table(prices, prices, (), fact_of)).all:
             drawer = Drawer(table, prices, ())
             if part := drawer.draw(table.outcomes(root), drawer.price(root) - _LEAST_GAIN):
                 made: dict[Form, Instruction] = {}
@@ -64,6 +51,23 @@ def redraw_values(function: Function, context: Context) -> bool:
                 spent.update(node for node, price in prices.items() if price == 1)
     function.replace_instructions(replacements)
     return bool(replacements)
+
+
+def find_decisions(function: Function, context: Context) -> Iterator[tuple[Block, Instruction, Prices, FactOf]]:
+    """The values that are worth a table, the outermost first."""
+    roots = [(block, each) for block in function.blocks for each in block.instructions if _is_compound(each)]
+    if not roots:
+        return
+    users = find_users(function)
+    for block, root in reversed(roots):
+        later = block.instructions[block.instructions.index(root) :]
+        place: Place = block
+        place = next((each for each in later if each.op is Op.ASSUME), place)  # Guard: it may rest on the root.
+        fact_of = facts_at(context, place, root)
+        if users[root] and is_decision(root, fact_of):
+            prices = {root: 1.0} | _prices(root.args, [root], users, fact_of)
+            if _may_shorten(prices, (), fact_of):
+                yield block, root, prices, fact_of
 
 
 def _is_compound(instruction: Instruction) -> bool:
@@ -176,7 +180,7 @@ class _Redrawing:
                 args[target].append(part)
         after, condition, targets = drawer.price(*parts), None, [*self.ways]
         if len(targets) == 2:
-            if not (branches := [*self._branches(drawer, taking, parts)]):
+            if not (branches := [*self._branches(drawer, taking, parts, before - after)]):
                 return False
             after, condition, targets = min(branches, key=lambda branch: branch[0])
         after += count_moves(part for part in parts if isinstance(part, Value))
@@ -189,12 +193,13 @@ class _Redrawing:
         return True
 
     def _branches(
-        self, drawer: Drawer, taking: dict[Edge, Cases], parts: list[Part]
+        self, drawer: Drawer, taking: dict[Edge, Cases], parts: list[Part], budget: float
     ) -> Iterator[tuple[float, Part | None, list[Block]]]:
         """Each condition that tells the ways apart, with the lines of all the new code and the order of the ways."""
         for targets in ([*self.ways], [*self.ways][::-1]):
             cases = sum(taking[edge] for edge in self.ways[targets[0]])
-            for part in (piece.part for piece in (*drawer.conditions, *drawer.tests) if piece.cases == cases):
+            options = [piece.part for piece in (*drawer.conditions, *drawer.tests) if piece.cases == cases]
+            for part in options or filter(None, [drawer.draw(drawer.table.as_flag(cases), budget - 1)]):
                 lines = drawer.price(part, *parts) + 1
                 if isinstance(part, Form | Instruction) and part.op in TESTS:
                     fused = drawer.price(*part.args, *parts) + 1

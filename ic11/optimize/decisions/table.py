@@ -183,11 +183,11 @@ class Table:
         ]
         found = 0
         for (x, low, against_low), (same, high, against_high) in itertools.permutations(sides, 2):
-            if x is same and self._is_at_most(low, high):  # Guard: otherwise the two say nothing of each other.
+            if x is same and self.is_at_most(low, high):  # Guard: otherwise the two say nothing of each other.
                 found |= _union(a & b for sign, a in against_low for other, b in against_high if sign < other)
         return found
 
-    def _is_at_most(self, low: Value, high: Value) -> bool:
+    def is_at_most(self, low: Value, high: Value) -> bool:
         """Unless one is NaN. Rounding never reverses an order."""
         pairs = itertools.product(self._as_sums(low), self._as_sums(high))
         return any(self._are_in_order(*first, *second) for first, second in pairs)

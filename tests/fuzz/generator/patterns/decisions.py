@@ -36,9 +36,15 @@ def _act_on(draft: Draft, test: str) -> None:
 
 def _range(draft: Draft) -> None:
     x, (low, high) = _subject(draft), sorted(draft.random.sample(_BOUNDS, 2))
+    neighbours = f"{x} == {low} || {x} == {low + 1}"
+    if draft.chance(0.2):
+        low = -high
+    elif not draft.is_fast and draft.chance(0.2):
+        target = _subject(draft)
+        low, high = f"{target} - 1", f"{target} + {draft.pick(-2, 0, 1, 2)}"
     inside = f"{_comparison(draft, x, low, ('>', '>='))} && {_comparison(draft, x, high, ('<', '<='))}"
     outside = f"{_comparison(draft, x, low, ('<', '<='))} || {_comparison(draft, x, high, ('>', '>='))}"
-    _act_on(draft, draft.pick(inside, inside, outside, outside, f"{x} == {low} || {x} == {low + 1}"))
+    _act_on(draft, draft.pick(inside, inside, outside, outside, neighbours, f"{x} > 0 ? 1 : {x} < 0 ? -1 : 0"))
 
 
 def _latch(draft: Draft) -> None:
@@ -85,6 +91,15 @@ def _chain_that_meets_nan(draft: Draft) -> None:
     subjects = [x, y, result] if draft.chance(0.7) else draft.random.sample([x, y, result], 3)
     with draft.block(f"if ({' && '.join(_comparison(draft, each, draft.pick(*_BOUNDS)) for each in subjects)})"):
         statements.body(draft, 1)
+
+
+def _row_of_tests(draft: Draft) -> None:
+    x = _subject(draft, draft.pick("d0.Setting", "d1.Ratio"))
+    for _ in range(draft.between(2, 4)):
+        with draft.block(f"if ({_comparison(draft, x, draft.pick(*_BOUNDS))})"):
+            statements.write_device(draft)
+        if draft.chance(0.15):
+            statements.statement(draft)
 
 
 def _shared_limit(draft: Draft) -> None:
@@ -153,6 +168,7 @@ _DECISIONS = {
     _latch: 2,
     _formula: 3,
     _chain_that_meets_nan: 1.5,
+    _row_of_tests: 1.2,
     _shared_limit: 1.5,
     _guarded_root: 0.5,
     _status_word: 2.5,
