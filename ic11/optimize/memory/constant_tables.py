@@ -86,12 +86,12 @@ def shrink_tables(program: Program, context: Context) -> bool:
         terms = [fit(table_of_points(_entries(load, fact))) for load, fact in zip(loads, facts, strict=True)]
         gain = lines_to_fill(storage) + 1.5 * len(loads) - sum(map(lines_of, terms))
         if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain, slows=True):
-            results = [
-                build(term or UNDEFINED, load.subscript or ZERO, load.precede_with)
+            results: dict[Value, Value] = {
+                load.instruction: build(term or UNDEFINED, load.subscript or ZERO, load.precede_with)
                 for load, term in zip(loads, terms, strict=True)
-            ]
-            for load, result in zip(loads, results, strict=True):
-                load.function.replace_instructions({load.instruction: result})
+            }
+            for function in dict.fromkeys(load.function for load in loads):
+                function.replace_instructions(results)  # All at once, since one load may be the result of another.
             return True  # The index of another table's load may have been among them.
     return False
 
