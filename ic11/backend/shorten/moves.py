@@ -1,6 +1,23 @@
 """Removes moves that change nothing, and lifts short arms above their branch where that saves a jump."""
 
-from ic11.backend.machine.code import SP, Code, Indirect, Label, Line, Operand, Register, Target, mask_of, mentions
+import functools
+import operator
+from collections import defaultdict
+
+from ic11.backend.machine.code import (
+    RA,
+    SP,
+    Code,
+    Indirect,
+    Label,
+    Line,
+    Operand,
+    Register,
+    Return,
+    Target,
+    mask_of,
+    mentions,
+)
 from ic11.backend.machine.liveness import Liveness
 from ic11.ir.operations import Op
 from ic11.ir.passes import PassContext, Switch, define_pass
@@ -14,8 +31,8 @@ _Copies = frozenset[tuple[Register, Operand]]
 
 @define_pass(Switch.JUMPS)
 def drop_redundant_moves(code: Code, context: PassContext) -> None:
-    """Nothing is known where a call or a computed jump lands. At first `sp` is 0, and few calls change that."""
-    predecessors, calls_keep_sp = code.predecessors(), _calls_keep_sp(code)
+    """Nothing is known where a call or a computed jump lands. At first `sp` is 0. A call keeps what it can."""
+    predecessors, kept_by = code.predecessors(), _find_kept_registers(code)
     known: dict[Label, _Copies] = {other: frozenset() for label in code.labels for other in mentions(label)}
     known[code.entry] = frozenset()
     if predecessors[code.entry] == [code.entry]:
@@ -25,7 +42,7 @@ def drop_redundant_moves(code: Code, context: PassContext) -> None:
         label = pending.pop()
         copies = known[label]
         for line in label.lines:
-            copies = _after(line, copies, calls_keep_sp)
+            copies = _after(line, copies, kept_by)
         for target, is_taken in ((label.taken, True), (label.next, False)):
             if isinstance(target, Label):
                 arriving = copies | _implied(label, is_taken)
@@ -37,7 +54,7 @@ def drop_redundant_moves(code: Code, context: PassContext) -> None:
         for line in label.lines:
             if not _is_redundant(line, copies):
                 kept.append(line)
-            copies = _after(line, copies, calls_keep_sp)
+            copies = _after(line, copies, kept_by)
         label.lines = kept
 
 
@@ -45,20 +62,40 @@ def _is_redundant(line: Line, copies: _Copies) -> bool:
     return line.mnemonic == "move" and (line.operands in copies or line.operands[::-1] in copies)
 
 
-def _calls_keep_sp(code: Code) -> bool:
-    """Whether nothing that a call or a computed jump can reach writes `sp`."""
-    reached = [other for label in code.labels for other in mentions(label)]
-    seen = set(reached)
+def _find_kept_registers(code: Code) -> dict[Operand, int]:
+    """For each callee, those that it leaves alone. One that may go anywhere keeps `sp` if all that it can reach do."""
+    callees = [*dict.fromkeys(other for label in code.labels for other in mentions(label))]
+    by_all = SP.bit & ~_written_in(_reached_from(callees))
+    kept: dict[Operand, int] = defaultdict(lambda: by_all)
+    for callee in callees:
+        body = _reached_from([callee])
+        written = _written_in(body)
+        if (
+            not written & RA.bit  # Guard: it may call, or return to another task.
+            # Guard: it may jump to code that writes others.
+            and all(each.link == RA for label in body for each in label.targets if isinstance(each, Return))
+            and not any(line.mnemonic == "asm" for label in body for line in label.lines)
+        ):
+            kept[callee] = ~written
+    return kept
+
+
+def _reached_from(starts: list[Label]) -> list[Label]:
+    reached, seen = [*starts], set(starts)
     for label in reached:
         reached += [each for each in label.successors if each not in seen]
         seen.update(label.successors)
-    return not any(line.writes & SP.bit for label in seen for line in label.lines)
+    return reached
 
 
-def _after(line: Line, copies: _Copies, calls_keep_sp: bool) -> _Copies:
-    if line.mnemonic == "jal" and calls_keep_sp:  # Guard: a callee writes registers that its call does not list.
-        return copies & {(SP, 0.0)}
-    if line.mnemonic in ("jal", "asm"):
+def _written_in(labels: list[Label]) -> int:
+    return functools.reduce(operator.or_, (line.writes for label in labels for line in label.lines), 0)
+
+
+def _after(line: Line, copies: _Copies, kept_by: dict[Operand, int]) -> _Copies:
+    if line.mnemonic == "jal":  # Guard: a callee writes registers that its call does not list.
+        copies = frozenset([copy for copy in copies if not mask_of(*copy) & ~kept_by[line.operands[0]]])
+    if line.mnemonic == "asm":
         return frozenset()
     if _is_redundant(line, copies):
         return copies
