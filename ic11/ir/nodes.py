@@ -111,6 +111,10 @@ class Storage:
             self._addresses[offset] = Address(self, offset)
         return self._addresses[offset]
 
+    def entry(self, offset: int) -> Literal:
+        """A global's initial value. A read outside it is undefined."""
+        return self.initial[offset] if 0 <= offset < self.size else UNDEFINED
+
 
 @attrs.define(eq=False)
 class Address(Literal):

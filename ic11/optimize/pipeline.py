@@ -30,6 +30,7 @@ from ic11.optimize.loops.clocks import share_clocks
 from ic11.optimize.loops.countdown import count_bounds_down
 from ic11.optimize.loops.counters import index_pointers, rebase_counters
 from ic11.optimize.loops.early_steps import step_early
+from ic11.optimize.loops.flattening import flatten_loops
 from ic11.optimize.loops.unroll import unroll_loops
 from ic11.optimize.memory.columns import split_columns
 from ic11.optimize.memory.constant_tables import fold_constant_cells, lift_constant_locals, shrink_tables
@@ -90,6 +91,7 @@ STAGES: Sequence[Passes] = (
     (index_pointers,),
     (index_row_pointers,),
     (lift_constant_locals, split_columns),
+    (flatten_loops,),
     (tabulate_switches,),
     (renumber_enums,),
     (shrink_tables,),
@@ -137,9 +139,10 @@ ORDER = (
     (index_row_pointers, split_columns),
     (drop_unread_starts, scale_variables),  # It counts in rows.
     (scale_variables, step_early),
-    (lift_constant_locals, shrink_tables),  # Each of these three makes tables.
+    (lift_constant_locals, shrink_tables),  # Each of these four makes tables.
     (split_columns, shrink_tables),
     (tabulate_switches, shrink_tables),
+    (flatten_loops, shrink_tables),
     (shrink_tables, join_tables),  # A column that can be calculated needs no room in a word.
     (join_tables, unroll_loops),  # A loop is judged by the tables that it really needs.
     (renumber_enums, shrink_tables),  # A look-up that can go should not be shortened first.

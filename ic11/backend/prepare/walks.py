@@ -96,16 +96,11 @@ def _plan(
         [load.base.offset + load.stride * int(start + trip * stepper.step) for load in loads]
         for trip in range(count.trips)
     ]
-    rows = [[_entry(load.base.storage, offset) for load, offset in zip(loads, row, strict=True)] for row in offsets]
+    rows = [[load.base.storage.entry(offset) for load, offset in zip(loads, row, strict=True)] for row in offsets]
     addresses = {load.instruction.args[0] for load in loads}
     other_uses = count.other_uses(users)
     replaces_counter = other_uses is not None and addresses.issuperset(other_uses)
     return _Walk(function, loop, count, loads, rows, replaces_counter)
-
-
-def _entry(table: Storage, offset: int) -> Literal:
-    """A round whose index is outside the table cannot have used it."""
-    return table.initial[offset] if 0 <= offset < table.size else UNDEFINED
 
 
 def _apply(walk: _Walk, program: Program) -> None:

@@ -48,8 +48,9 @@ def _fuse_push(label: Label, index: int, liveness: Liveness) -> bool:
             case (Register() as total, _, float(step)) if _is_sum(line):
                 trial.lines[position] = attrs.evolve(line, operands=(total, SP, step - 1))
                 copies += [(position, total)] * (step == 1)
-            case _ if line.reads & SP.bit:
-                return False  # Guard: it needs the old address.
+            case _:
+                if line.reads & SP.bit:  # Guard: it needs the old address.
+                    return False
         if line.writes & SP.bit:
             break
     else:
@@ -73,8 +74,8 @@ def _fuse_pop(label: Label, index: int, liveness: Liveness) -> bool:
             if not (_is_sum(step) and cell == address):  # Guard: it must read just below `sp`.
                 return False
             assert isinstance(address, Register)
-            if address not in (SP, target) and liveness.by_line(label)[index + 2] & address.bit:
-                return False  # Guard: the address is needed again.
+            if address not in (SP, target) and liveness.by_line(label)[index + 2] & address.bit:  # Guard: it is needed.
+                return False
             label.lines[index : index + 2] = [Line("pop" if address == SP else "peek", (target,), load.span)]
             return True
     return False

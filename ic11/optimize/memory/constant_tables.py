@@ -15,6 +15,7 @@ from ic11.optimize.costs import lines_to_fill
 from ic11.optimize.fitting.formulas import fit
 from ic11.optimize.fitting.pieces import table_of_points
 from ic11.optimize.fitting.terms import build, lines_of
+from ic11.optimize.memory.joining import find_riders
 from ic11.optimize.memory.promote import cells_of
 
 _MOST_LOSS = 3
@@ -25,12 +26,7 @@ def fold_constant_cells(program: Program, context: Context) -> bool:
     """A known cell of a global that nothing stores to is its initial value."""
     if not program.globals:
         return False
-    pointers = Pointers(program, CallGraph(program))
-    written: set[Storage | Address] = {*pointers.escaped()}
-    for store in program.instructions():
-        if store.op.effect is Effect.STORE:
-            written.update(cells_of(store) or pointers.targets(store.args[0]))
-    changed = False
+    written, changed = find_written(program), False
     for function in program.functions:
         constants: dict[Value, Value] = {
             load: cell.storage.initial[cell.offset]
@@ -42,6 +38,16 @@ def fold_constant_cells(program: Program, context: Context) -> bool:
         function.replace_instructions(constants)
         changed |= bool(constants)
     return changed
+
+
+def find_written(program: Program) -> set[Storage | Address]:
+    """The known cells that may be stored to, and the storages in which any cell may."""
+    pointers = Pointers(program, CallGraph(program))
+    written: set[Storage | Address] = {*pointers.escaped()}
+    for store in program.instructions():
+        if store.op.effect is Effect.STORE:
+            written.update(cells_of(store) or pointers.targets(store.args[0]))
+    return written
 
 
 @define_pass(Switch.LEVEL)
@@ -77,14 +83,16 @@ def _only_content(storage: Storage, stores: list[Access]) -> list[Literal] | Non
 
 @define_pass(Switch.LEVEL)
 def shrink_tables(program: Program, context: Context) -> bool:
-    for storage, loads in find_tables(program).items():
+    tables = find_tables(program)
+    riders = find_riders(tables)
+    for storage, loads in tables.items():
         if not all(load.subscript for load in loads):
             continue
         facts = [context.facts.at(load.subscript, load.block) for load in loads if load.subscript]
         if not all(fact.whole for fact in facts):
             continue
         terms = [fit(table_of_points(_entries(load, fact))) for load, fact in zip(loads, facts, strict=True)]
-        gain = lines_to_fill(storage) + 1.5 * len(loads) - sum(map(lines_of, terms))
+        gain = (1 if storage in riders else lines_to_fill(storage)) + 1.5 * len(loads) - sum(map(lines_of, terms))
         if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain, slows=True):
             results: dict[Value, Value] = {
                 load.instruction: build(term or UNDEFINED, load.subscript or ZERO, load.precede_with)

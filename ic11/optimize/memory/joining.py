@@ -6,6 +6,7 @@ A hash leaves 21 bits for the others. The widest table goes on top, where it kee
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
@@ -15,6 +16,9 @@ from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.context import Context
 from ic11_emulator.game.limits import WORD_BITS
+
+_FEWEST_LASTING_ROWS = 8
+"""A shorter table of hashes may yet become a few `select`s, and leave no word to ride in."""
 
 
 class _Field(NamedTuple):
@@ -38,10 +42,22 @@ class _Field(NamedTuple):
 
 @define_pass(Switch.LEVEL)
 def join_tables(program: Program, context: Context) -> bool:
-    if len(program.globals) < 2:
-        return False
+    for top, chosen, gain in _list_joins(find_tables(program) if len(program.globals) > 1 else {}):
+        if context.choices.pays("join", (top.table.span, top.table.name), gain):
+            _join(top, chosen)
+            return True  # The index of another table may have been one of these loads.
+    return False
+
+
+def find_riders(tables: dict[Storage, list[Access]]) -> set[Storage]:
+    """The tables that are expected to move into the words of another."""
+    joins = _list_joins({table: loads for table, loads in tables.items() if table.size >= _FEWEST_LASTING_ROWS})
+    return {field.table for _, chosen, gain in joins if gain > 0 for field in chosen}
+
+
+def _list_joins(tables: dict[Storage, list[Access]]) -> Iterator[tuple[_Field, list[_Field], float]]:
     groups: dict[object, list[_Field]] = defaultdict(list)
-    for table, loads in find_tables(program).items():
+    for table, loads in tables.items():
         numbers = [int(cell.value) for cell in table.initial if isinstance(cell, Constant) and cell.value % 1 == 0]
         if len(numbers) == table.size and not table.loaded:  # Guard: a field is whole, and the image cannot change.
             subscripts = frozenset(load.subscript for load in loads)
@@ -49,15 +65,12 @@ def join_tables(program: Program, context: Context) -> bool:
     for fields in groups.values():
         *narrow, top = sorted(fields, key=lambda field: field.width)
         spare, chosen = WORD_BITS - max(abs(number) for number in top.numbers).bit_length(), []
-        for field in narrow:
-            if field.width <= spare and field.gain > 0:  # Guard: the word must be exact.
+        for field in (each for each in narrow if each.gain > 0):
+            if field.width <= spare:  # Guard: the word must be exact.
                 chosen.append(field)
                 spare -= field.width
-        gain = sum(field.gain for field in chosen) - len(top.loads)
-        if chosen and context.choices.pays("join", (top.table.span, top.table.name), gain):
-            _join(top, chosen)
-            return True  # The index of another table may have been one of these loads.
-    return False
+        if chosen:
+            yield top, chosen, sum(field.gain for field in chosen) - len(top.loads)
 
 
 def _join(top: _Field, fields: list[_Field]) -> None:

@@ -82,6 +82,33 @@ def _walk(draft: Draft) -> None:
     _show(draft, total)
 
 
+def _walk_of_rows(draft: Draft) -> None:
+    """Each row has some keys and a value. A near miss does something once a row."""
+    name, row, key, total = (draft.name(stem) for stem in ("listed", "row", "row", "total"))
+    length, width = draft.between(2, 7), draft.between(2, 4)
+    type_, values = _column(draft, length)
+    rows = [f"{{{{{', '.join(str(_hash(draft)) for _ in range(width))}}}, {value}}}" for value in values]
+    draft.write(f"static const struct {{ int keys[{width}]; {type_} value; }} {name}[] = {{{', '.join(rows)}}};")
+    draft.write(f"num {total} = 0;")
+
+    def head(counter: str, count: int) -> str:
+        up = f"{draft.pick(0, 0, 1)}; {counter} < {count}; {counter}++"
+        down = f"{count - 1}; {counter} >= 0; {counter}--"
+        return f"for (int {counter} = {draft.pick(up, up, down)})"
+
+    once = ("",) * 8 + (f"{total} = 1;", f"d0.Setting = {total};", "if (d0.On) continue;")
+    with draft.block(head(row, length), rounds=length):
+        draft.write(f"const num {name}_value = {name}[{row}].value; {draft.pick(*once)}")
+        with draft.block(head(key, width), rounds=width):
+            _show(draft, f"{name}[{row}].keys[{key}]")
+            draft.write(f"{total} = {draft.pick(f'{name}_value', f'{name}_value', row, key)} - {total};")
+            if draft.chance(0.4):
+                draft.write(f"if (d0.Color == 2) {draft.pick('break', 'continue', *[f'goto {name}_end'] * 2)};")
+        draft.write(draft.pick(*once))
+    draft.write(f"{name}_end:;")
+    _show(draft, total)
+
+
 def _look_up(draft: Draft) -> None:
     (columns, length), position = _table(draft), draft.name("row")
     shift = draft.pick(0, 0, 1, -3)
@@ -214,6 +241,7 @@ def _tallies(draft: Draft) -> None:
 
 _SHAPES = {
     _walk: 4,
+    _walk_of_rows: 2,
     _look_up: 2,
     _sparse_switch: 3,
     _switch_of_records: 1.5,
