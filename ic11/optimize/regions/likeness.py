@@ -344,10 +344,8 @@ class _Tracing:
         pairs = zip(self.model.uses, uses, strict=True)
         return all(twins[use] is other if use in twins else other not in own for use, other in pairs)
 
-    def finish(self, uses: list[Value], open_end: OpenEnd | None) -> Region | None:
+    def finish(self, uses: list[Value], open_end: OpenEnd | None) -> Region:
         blocks = [self.targets[block] for block in self.model.blocks][: -1 if open_end else None]
-        if self.first in blocks:  # Guard: the way in from the start's block is another one.
-            return None
         end = self.model.end and self.block.instructions[self.index]
         values = [self.twins[value] for value in self.model.values]
         return Region(self.atlas.function, self.start, end, blocks, self.code, values, uses, open_end, self.stand_ins)
