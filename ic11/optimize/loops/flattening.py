@@ -73,7 +73,7 @@ def _find_nest(outer: Loop, inner: Loop, users: Users) -> _Nest | None:
     if not all(isinstance(each.stepper.start, Constant) for each in (rows, columns)):
         return None
     (head, way_in), (latch, back), (tail, round_again) = inner.entries[0], inner.latches[0], outer.latches[0]
-    if head is not outer.header or head.terminator.op is not Op.JUMP:  # Guard: each row must reach the inner loop.
+    if head.terminator.op is not Op.JUMP:  # Guard: each row must reach the inner loop.
         return None
     if [block for block in inner.blocks for edge in block.edges if edge.block is tail] != [latch]:  # Guard: a `break`.
         return None
