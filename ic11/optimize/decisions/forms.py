@@ -57,6 +57,7 @@ class Drawer:
     def __init__(self, table: Table, prices: Prices, values: Iterable[Value]) -> None:
         self.table, self.prices = table, prices
         self._lines: dict[Part, dict[Part, float]] = {}
+        self._priced: dict[Part, float] = {}
         at_hand = dict.fromkeys([*values, *(value for node in prices for value in (node, *node.args))])
         self.values = [value for value in at_hand if value is not UNDEFINED]
         self.thresholds: dict[tuple[Op, Value], list[tuple[Value, Cases]]] = defaultdict(list)
@@ -74,6 +75,10 @@ class Drawer:
 
     def price(self, *parts: Part) -> float:
         """What two of them share counts once."""
+        if len(parts) == 1:
+            if (known := self._priced.get(parts[0])) is None:
+                known = self._priced[parts[0]] = sum(self._lines_of(parts[0]).values())
+            return known
         lines: dict[Part, float] = {}
         for part in parts:
             lines |= self._lines_of(part)

@@ -50,6 +50,7 @@ class Table:
         """Empty if there would be too many."""
         self._starts: dict[Subject, set[float]] = {}
         self._outcomes: dict[Value, Outcomes] = {}
+        self._compared: dict[tuple[Op, Subject, float], Cases] = {}
         for value in values:  # With no cases yet, this only notes where the cells start.
             self.outcomes(value)
         for value in tested:
@@ -124,10 +125,12 @@ class Table:
 
     def _compare(self, op: Op, subject: Subject, bound: float) -> Cases:
         if self.all:
-            found, test = 0, _TESTS[op]
-            for cell, cases in self.cells[subject]:
-                if test(math.nan if cell.nan else cell.low, bound):
-                    found |= cases
+            if (found := self._compared.get((op, subject, bound))) is None:
+                found, test = 0, _TESTS[op]
+                for cell, cases in self.cells[subject]:
+                    if test(math.nan if cell.nan else cell.low, bound):
+                        found |= cases
+                self._compared[op, subject, bound] = found
             return found
         starts = self._starts.setdefault(subject, set())
         if op not in (Op.SLE, Op.SGT):
