@@ -147,7 +147,8 @@ def run_chip(text: str, host: str, reference: Trace, source: str, cells: list[fl
     cells = cells or dirty_stack(reference.seed, source)
     stack = _WatchedStack(cells, world) if "db.memory" in source else cells
     chip = _dirty_chip(text, world, host, stack)
-    patience = (reference.steps + 10) * (2 * text.count("\n") + (2000 if TABLES in source else 100))
+    has_long_loops = TABLES in source or "clear(db)" in source  # A machine clears its memory cell by cell.
+    patience = (reference.steps + 10) * (2 * text.count("\n") + (2000 if has_long_loops else 100))
     patience += 100 * reference.tasks * len(reference.effects)
     with contextlib.suppress(_Enough):
         while chip.state == "running" and chip.cycles < patience:
