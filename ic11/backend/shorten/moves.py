@@ -93,7 +93,8 @@ def _written_in(labels: list[Label]) -> int:
 
 
 def _after(line: Line, copies: _Copies, kept_by: dict[Operand, int]) -> _Copies:
-    if line.mnemonic == "jal":  # Guard: a callee writes registers that its call does not list.
+    if line.mnemonic == "jal":
+        # Guard: a callee writes registers that its call does not list.
         copies = frozenset([copy for copy in copies if not mask_of(*copy) & ~kept_by[line.operands[0]]])
     if line.mnemonic == "asm":
         return frozenset()
