@@ -32,8 +32,10 @@ Progress = Callable[[float, int], None]
 """Is told which fraction of some long work is done, and how many lines the program has so far."""
 
 _USUAL_BUDGET = 20_000
-_LONG_BUDGET = 45_000
+_LONG_BUDGET = 36_000
 """Each round of the optimiser and each run of the back end spends as much as the program has instructions."""
+_FINISHING = 2
+"""The optimiser's last stages cost as much as so many more rounds."""
 _HOPELESS = 2
 """No one answer shrinks a program or a round to less than half."""
 
@@ -136,8 +138,8 @@ class _Search:
 
     def climb(self, best: Attempt, is_better: Callable[[Attempt, Attempt], bool]) -> Attempt:
         asked: set[Question] = set()
-        beaten: set[frozenset[Question]] = set()
-        while questions := [each for each in best.choices.doubts if best.choices.overruled ^ {each} not in beaten]:
+        settled: set[Question] = set()
+        while questions := [each for each in best.choices.doubts if each not in settled]:
             is_usual = self.options.level == "2" and best.output.text.fits(self.options)
             budget = _USUAL_BUDGET if is_usual else _LONG_BUDGET
             if self.spent >= budget:
@@ -146,9 +148,11 @@ class _Search:
             doubts, of_optimizer = best.choices.doubts, best.optimized.choices.doubts
             question = min(questions, key=lambda each: (each in asked, each not in of_optimizer, doubts[each]))
             asked.add(question)
-            beaten.update((best.choices.overruled, best.choices.overruled ^ {question}))
             if (candidate := self.attempt_with(best, question)) and is_better(candidate, best):
+                if candidate.size[0] != best.size[0]:  # A few steps or bytes seldom change what another answer gains.
+                    settled.clear()
                 best = candidate
+            settled.add(question)
             if self.progress:
                 self.progress(min(max(self.spent / budget, len(asked) / (len(doubts) + 1)), 1), best.size[0])
         return best
@@ -172,7 +176,7 @@ class _Search:
             checkpoint = Checkpoint(self.prepared) if question is HURRY else optimized.trail.asked_at.get(question)
             if checkpoint:
                 optimized = _resume(checkpoint, self.options, overruled)
-            self.spent += self.size * (1 + (optimized.trail.rounds if checkpoint else 0))
+            self.spent += self.size * (1 + (optimized.trail.rounds + _FINISHING if checkpoint else 0))
             try:
                 self.attempts.append(_finish(optimized, self.options, overruled))
                 self.tried[overruled] = self.attempts[-1]

@@ -77,11 +77,12 @@ def _is_compound(instruction: Instruction) -> bool:
     )
 
 
-def _may_shorten(decisions: Collection[Instruction], conditions: Collection[Value], fact_of: FactOf) -> bool:
+def _may_shorten(decisions: Prices, conditions: Collection[Value], fact_of: FactOf) -> bool:
     """Whether a table is worth making. Tests that have nothing to do with each other take a line each in any form."""
-    tested = [*conditions, *(each.args[0] for each in decisions if each.op is Op.SELECT)]
+    selects = [each for each, price in decisions.items() if each.op is Op.SELECT and price == 1]
+    tested = [*conditions, *(each.args[0] for each in selects)]
     plain = [value for value in tested if value not in decisions]
-    arms = [arm for each in decisions if each.op is Op.SELECT for arm in each.args[1:]]
+    arms = [arm for each in selects for arm in each.args[1:]]
     plain += [arm for arm in arms if arm not in decisions and not isinstance(arm, Literal) and fact_of(arm).is_flag]
     if sum(fact_of(value).is_flag for value in plain) > 1 or len({*tested}) < len(tested) or {*tested} & {*arms}:
         return True
