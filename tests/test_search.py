@@ -20,20 +20,21 @@ from ic11_emulator.program.loader import load
 
 ROOT = Path(__file__).parent.parent
 ALARM = ROOT / "samples" / "air_alarm.c"
+FURNACE = ROOT / "samples" / "furnace.c"
 AIRLOCK = ROOT / "tests" / "sizes" / "airlock_with_a_shared_cycle.c"
 
 
-def compile_alarm(reports, **options):
+def compile_sample(path, reports, **options):
     options = Options(device_aliases=False, **options)
-    return compile_sources([read_source(ALARM)], options, lambda *report: reports.append(report))
+    return compile_sources([read_source(path)], options, lambda *report: reports.append(report))
 
 
 def test_the_default_searches_at_length_only_when_the_program_does_not_fit(monkeypatch):
     monkeypatch.setattr(search, "_USUAL_BUDGET", 0)
     reports = []
-    hasty = compile_alarm(reports)
+    hasty = compile_sample(FURNACE, reports)
     assert (reports, hasty.is_search_cut_short) == ([], True)
-    assert compile_alarm(reports, max_lines=hasty.size.lines - 1).size.lines < hasty.size.lines
+    assert compile_sample(FURNACE, reports, max_lines=hasty.size.lines - 1).size.lines < hasty.size.lines
     assert reports
 
 
@@ -143,7 +144,7 @@ def test_the_first_tick_is_lost_when_nothing_else_fits():
 def test_a_program_that_is_far_too_long_is_refused_without_a_search():
     reports = []
     with pytest.raises(CompileError, match="more than the limit of 10"):
-        compile_alarm(reports, max_lines=10, level="z")
+        compile_sample(ALARM, reports, max_lines=10, level="z")
     assert reports == []
 
 

@@ -7,6 +7,8 @@ is an upper bound: two tests of readings count as independent, so the path may b
 
 import contextlib
 import graphlib
+import heapq
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
@@ -154,10 +156,11 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
     rounds: Counter[Place] = Counter()
     visits: Counter[_Node] = Counter()
     depths = {start: 0}
-    waiting = {start: None}
+    waiting, arrivals = {start}, itertools.count(1)
+    queue = [(start.place.line, 0, start)]  # The earliest line first, so that the arms of a branch meet.
     for _ in range(_MOST_STEPS):
-        node = min(waiting, key=lambda each: each.place.line)  # So that the arms of a branch meet before going on.
-        del waiting[node]
+        node = heapq.heappop(queue)[-1]
+        waiting.remove(node)
         visits[node] += 1
         edges[node] = []
         for place, cells, pauses in _steps(program, node.place, known[node], task):
@@ -174,8 +177,9 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
             known[following] = cells if old is None else _join(old, cells, visits[following], counters, following)
             is_nearer = depth < depths.setdefault(following, depth) and depth <= horizon < math.inf
             depths[following] = min(depths[following], depth)
-            if known[following] != old or is_nearer:
-                waiting[following] = None
+            if following not in waiting and (known[following] != old or is_nearer):
+                waiting.add(following)
+                heapq.heappush(queue, (place.line, next(arrivals), following))
         if not waiting:
             return edges
     raise UnknownTarget(node.place.line)

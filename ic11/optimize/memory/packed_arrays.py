@@ -29,7 +29,8 @@ def pack_arrays(program: Program, context: Context) -> bool:
             continue
         width = int(max(content.high, 1)).bit_length()
         gain = _estimate_gain(storage, accesses, width)
-        if gain > -_MOST_LOSS and context.choices.pays("packed array", (storage.span, storage.name), gain):
+        subject = storage.span, storage.name
+        if gain > -_MOST_LOSS and context.choices.pays("packed array", subject, gain, slows=width > 1):
             _pack(program, storage, accesses, width)
             return True
     return False
