@@ -98,6 +98,11 @@ PROGRAMS = {
         "down(d0.Setting);",
         [0, 1, 2, 3],
     ),
+    "ra across code that occurs twice": (
+        "#define SHOW(k) { num t = d0.Setting * k; d1.Setting = t * t + 7; d1.Mode = t / 3; d1.Volume = t * 5 - 1; }\n",
+        """num x; asm("move ra 99"); SHOW(1) yield(); SHOW(2) asm("move %0 ra" : "=r"(x)); d1.Setting = x;""",
+        [16, 1, 14, 43, 2, 29, 99],
+    ),
     "push and pop beside an array": (
         TABLE,
         r"""num x; t[1] = d0.Setting; asm("push 7\npop %0" : "=r"(x)); d1.Mode = x;""" + SHOW_TABLE,

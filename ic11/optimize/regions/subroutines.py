@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.uses import Users, find_users
+from ic11.ir.assembly import claimed_registers
 from ic11.ir.nodes import Address, Edge, Function, Instruction, Literal, Parameter, Program, Value
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
@@ -19,6 +20,7 @@ from ic11.optimize.cleanup.blocks import drop_unreachable_blocks
 from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves, is_fused, lines_of
 from ic11.optimize.regions.likeness import Atlas, Column, Likeness, signature, without_rivals
+from ic11_emulator.chip.operands import RA
 
 _SEED = 3
 """Regions are compared if so many instructions at their starts are alike."""
@@ -37,6 +39,8 @@ class _Plan(NamedTuple):
 @define_pass(Switch.LEVEL)
 def extract_subroutines(program: Program, context: Context) -> bool:
     if program.has_tasks:  # Guard: only the entry may spawn. And code that tasks share costs each a frame.
+        return False
+    if RA in claimed_registers(program):  # Guard: a new call would overwrite what an `asm` keeps there.
         return False
     calls = CallGraph(program)
     atlases = [Atlas(function) for function in program.functions if not calls.is_recursive(function)]
