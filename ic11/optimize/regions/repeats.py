@@ -352,6 +352,8 @@ class _Roll:
         twin = self.find_made(updates[0]) if len(set(updates)) == 1 else None
         if twin is None:
             return False
+        if len(dict(starts)) < len(starts):  # Guard: the stores before a branch cannot serve two of its edges.
+            return False
         if any(array is self.outputs.get(twin) for _, array, _ in self.fills):  # Guard: it holds other variables.
             return False
         self.fills += [(way, self.keep(twin), passed) for way, passed in starts]
