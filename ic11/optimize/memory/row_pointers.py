@@ -4,7 +4,7 @@
     %q = (-1 or %i);  branch (%q != -1);  load (%q * 2 + @a+1)
 
 The passes for arrays understand indices, the facts can tell a row from -1, and an array whose address is never tested
-may start at cell 0. A pointer to row -1 is undefined, and so is any sum with NULL.
+may start at cell 0. A pointer to row -1 is undefined, and so is any access through NULL.
 """
 
 import itertools
@@ -16,7 +16,7 @@ from ic11.analysis.indexing import split_address
 from ic11.analysis.uses import Users, find_users
 from ic11.analysis.variables import Variable, find_variables, without_steps
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Function, Instruction, Value, as_values, constant, resolve_all
-from ic11.ir.operations import Op
+from ic11.ir.operations import Effect, Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.context import Context
 
@@ -75,12 +75,20 @@ def _find_rows(variable: Variable, context: Context) -> _Rows | None:
 def _hides_null(pointers: list[Value], users: Users) -> bool:
     """Whether they are only tested, passed on, and used in ways that are undefined for NULL."""
     return all(
-        user.op in (Op.JUMP, Op.BRANCH, Op.ADD, Op.LOAD)
-        or (user.op in (Op.STORE, Op.SELECT) and pointer not in user.args[1:])
+        user.op in (Op.JUMP, Op.BRANCH)
+        or (user.op is Op.SELECT and pointer not in user.args[1:])
         or (user.op in (Op.SEQ, Op.SNE) and user.args[1] is ZERO)
+        or _only_accesses(pointer, user, users)
         for pointer in pointers
         for user in users[pointer]
     )
+
+
+def _only_accesses(pointer: Value, user: Instruction, users: Users) -> bool:
+    """A sum alone proves nothing: after a cast, or where two arms were merged, the 0 may be a number."""
+    if user.op is Op.ADD:
+        return all(_only_accesses(user, each, users) for each in users[user])  # Guard: the sum would be seen.
+    return user.op.effect in (Effect.LOAD, Effect.STORE) and pointer not in user.args[1:]
 
 
 def _apply(variable: Variable, rows: _Rows, flow: ControlFlow, users: Users) -> None:
