@@ -16,7 +16,7 @@ from ic11.analysis.facts import Facts
 from ic11.backend import context as backend
 from ic11.backend.generate import Output, generate
 from ic11.diagnostics import CompileError, Span
-from ic11.ir.choices import HURRY, Choices, Question
+from ic11.ir.choices import HURRY, SPARE_STACK, Choices, Question
 from ic11.ir.cloning import Cloner, clone_program
 from ic11.ir.nodes import Program
 from ic11.optimize.context import Context
@@ -76,7 +76,7 @@ class Outcome(NamedTuple):
 
 
 def find_shortest(prepared: Program, options: Options, progress: Progress | None = None) -> Outcome:
-    first = attempt(prepared, options, frozenset())
+    first = first_attempt(prepared, options, frozenset())
     if options.level == "0" or first.output.instructions > _HOPELESS * options.max_lines:
         return Outcome(first)
     search = _Search(prepared, options, first, progress)
@@ -102,6 +102,14 @@ def _is_sooner_or_shorter(candidate: Attempt, best: Attempt) -> bool:
     if not (_is_shorter(candidate, best) or any(each < _HOPELESS * LINES_PER_TICK for each in best.overruns.values())):
         return False  # Overruns are dear to find, and `HURRY` is for those that are far out.
     return (len(candidate.overruns), candidate.size) < (len(best.overruns), best.size)
+
+
+def first_attempt(prepared: Program, options: Options, overruled: frozenset[Question]) -> Attempt:
+    """No program is refused for the sake of a table that the optimiser added."""
+    try:
+        return attempt(prepared, options, overruled)
+    except CompileError:
+        return attempt(prepared, options, frozenset({SPARE_STACK}))
 
 
 def attempt(prepared: Program, options: Options, overruled: frozenset[Question]) -> Attempt:

@@ -204,3 +204,21 @@ def test_the_ir_that_is_printed_is_that_of_the_attempt_that_won(monkeypatch):
 def test_the_ir_of_a_program_that_the_back_end_refuses_is_still_printed():
     source = Source("big.c", "int cells[600]; void main(void) { d0.Setting = ++cells[d0.On > 0]; }")
     assert "global @cells[600]" in dump_ir([source], Options())
+
+
+LEVELS = [1.37, 2200.5, -7.125, 1e9, 0.333, 88.8, 3.14159, 12.5, 17.77, -5e7, 6.1, 9.9e5, 1.1, 1.234, 77.7, 4.321]
+
+
+@pytest.mark.parametrize(
+    "rival",
+    [
+        "clear(db);",
+        'asm("clr db");',
+        "static num big[505]; big[(int)d0.Setting] = 1; d0.On = big[(int)d0.Setting + 1];",
+    ],
+)
+def test_a_table_that_the_optimiser_adds_gives_way_to_the_program(rival, results):
+    cases = " ".join(f"case {key}: return {level};" for key, level in enumerate(LEVELS))
+    source = f"""num level(int key) {{ switch (key) {{ {cases} }} return 0; }}
+        void main(void) {{ asm("move r9 0"); {rival} d1.Setting = level(d0.Setting); }}"""
+    assert results(source, 5) == [88.8]

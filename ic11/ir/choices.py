@@ -14,6 +14,9 @@ class Question(NamedTuple):
 HURRY = Question("hurry")
 """Overruling this puts steps before lines in every question that says how it changes the steps."""
 
+SPARE_STACK = Question("spare stack")
+"""Overruling this declines every rewrite that says it may take cells of the stack."""
+
 
 class Choices:
     """The answers of one attempt. Either answer to a question gives a correct program."""
@@ -25,10 +28,21 @@ class Choices:
         self.delays: dict[Question, int] = {}
         """The steps that each answer added before the first pause."""
 
-    def pays(self, topic: str, subject: Hashable, gain: float, slows: bool = False, hastens: bool = False) -> bool:
-        """Whether to do something that is estimated to save `gain` lines, and that may cost or save steps."""
+    def pays(
+        self,
+        topic: str,
+        subject: Hashable,
+        gain: float,
+        *,
+        slows: bool = False,
+        hastens: bool = False,
+        takes_stack: bool = False,
+    ) -> bool:
+        """Whether to do something that is estimated to save `gain` lines, and that may cost steps or cells."""
         question = Question(topic, subject)
         usual = hastens if (slows or hastens) and HURRY in self.overruled else gain > 0
+        if takes_stack and SPARE_STACK in self.overruled:
+            usual = False
         margin = gain if usual else -gain
         self.doubts[question] = min(margin, self.doubts.get(question, margin))
         return usual != (question in self.overruled)

@@ -152,7 +152,7 @@ def _overruled(seed: int | None) -> contextlib.AbstractContextManager[object]:
     return mock.patch.object(
         compiler,
         "find_shortest",
-        lambda prepared, options, _: search.Outcome(search.attempt(prepared, options, _Whims(seed))),
+        lambda prepared, options, _: search.Outcome(search.first_attempt(prepared, options, _Whims(seed))),
     )
 
 

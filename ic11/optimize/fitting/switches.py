@@ -126,7 +126,8 @@ def _replace(function: Function, region: _Region, users: Users, context: Context
     if not (choice := _find_choice(ways, targets[0]) if len(targets) == 2 else X):
         return False
     gain = _lines_now(region, ways, users) - _lines_then(choice, columns)
-    if gain < -2 or not context.choices.pays("switch table", head.terminator.span, gain):
+    has_cells = any(column.cells for each in columns.values() for column in each)
+    if gain < -2 or not context.choices.pays("switch table", head.terminator.span, gain, takes_stack=has_cells):
         return False
 
     lookups = [_build_lookup(region, target, columns[target], context.program) for target in targets]

@@ -60,7 +60,8 @@ def flatten_loops(function: Function, context: Context) -> bool:
                 continue
             counters = nest.rows.stepper.parameter, nest.columns.stepper.parameter
             steps = nest.rows.trips * nest.columns.trips * (estimate_lines(inner.blocks, users, counters) + 2)
-            if context.choices.pays("flatten", nest.rows.test.span, 1 if steps < LINES_PER_TICK else -1, slows=True):
+            gain = 1 if steps < LINES_PER_TICK else -1
+            if context.choices.pays("flatten", nest.rows.test.span, gain, slows=True, takes_stack=True):
                 _flatten(nest, tables, flow, context.program)
                 return True
     return False

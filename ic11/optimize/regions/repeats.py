@@ -18,7 +18,6 @@ from functools import cached_property
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import (
-    HOUSING,
     ONE,
     UNDEFINED,
     ZERO,
@@ -44,7 +43,6 @@ from ic11.optimize.fitting.pieces import table_of_points
 from ic11.optimize.fitting.terms import lines_of
 from ic11.optimize.regions.likeness import Atlas, Column, Likeness, Region, signature, without_rivals
 from ic11.optimize.regions.series import Step, as_count, count, derive, locate
-from ic11_emulator.game.limits import STACK_SIZE
 
 _LINES_OF_A_LOOP = 3
 _MOST_TWINS_IN_A_ROUND = 10
@@ -70,7 +68,7 @@ def roll_repeats(function: Function, context: Context) -> bool:
     ]
     for roll in without_rivals(sorted(rolls, key=lambda roll: -roll.gain), lambda roll: roll.likeness):
         subject = roll.rounds[0].start.span, roll.rounds[-1].start.span
-        if context.choices.pays("roll", subject, roll.gain, slows=True):
+        if context.choices.pays("roll", subject, roll.gain, slows=True, takes_stack=bool(roll.arrays)):
             other = roll.alternative
             (other if other and context.choices.pays("results", subject, other.gain - roll.gain) else roll).build()
             return True
@@ -90,19 +88,6 @@ class _Scope(Atlas):
     @cached_property
     def calls(self) -> CallGraph:
         return CallGraph(self.program)
-
-    @cached_property
-    def may_add_arrays(self) -> bool:
-        """An array may end up on the stack, which must not make the back end refuse the program."""
-        program = self.program
-        storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
-        return (
-            program.reserved_cells + sum(storage.size for storage in storages) < STACK_SIZE * 0.75
-            and not program.has_tasks
-            and not program.image
-            and not any(each.op is Op.ASM for each in program.instructions())
-            and not any(each.op is Op.CLR and each.detail == HOUSING for each in program.instructions())
-        )
 
     def plan(self, model: Region, rounds: list[Region]) -> "_Roll | None":
         if sum(len(each.args) if each.callee else 1 for region in rounds[1:] for each in region.code) < 2:
@@ -254,9 +239,7 @@ class _Roll:
         return 0.1 if is_in_registers else 1
 
     def can_address(self, array: Storage) -> bool:
-        if _cells(array) not in self.known:  # Guard: no formula gives the index.
-            return False
-        return self.scope.may_add_arrays
+        return _cells(array) in self.known  # Guard: no formula gives the index.
 
     def take(self, steps: list[Step]) -> None:
         self.steps += steps
