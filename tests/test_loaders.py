@@ -124,8 +124,8 @@ def test_the_program_refuses_after_another_has_used_the_stack():
 @pytest.mark.parametrize("first", [0, 1, 2])
 def test_the_program_refuses_wherever_another_begins_its_table(host, first):
     other = compile_source(
-        f"const num u[] = {{1.5, 7.25, 2.1, 88, 3, 9.5, 1}};"
-        f"void main(void) {{ d1.Setting = u[(int)d0.Mode - {first}] + u[(int)d0.On - {first}]; }}",
+        f"num u[] = {{1.5, 7.25, 2.1, 88, 3, 9.5, 1}};"
+        f"void main(void) {{ d1.Setting = u[(int)d0.Mode - {first}]++ + u[(int)d0.On - {first}]; }}",
         Options(host=host, verify=False),
     )
     assert other.text.startswith(f"poke {first} 1.5")
