@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
-from ic11.ir.nodes import Block, Constant, Edge, Instruction, Parameter, Value
+from ic11.ir.nodes import Block, Constant, Edge, Instruction, Parameter, Value, replaced_at
 from ic11.ir.operations import Op
 
 
@@ -25,7 +25,7 @@ class Assignment(NamedTuple):
         return self.edge.args[self.position]
 
     def change(self, value: Value) -> None:
-        self.edge.args = (*self.edge.args[: self.position], value, *self.edge.args[self.position + 1 :])
+        self.edge.args = replaced_at(self.edge.args, self.position, value)
 
 
 Variable = dict[Parameter, list[Assignment]]

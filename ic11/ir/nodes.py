@@ -52,6 +52,10 @@ def as_values(operands: Iterable[Value | float]) -> tuple[Value, ...]:
     return tuple([operand if isinstance(operand, Value) else constant(operand) for operand in operands])
 
 
+def replaced_at(values: tuple[Value, ...], position: int, value: Value) -> tuple[Value, ...]:
+    return (*values[:position], value, *values[position + 1 :])
+
+
 class Undefined(Literal):
     """The content of a variable that was never set. It may be copied; any other use is undefined."""
 
@@ -243,6 +247,10 @@ class Block:
     def values(self) -> list[Value]:
         """All that it defines."""
         return [*self.parameters, *(value for instruction in self.instructions for value in instruction.results())]
+
+    def position_after(self, value: Value) -> int:
+        """The first place among its instructions at which one of its own values can be used."""
+        return next((index + 1 for index, each in enumerate(self.instructions) if value in each.results()), 0)
 
 
 @attrs.define(eq=False, repr=False)

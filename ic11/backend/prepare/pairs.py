@@ -39,6 +39,7 @@ from ic11.ir.nodes import (
     Program,
     Storage,
     Value,
+    replaced_at,
 )
 from ic11.ir.operations import Effect, Op
 from ic11.ir.passes import Switch, define_pass
@@ -301,23 +302,20 @@ def _walk_twice(plan: _Plan, walk: _Walk, out: Writer) -> tuple[list[Instruction
     counter, branch = outer.parameters[at], latch.terminator
     way_in.block = outer
 
-    def with_counter(args: tuple[Value, ...], value: Value) -> tuple[Value, ...]:
-        return (*args[:at], value, *args[at + 1 :])
-
     is_late = counter if walk.replaces_counter or plan.indices[0] == 0 else out.emit(Op.SNE, counter, plan.indices[0])
     window = out.open_window(is_late, *plan.rows())
     out.span = branch.span
     first: Value = counter
     if walk.replaces_counter:  # The first half of an odd table leaves `r0` out.
         first = out.emit(Op.SEQ, counter, 0) if len(plan.indices) % 2 else ZERO
-    out.jump(Edge(header, with_counter(tuple(outer.parameters), first)))
+    out.jump(Edge(header, replaced_at(tuple(outer.parameters), at, first)))
     outer.instructions = out.take()
 
     if walk.replaces_counter:
-        way_in.args, telltale = with_counter(way_in.args, ZERO), plan.telltale()
+        way_in.args, telltale = replaced_at(way_in.args, at, ZERO), plan.telltale()
         assert telltale is not None
         following = out.emit(Op.ADD, stepper.parameter, 1, fact=INTEGER)
-        args, leave = with_counter(back.args, following), next(edge for edge in branch.edges if edge is not back)
+        args, leave = replaced_at(back.args, at, following), next(edge for edge in branch.edges if edge is not back)
         out.branch(out.emit(Op.SLT, following, half), Edge(header, args), Edge(last))
         latch.instructions[-1:] = out.take()
         out.branch(out.emit(Op.SEQ, window[telltale], plan.rows()[0][telltale]), Edge(outer, args), leave)

@@ -243,8 +243,7 @@ def _replace_nan(flow: ControlFlow, choices: list[Instruction], op: Op) -> None:
     limit, span = choices[0].args[1], choices[0].span
     test = Instruction(Op.SNAN, (limit,), span)
     number = Instruction(Op.SELECT, (test, constant(math.inf if op is Op.MIN else -math.inf), limit), span)
-    code = flow.home[limit].instructions
-    position = next((index + 1 for index, each in enumerate(code) if limit in each.results()), 0)
-    code[position:position] = [test, number]
+    position = (block := flow.home[limit]).position_after(limit)
+    block.instructions[position:position] = [test, number]
     for choice in choices:
         choice.become(op, choice.args[2], number)

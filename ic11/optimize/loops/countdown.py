@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.natural_loops import Loop, find_loops
 from ic11.analysis.uses import Users, find_users
-from ic11.ir.nodes import ZERO, Constant, Function, Instruction, Literal, Parameter, Value, constant
+from ic11.ir.nodes import ZERO, Constant, Function, Instruction, Literal, Parameter, Value, constant, replaced_at
 from ic11.ir.operations import MIRRORED, Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.context import Context
@@ -100,7 +100,7 @@ def _dies(amount: Value, gone: set[Value], loop: Loop, loops: list[Loop], flow: 
 
 def _reverse(loop: Loop, counter: _Counter, amount: Value, scale: float, users: Users) -> None:
     way_in = loop.entries[0][1]
-    way_in.args = (*way_in.args[: counter.at], amount, *way_in.args[counter.at + 1 :])
+    way_in.args = replaced_at(way_in.args, counter.at, amount)
     counter.following.args, counter.following.integer = (counter.parameter, constant(-counter.step / scale)), False
     for test in counter.tests:
         left, right = test.args

@@ -11,7 +11,7 @@ import attrs
 
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.natural_loops import find_loops, find_steppers
-from ic11.ir.nodes import Function, Parameter
+from ic11.ir.nodes import Function, Parameter, replaced_at
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.context import Context
@@ -35,7 +35,7 @@ def step_early(function: Function, context: Context) -> bool:
                 counter = attrs.evolve(stepper.next, args=(last, stepper.next.args[1]))
                 header.instructions.insert(0, counter)
                 for edge, arg in ((loop.entries[0][1], before), (back, counter)):
-                    edge.args = (*edge.args[:at], arg, *edge.args[at + 1 :])
+                    edge.args = replaced_at(edge.args, at, arg)
                 function.replace_uses({stepper.parameter: counter})
                 return True
     return False

@@ -26,6 +26,7 @@ from ic11.ir.nodes import (
     Value,
     as_values,
     constant,
+    replaced_at,
 )
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_function_pass
@@ -146,9 +147,6 @@ def _flatten(nest: _Nest, tables: dict[Instruction, Storage], flow: ControlFlow,
         code.append(Instruction(op, as_values(operands), rows.test.span, integer=op not in (Op.DIV, Op.BRANCH)))
         return code[-1]
 
-    def with_counter(args: tuple[Value, ...], value: Value) -> tuple[Value, ...]:
-        return (*args[:at], value, *args[at + 1 :])
-
     places = emit(Op.FLOOR, emit(Op.DIV, counter, columns.trips)), emit(Op.MOD, counter, columns.trips)
     replacements: dict[Value, Value] = {
         count.stepper.parameter: emit(Op.ADD, emit(Op.MUL, place, count.stepper.step), count.stepper.start)
@@ -158,11 +156,11 @@ def _flatten(nest: _Nest, tables: dict[Instruction, Storage], flow: ControlFlow,
         load.args = (emit(Op.ADD, counter, table.at()),)
         program.globals.append(table)
     head.parameters[at], head.instructions[:0], code = counter, code, []
-    outer.entries[0][1].args = with_counter(outer.entries[0][1].args, ZERO)
+    outer.entries[0][1].args = replaced_at(outer.entries[0][1].args, at, ZERO)
 
     following, way_out = emit(Op.ADD, counter, 1), next(edge for edge in tail.edges if edge is not round_again)
     branch = emit(Op.BRANCH, emit(Op.SLT, following, rows.trips * columns.trips))
-    branch.edges = (Edge(head, with_counter(round_again.args, following)), way_out)
+    branch.edges = (Edge(head, replaced_at(round_again.args, at, following)), way_out)
     latch.instructions[-1:] = code
     flow.function.blocks.remove(tail)
     flow.function.replace_uses(replacements)

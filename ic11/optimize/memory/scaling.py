@@ -110,8 +110,7 @@ def _apply(family: _Family, factor: int, flow: ControlFlow) -> None:
         if isinstance(value, Constant):
             return constant(op.evaluate(value.value, factor))
         assert not isinstance(value, Literal)
-        code = flow.home[value].instructions
-        position = next((index + 1 for index, each in enumerate(code) if value in each.results()), 0)
+        code, position = flow.home[value].instructions, flow.home[value].position_after(value)
         code.insert(position, Instruction(op, (value, constant(factor)), code[position].span))
         return code[position]
 

@@ -125,7 +125,10 @@ def _multiply(product: Instruction, site: Site) -> Value | None:
 
 
 def _finite_with(value: Value) -> Value | None:
-    """An operand that is finite exactly when the value is, which is all that a product with 0 shows of either."""
+    """An operand that is finite exactly when the value is, which is all that a product with 0 shows of either.
+
+    The language takes sums and products of finite values to be finite.
+    """
     match value:
         case Instruction(Op.ADD | Op.MUL, (x, Constant(number))) if math.isfinite(number):  # Guard: or it never is.
             return x
