@@ -4,22 +4,20 @@
 
 The constants are sought so that no two keys share `c` and `k`. The comparison is still made, so any other value takes
 the default. Small results ride in the low bits of their keys. Others get further windows, as many to a word as fit.
-
-The chain is not matched but run, once for each key and once for no key, so it may end in `select` or in `or`.
 """
 
 import functools
 import itertools
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.lattice import FLAG
-from ic11.analysis.uses import Users, find_users
 from ic11.backend.context import Context
-from ic11.backend.prepare.windows import Room, Writer, allows_windows, drop_unused
+from ic11.backend.prepare.key_chains import Chain, find_chains
+from ic11.backend.prepare.windows import Room, allows_windows, open_window
+from ic11.backend.prepare.writer import Writer, drop_unused
 from ic11.ir.nodes import (
     ONE,
     ZERO,
@@ -31,51 +29,17 @@ from ic11.ir.nodes import (
     Literal,
     Program,
     Value,
-    constant,
-    resolve,
-    resolve_all,
 )
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
-from ic11_emulator.game.arithmetic import is_int32
 from ic11_emulator.game.limits import WORD_BITS
 
-_FEWEST_KEYS = 7
-_MOST_KEYS = 20
-"""For more, a search of any reasonable length fails."""
 _MODULI = range(1_000, 21_000)
 _KEY_BITS = 32
 _LINES_TO_HASH = 3
-_LOGIC = (Op.SEQ, Op.SNE, Op.AND, Op.OR, Op.SELECT)
 
 _Word = dict[int, range]
 """The bits of some arguments, by their positions."""
-
-
-class _Outcome(NamedTuple):
-    block: Block
-    args: tuple[Value, ...]
-
-    def edge(self) -> Edge:
-        return Edge(self.block, self.args)
-
-
-class _Chain(NamedTuple):
-    head: Block
-    subject: Value
-    hashed: dict[int, _Outcome]
-    """Keys that lead to one block, and whose arguments are alike or constant."""
-    others: dict[int, _Outcome]
-    default: _Outcome
-
-    @property
-    def columns(self) -> list[tuple[Value, ...]]:
-        return list(zip(*(outcome.args for outcome in self.hashed.values()), strict=True))
-
-    @property
-    def rejoins(self) -> bool:
-        """Whether a hit and a miss differ only in their arguments."""
-        return not self.others and self.default.block is next(iter(self.hashed.values())).block
 
 
 class _Hash(NamedTuple):
@@ -95,95 +59,12 @@ class _Hash(NamedTuple):
 def hash_chains(program: Program, context: Context) -> bool:
     changed = False
     for function in program.functions:
-        while any(_hash(chain, function, program, context) for chain in _find_chains(function)):
+        while any(_hash(chain, function, program, context) for chain in find_chains(function)):
             changed = True
     return changed
 
 
-def _find_chains(function: Function) -> Iterator[_Chain]:
-    if sum(each.op in (Op.SEQ, Op.SNE) for each in function.instructions()) < _FEWEST_KEYS:
-        return
-    flow, users = ControlFlow(function), find_users(function)
-    seen: set[Block] = set()
-    for head in flow.order:
-        if head in seen or head.terminator.op is not Op.BRANCH:
-            continue
-        match head.terminator.args[0]:
-            case Instruction(Op.SEQ | Op.SNE, (subject, Constant())) | subject:
-                blocks = [head]
-        for block in blocks:
-            blocks += [
-                edge.block
-                for edge in block.edges
-                if len(flow.incoming[edge.block]) == 1  # So the blocks form a tree, and no loop.
-                and _only_decides(edge.block, subject, users)
-            ]
-        seen.update(blocks)
-        if chain := _run_chain(head, subject, blocks[1:]):
-            yield chain
-
-
-def _only_decides(block: Block, subject: Value, users: Users) -> bool:
-    """Whether all that the block does follows from which key the subject is."""
-    *code, last = block.instructions
-    flags: set[Value] = {ZERO, ONE}
-    for each in code:
-        if _key_of(each, subject) is not None or (each.op in _LOGIC and flags.issuperset(each.args)):
-            flags.add(each)
-        elif each.op is not Op.SELECT or each.args[0] not in {subject, *flags}:  # Guard: it cannot be skipped.
-            return False
-    return (
-        not block.parameters
-        and last.op is not Op.RETURN
-        and {subject, *flags}.issuperset(last.args)  # Guard: something else has a say.
-        and all(user in block.instructions for each in code for user in users[each])  # Guard: the block will go.
-    )
-
-
-def _key_of(value: Value, subject: Value) -> float | None:
-    match value:
-        case Instruction(Op.SEQ | Op.SNE, (tested, Constant(key))) if tested is subject:  # Guard: it is this chain's.
-            return key
-    return None
-
-
-def _run_chain(head: Block, subject: Value, blocks: list[Block]) -> _Chain | None:
-    tests = [head.terminator.args[0], *(each for block in blocks for each in block.instructions)]
-    keys = [key for each in tests if (key := _key_of(each, subject)) is not None]
-    if len(keys) < _FEWEST_KEYS - 1 or not all(map(is_int32, keys)):
-        return None
-    default = _run(head, subject, math.nan, blocks)
-    outcomes = {int(key): _run(head, subject, key, blocks) for key in (*keys, 0.0)}  # A branch on the subject tests 0.
-    outcomes = {key: outcome for key, outcome in outcomes.items() if outcome != default}
-    kinds: dict[object, list[int]] = defaultdict(list)
-    for key, (block, args) in outcomes.items():
-        kinds[block, tuple(None if isinstance(arg, Constant) else arg for arg in args)].append(key)
-    hashed = {key: outcomes.pop(key) for key in max(kinds.values(), key=len, default=[])[:_MOST_KEYS]}
-    return _Chain(head, subject, hashed, outcomes, default) if len(hashed) >= _FEWEST_KEYS else None
-
-
-def _run(head: Block, subject: Value, key: float, blocks: list[Block]) -> _Outcome:
-    """Where the chain leads if the subject is the key. NaN stands for every value that is no key."""
-    known: dict[Value, Value] = {}
-
-    def number(value: Value) -> float:
-        literal = known.get(value, value)
-        return literal.value if isinstance(literal, Constant) else key
-
-    block, code = head, [each for each in head.terminator.args if isinstance(each, Instruction) and each is not subject]
-    while True:
-        for each in code:
-            if each.op is Op.SELECT:
-                known[each] = resolve(each.args[1 if number(each.args[0]) else 2], known)
-            else:
-                known[each] = constant(each.op.evaluate(*map(number, each.args)))
-        edge = block.edges[0 if all(map(number, block.terminator.args)) else 1]
-        if edge.block not in blocks:
-            return _Outcome(edge.block, resolve_all(edge.args, known))
-        block, code = edge.block, edge.block.instructions[:-1]
-
-
-def _hash(chain: _Chain, function: Function, program: Program, context: Context) -> bool:
+def _hash(chain: Chain, function: Function, program: Program, context: Context) -> bool:
     if not context.facts.at(chain.subject, chain.head).is_integer:  # Guard: NaN or a fraction names no register.
         return False
     narrowest = math.ceil(len(chain.hashed) / 2)
@@ -207,7 +88,7 @@ def _width_of(cells: Sequence[Value]) -> float:
     return int(max(numbers)).bit_length()
 
 
-def _pack_arguments(chain: _Chain) -> tuple[list[_Word], list[int]]:
+def _pack_arguments(chain: Chain) -> tuple[list[_Word], list[int]]:
     """The words for the arguments that vary, of which the first also holds the key, and those that share with none."""
     words: list[_Word] = [{}]
     alone = []
@@ -238,7 +119,7 @@ def _fill(word: _Word, args: Sequence[Value]) -> int | None:
     return sum(int(arg.value) << word[at].start for at, arg in enumerate(args) if at in word and type(arg) is Constant)
 
 
-def _estimate_gain(chain: _Chain, width: int) -> float:
+def _estimate_gain(chain: Chain, width: int) -> float:
     """The chain has a line for each key, and a `move` for each value of an argument."""
     words, alone = _pack_arguments(chain)
     gain = len(chain.hashed) - (width * (len(words) + len(alone)) + _LINES_TO_HASH + 1 + bool(words[0]))
@@ -272,24 +153,24 @@ def _find_hash(keys: tuple[int, ...], width: int) -> _Hash | None:
     return None
 
 
-def _apply(chain: _Chain, found: _Hash, function: Function, out: Writer) -> None:
+def _apply(chain: Chain, found: _Hash, function: Function, out: Writer) -> None:
     head, subject, (words, alone) = chain.head, chain.subject, _pack_arguments(chain)
     remainder = out.emit(Op.MOD, subject, found.modulus)
     row = out.emit(Op.EXT, remainder if found.is_of_remainder else subject, found.bit, 1)
     register = out.emit(Op.MOD, remainder, found.width)
 
-    def open_window(entries: Sequence[Value | float]) -> list[Instruction]:
+    def window_of(entries: Sequence[Value | float]) -> list[Instruction]:
         """A spare place gets the first key's entry. That key comes to its own place, and so never there."""
         rows = [[entries[0]] * found.width for _ in range(2)]
         for key, entry in zip(chain.hashed, entries, strict=True):
             rows[found.place(key)[0]][found.place(key)[1]] = entry
-        return out.open_window(row, *rows)
+        return open_window(out, row, *rows)
 
     def entries(word: _Word) -> list[int]:
         return [_fill(word, outcome.args) or 0 for outcome in chain.hashed.values()]
 
     shift = _bits_of(words[0])
-    window = open_window([(key << shift) + riders for key, riders in zip(chain.hashed, entries(words[0]), strict=True)])
+    window = window_of([(key << shift) + riders for key, riders in zip(chain.hashed, entries(words[0]), strict=True)])
     key = out.emit(Op.PICK, register, *window)
     hit = out.emit(Op.SEQ, subject, out.emit(Op.SRA, key, shift) if shift else key, fact=FLAG)
 
@@ -300,7 +181,7 @@ def _apply(chain: _Chain, found: _Hash, function: Function, out: Writer) -> None
     args: list[Value] = [column[0] for column in chain.columns]
     undecided = set(range(len(args)) if chain.rejoins else ())
     for word in words:
-        window = window if word is words[0] else open_window(entries(word))
+        window = window if word is words[0] else window_of(entries(word))
         chosen = None
         if chain.rejoins and len(word) > 1 and (default := _fill(word, chain.default.args)) is not None:
             chosen = out.emit(Op.SELECT, hit, out.emit(Op.PICK, register, *window), default)
@@ -309,7 +190,7 @@ def _apply(chain: _Chain, found: _Hash, function: Function, out: Writer) -> None
             args[position] = out.emit(Op.EXT, chosen or out.emit(Op.PICK, register, *window), bits.start, len(bits))
     for position, column in enumerate(chain.columns):
         if position in alone:
-            args[position] = out.emit(Op.PICK, register, *open_window(column))
+            args[position] = out.emit(Op.PICK, register, *window_of(column))
         if position in undecided:
             args[position] = _choose(hit, args[position], chain.default.args[position], out)
     out.jump(Edge(next(iter(chain.hashed.values())).block, tuple(args)))

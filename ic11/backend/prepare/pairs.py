@@ -23,7 +23,8 @@ from ic11.analysis.lattice import INTEGER
 from ic11.analysis.natural_loops import Count, Loop, find_count, find_loops, loop_depths
 from ic11.analysis.uses import Users, find_users
 from ic11.backend.context import Context
-from ic11.backend.prepare.windows import WIDEST, Room, Writer, allows_windows, drop_unused
+from ic11.backend.prepare.windows import WIDEST, Room, allows_windows, open_window
+from ic11.backend.prepare.writer import Writer, drop_unused
 from ic11.ir.nodes import (
     UNDEFINED,
     ZERO,
@@ -196,7 +197,7 @@ def _plan_look_up(flow: ControlFlow, subscript: Value, loads: list[Access], fact
         if rest == 0 and facts.at(subscript, load.block).admits(index)
     ]
     home, depths = loads[0].block, loop_depths(flow)
-    depth = depths[flow.home.get(subscript, flow.order[0])]  # A setting is there from the start.
+    depth = depths[flow.home[subscript]]
     while not all(flow.dominates(home, load.block) for load in loads) or depths[home] > depth:
         home = flow.dominator[home]
     return _Plan(flow, subscript, loads, range(min(indices, default=0), max(indices, default=0) + 1), home, None)
@@ -267,7 +268,7 @@ def _apply(plan: _Plan, facts: Facts) -> None:
     function, out = plan.flow.function, Writer(facts, plan.tables[0].span)
     if plan.walk is None:
         is_early = out.emit(Op.SLT, plan.subscript, plan.indices[plan.half])
-        window = out.open_window(is_early, *plan.rows()[::-1])
+        window = open_window(out, is_early, *plan.rows()[::-1])
         register: Value = out.emit(Op.MOD, plan.subscript, plan.half)
         position = _find_opening(plan)
     else:
@@ -303,7 +304,7 @@ def _walk_twice(plan: _Plan, walk: _Walk, out: Writer) -> tuple[list[Instruction
     way_in.block = outer
 
     is_late = counter if walk.replaces_counter or plan.indices[0] == 0 else out.emit(Op.SNE, counter, plan.indices[0])
-    window = out.open_window(is_late, *plan.rows())
+    window = open_window(out, is_late, *plan.rows())
     out.span = branch.span
     first: Value = counter
     if walk.replaces_counter:  # The first half of an odd table leaves `r0` out.
@@ -314,7 +315,8 @@ def _walk_twice(plan: _Plan, walk: _Walk, out: Writer) -> tuple[list[Instruction
     if walk.replaces_counter:
         way_in.args, telltale = replaced_at(way_in.args, at, ZERO), plan.telltale()
         assert telltale is not None
-        following = out.emit(Op.ADD, stepper.parameter, 1, fact=INTEGER)
+        header.parameters[at] = register = Parameter()  # The facts of the old counter are false of this one.
+        following = out.emit(Op.ADD, register, 1, fact=INTEGER)
         args, leave = replaced_at(back.args, at, following), next(edge for edge in branch.edges if edge is not back)
         out.branch(out.emit(Op.SLT, following, half), Edge(header, args), Edge(last))
         latch.instructions[-1:] = out.take()
@@ -326,4 +328,4 @@ def _walk_twice(plan: _Plan, walk: _Walk, out: Writer) -> tuple[list[Instruction
     blocks = plan.flow.function.blocks
     blocks.insert(blocks.index(latch) + 1, last)
     blocks.insert(blocks.index(header), outer)
-    return window, stepper.parameter if walk.replaces_counter else out.emit(Op.MOD, stepper.parameter, half)
+    return window, header.parameters[at] if walk.replaces_counter else out.emit(Op.MOD, stepper.parameter, half)

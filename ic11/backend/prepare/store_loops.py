@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ic11.analysis.indexing import lines_to_store
 from ic11.analysis.lattice import INTEGER
 from ic11.backend.context import Context, Frames
-from ic11.backend.prepare.windows import Writer
+from ic11.backend.prepare.writer import Writer
 from ic11.ir.nodes import Address, Block, Constant, Edge, Function, Instruction, Parameter, Program, Value, constant
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass

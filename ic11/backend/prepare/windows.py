@@ -9,17 +9,12 @@ them. Two windows therefore cannot be open at once, and `Room` says where one ma
 
 from collections.abc import Iterable, Sequence
 
-import attrs
-
 from ic11.analysis.call_graph import CallGraph
-from ic11.analysis.facts import Facts
-from ic11.analysis.lattice import Fact
-from ic11.analysis.uses import find_users
 from ic11.backend.machine.code import GENERAL
+from ic11.backend.prepare.writer import Writer
 from ic11.backend.registers.interference import Interference
-from ic11.diagnostics import Span
 from ic11.ir.assembly import claimed_registers
-from ic11.ir.nodes import Edge, Function, Instruction, Literal, Program, Value, as_values
+from ic11.ir.nodes import Instruction, Literal, Program, Value
 from ic11.ir.operations import Op
 
 WIDEST = len(GENERAL) - 3
@@ -68,42 +63,7 @@ def _lines_of(program: Program) -> list[Instruction]:
     return [each for each in program.instructions() if each.op not in (Op.CALL, Op.PICK)]
 
 
-@attrs.define
-class Writer:
-    """Collects new instructions, and keeps what is known of them."""
-
-    facts: Facts
-    span: Span | None
-    code: list[Instruction] = attrs.Factory(list)
-
-    def emit(self, op: Op, *operands: Value | float, fact: Fact | None = None) -> Instruction:
-        self.code.append(instruction := Instruction(op, as_values(operands), self.span))
-        if fact:
-            self.facts.learn(instruction, fact)
-        return instruction
-
-    def open_window(
-        self, choice: Value, if_zero: Sequence[Value | float], otherwise: Sequence[Value | float]
-    ) -> list[Instruction]:
-        return [self.emit(Op.SELECT, choice, *pair) for pair in zip(otherwise, if_zero, strict=True)]
-
-    def jump(self, edge: Edge) -> None:
-        self.emit(Op.JUMP).edges = (edge,)
-
-    def branch(self, condition: Value, yes: Edge, no: Edge) -> None:
-        self.emit(Op.BRANCH, condition).edges = (yes, no)
-
-    def take(self) -> list[Instruction]:
-        code, self.code = self.code, []
-        return code
-
-
-def drop_unused(function: Function) -> None:
-    """Remove the calculations that a rewrite has left without a use."""
-    while True:
-        users = find_users(function)
-        unused = {each for each in function.instructions() if each.op.is_pure and not users[each]}
-        if not unused:
-            return
-        for block in function.blocks:
-            block.instructions = [each for each in block.instructions if each not in unused]
+def open_window(
+    out: Writer, choice: Value, if_zero: Sequence[Value | float], otherwise: Sequence[Value | float]
+) -> list[Instruction]:
+    return [out.emit(Op.SELECT, choice, *pair) for pair in zip(otherwise, if_zero, strict=True)]
