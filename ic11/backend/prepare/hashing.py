@@ -18,18 +18,7 @@ from ic11.backend.context import Context
 from ic11.backend.prepare.key_chains import Chain, find_chains
 from ic11.backend.prepare.windows import Room, allows_windows, open_window
 from ic11.backend.prepare.writer import Writer, drop_unused
-from ic11.ir.nodes import (
-    ONE,
-    ZERO,
-    Block,
-    Constant,
-    Edge,
-    Function,
-    Instruction,
-    Literal,
-    Program,
-    Value,
-)
+from ic11.ir.nodes import ONE, ZERO, Block, Constant, Edge, Function, Instruction, Literal, Program, Value
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
 from ic11_emulator.game.limits import WORD_BITS

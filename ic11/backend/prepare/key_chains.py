@@ -10,19 +10,7 @@ from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.uses import Users, find_users
-from ic11.ir.nodes import (
-    ONE,
-    ZERO,
-    Block,
-    Constant,
-    Edge,
-    Function,
-    Instruction,
-    Value,
-    constant,
-    resolve,
-    resolve_all,
-)
+from ic11.ir.nodes import ONE, ZERO, Block, Constant, Edge, Function, Instruction, Value, constant, resolve, resolve_all
 from ic11.ir.operations import Op
 from ic11_emulator.game.arithmetic import is_int32
 

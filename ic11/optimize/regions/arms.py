@@ -20,7 +20,8 @@ from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks, merge_straight_runs
 from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves, is_fused, lines_of
-from ic11.optimize.regions.likeness import Atlas, Column, Likeness, Region, signature
+from ic11.optimize.regions.atlas import Atlas
+from ic11.optimize.regions.likeness import Column, Likeness, Region, signature
 
 _LOOKAHEAD = 16
 

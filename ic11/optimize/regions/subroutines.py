@@ -19,7 +19,8 @@ from ic11.ir.passes import Switch, define_pass
 from ic11.optimize.cleanup.blocks import drop_unreachable_blocks
 from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves, is_fused, lines_of
-from ic11.optimize.regions.likeness import Atlas, Column, Likeness, signature, without_rivals
+from ic11.optimize.regions.atlas import Atlas
+from ic11.optimize.regions.likeness import Column, Likeness, signature, without_rivals
 from ic11_emulator.chip.operands import RA
 
 _SEED = 3
