@@ -107,7 +107,7 @@ def selections(path):
     """Ever more tests, those first that are named after the passes of the module or of its folder."""
     for modules in ([path], sorted(path.parent.glob("*.py"))):
         text = "".join(module.read_text(encoding="utf-8") for module in modules)
-        names = [path.stem, *re.findall(r"@define_\w*pass\(.*\)\ndef (\w+)", text)]
+        names = [f"test_{path.parent.name}", path.stem, *re.findall(r"@define_\w*pass\(.*\)\ndef (\w+)", text)]
         yield [*QUICK_TESTS, "-k", " or ".join(names)]
     yield [*QUICK_TESTS, *OTHER_TESTS]
 

@@ -187,8 +187,6 @@ def _renumber(function: Function, web: _Web, numbering: _Row, terms: dict[_Use, 
     home = {instruction: block for block in function.blocks for instruction in block.instructions}
     for use, term in terms.items():
         _set_operand(use.user, use.position, insert(term, use.member, home[use.user], use.user))
-    for block in function.blocks:  # Guard: with the new numbers, the old look-up could fault.
-        block.instructions = [each for each in block.instructions if each in web.members or each not in web.derived]
 
 
 def _set_operand(user: Instruction, position: int, value: Value) -> None:

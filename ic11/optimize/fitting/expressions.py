@@ -36,8 +36,8 @@ def refit_plainly(root: Instruction, fact_of: Callable[[Value], Fact], users: Us
         stretch = stretch_of(fact_of(variable))
         if stretch == (0, 1) or _asks_only_truth(term):  # Guard: otherwise 0 and 1 do not stand for all values.
             better = _refit(term, (0, 1), True) or term
-            if better is X and stretch != (0, 1):  # Guard: the truth of 5 is not 5.
-                better = _TRUTH
+            if better is X and stretch != (0, 1):
+                better = _TRUTH  # Guard: the truth of 5 is not 5.
             if better != term and (variable not in root.args or better in (X, _FALSITY)):
                 return better, variable
         elif stretch and (better := _refit(term, stretch, True) or term) != term:

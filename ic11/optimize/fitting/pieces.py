@@ -140,28 +140,32 @@ def _apply(op: Op, operands: list[Stretch], low: float, high: float) -> _Ends:
         first, last = (as_entry(op.evaluate(*map(float, ends))) for ends in zip(*operands, strict=True))
     except Fault:
         raise _UnknownError from None
-    varying = sum(start != end for start, end in operands)
-    is_exact = all(isinstance(number, int) for ends in (*operands, (first, last)) for number in ends)
-    if not varying:
+    if all(start == end for start, end in operands):
         return first, last
     if op in _BY_ORDER or op in _BY_SIGN:
         for one, other in itertools.combinations(operands if op in _BY_ORDER else [operands[0], (0, 0)], 2):
             _cut_at_crossing(one, other, low, high)  # Guard: these bend where two operands change places.
         return first, last
-    if is_exact:  # Guard: rounding makes steps uneven.
-        if op in (Op.ADD, Op.SUB, *ROUNDINGS):
-            return first, last
-        if op is Op.MUL and varying == 1:  # Guard: a square is not straight.
-            return first, last
-        if op is Op.MOD and operands[1][0] == operands[1][1] > 0:  # Guard: only then is it a saw.
-            (start, end), size = operands[0], operands[1][0]
-            wraps = abs(end // size - start // size)
-            if not wraps:
-                return first, last
-            if wraps <= _MOST_WRAPS:
-                edge = max(start, end) // size * size
-                _cut_at_crossing((start, end), (edge, edge), low, high)
-    raise _UnknownError(low if high - low < MOST_POINTS else None)
+    is_exact = all(isinstance(number, int) for ends in (*operands, (first, last)) for number in ends)
+    if not (is_exact and _is_straight(op, operands, low, high)):  # Guard: rounding too makes steps uneven.
+        raise _UnknownError(low if high - low < MOST_POINTS else None)
+    return first, last
+
+
+def _is_straight(op: Op, operands: list[Stretch], low: float, high: float) -> bool:
+    """For integers. A `mod` that wraps only a few times is cut where it does."""
+    if op is Op.MUL:
+        return any(start == end for start, end in operands)  # Guard: a square is not.
+    if op is not Op.MOD:
+        return op in (Op.ADD, Op.SUB, *ROUNDINGS)  # Guard: nor are the others.
+    (start, end), (size, last_size) = operands
+    if not size == last_size > 0:  # Guard: only a fixed size makes a saw.
+        return False
+    wraps = abs(end // size - start // size)
+    if 0 < wraps <= _MOST_WRAPS:
+        edge = max(start, end) // size * size
+        _cut_at_crossing((start, end), (edge, edge), low, high)
+    return wraps == 0  # Guard: it drops between two teeth.
 
 
 def _cut_at_crossing(one: Stretch, other: Stretch, low: float, high: float) -> None:

@@ -166,7 +166,8 @@ def _find_column(region: _Region, ways: _Ways, index: int) -> _Column | None:
 
 
 def _can_start_a_global(cell: Value) -> bool:
-    return not isinstance(cell, Address) or bool(cell.storage.initial)  # Guard: a local has no fixed address.
+    is_local = isinstance(cell, Address) and not cell.storage.initial
+    return not is_local  # Guard: it has no fixed address.
 
 
 def _lines_now(region: _Region, ways: _Ways, users: Users) -> float:
