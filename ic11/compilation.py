@@ -69,6 +69,8 @@ class Compilation:
     schedule: Schedule | None = None
     is_search_cut_short: bool = False
     """`-Oz` would try alternatives that this compile had no time for."""
+    may_overrun: bool = False
+    """The search found no code in which each round is sure to fit in a tick."""
 
     @property
     def size(self) -> Size:

@@ -73,7 +73,7 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
     functions |= {function.span: function.name for function in program.functions}
     prepared = _prepare(program, options, warnings)
     with _stage("the back end", warnings):
-        best, is_cut_short, lost_ticks = find_shortest(prepared, options, progress)
+        best, is_cut_short, lost_ticks, may_overrun = find_shortest(prepared, options, progress)
     optimized, choices, output = best.optimized, best.choices, best.output
     if lost_ticks and "long-round" not in options.disabled_warnings:
         from ic11.reports.long_rounds import warning_of_lost_tick
@@ -98,6 +98,7 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         },
         schedule=output.schedule,
         is_search_cut_short=is_cut_short,
+        may_overrun=may_overrun,
     )
     _check_size(compilation, options)
     return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)

@@ -36,6 +36,8 @@ _LONG_BUDGET = 36_000
 """Each round of the optimiser and each run of the back end spends as much as the program has instructions."""
 _FINISHING = 2
 """The optimiser's last stages cost as much as so many more rounds."""
+_OVERHEAD = 50
+"""What an attempt spends however small it is."""
 _HOPELESS = 2
 """No one answer shrinks a program or a round to less than half."""
 
@@ -73,6 +75,8 @@ class Outcome(NamedTuple):
     """Questions were left that a longer search would try."""
     lost_ticks: tuple[Span | None, ...] = ()
     """The overruns that an attempt which is too long for the chip does not have."""
+    may_overrun: bool = False
+    """Some round may take more than a tick in every attempt."""
 
 
 def find_shortest(prepared: Program, options: Options, progress: Progress | None = None) -> Outcome:
@@ -80,18 +84,15 @@ def find_shortest(prepared: Program, options: Options, progress: Progress | None
     if options.level == "0" or first.output.instructions > _HOPELESS * options.max_lines:
         return Outcome(first)
     search = _Search(prepared, options, first, progress)
-    punctual = search.climb(first, _is_sooner_or_shorter)
-    if punctual.overruns:
-        hurried = search.attempt_with(first, HURRY)
-        if hurried and len(hurried.overruns) < len(punctual.overruns):
-            punctual = search.climb(hurried, _is_sooner_or_shorter)
+    punctual = search.climb_in_time(first)
     if punctual.output.text.fits(options):
-        return Outcome(search.start_in_time(punctual), search.is_cut_short)
+        return Outcome(search.start_in_time(punctual), search.is_cut_short, may_overrun=bool(punctual.overruns))
     shortest = search.climb(min(search.attempts, key=lambda each: each.size), _is_shorter)
     fitting = [each for each in search.attempts if each.output.text.fits(options)]
     best = min(fitting, key=lambda each: (len(each.overruns), each.size), default=shortest)
     is_late = fitting and len(best.overruns) > len(punctual.overruns)
-    return Outcome(best, lost_ticks=tuple(each for each in best.overruns if is_late and each not in punctual.overruns))
+    lost_ticks = tuple(each for each in best.overruns if is_late and each not in punctual.overruns)
+    return Outcome(best, lost_ticks=lost_ticks, may_overrun=len(best.overruns) > len(lost_ticks))
 
 
 def _is_shorter(candidate: Attempt, best: Attempt) -> bool:
@@ -141,7 +142,6 @@ class _Search:
         self.prepared, self.options, self.progress = prepared, options, progress
         self.attempts = [first]
         self.tried: dict[frozenset[Question], Attempt | None] = {first.choices.overruled: first}
-        self.size = sum(1 for _ in prepared.instructions()) + 20
         self.spent, self.is_cut_short = 0, False
 
     def climb(self, best: Attempt, is_better: Callable[[Attempt, Attempt], bool]) -> Attempt:
@@ -162,8 +162,16 @@ class _Search:
                 best = candidate
             settled.add(question)
             if self.progress:
-                self.progress(min(max(self.spent / budget, len(asked) / (len(doubts) + 1)), 1), best.size[0])
+                done = max(self.spent / budget, len(asked) / (len(doubts) + 1))
+                self.progress(min(done, 1), len(best.output.text.lines))
         return best
+
+    def climb_in_time(self, first: Attempt) -> Attempt:
+        """A hurried start that saves a tick goes first, or the budget could be spent on code that cannot win."""
+        hurried = self.attempt_with(first, HURRY) if first.overruns else None
+        starts = [hurried, first] if hurried and len(hurried.overruns) < len(first.overruns) else [first]
+        ends = [self.climb(start, _is_sooner_or_shorter) for start in starts]
+        return min(ends, key=lambda each: (len(each.overruns), each.size))
 
     def start_in_time(self, best: Attempt) -> Attempt:
         """Take back loops at the start, the slowest first, if only they keep the first pause out of the first tick."""
@@ -184,7 +192,8 @@ class _Search:
             checkpoint = Checkpoint(self.prepared) if question is HURRY else optimized.trail.asked_at.get(question)
             if checkpoint:
                 optimized = _resume(checkpoint, self.options, overruled)
-            self.spent += self.size * (1 + (optimized.trail.rounds + _FINISHING if checkpoint else 0))
+                self.spent += optimized.trail.work + _FINISHING * optimized.program.size
+            self.spent += optimized.program.size + _OVERHEAD
             try:
                 self.attempts.append(_finish(optimized, self.options, overruled))
                 self.tried[overruled] = self.attempts[-1]

@@ -14,7 +14,7 @@ from ic11.diagnostics import Source, read_source
 from ic11.frontend import translate
 from ic11.optimize import pipeline
 from ic11.optimize.context import Context
-from ic11.timing.ticks import longest_paths
+from ic11.timing.ticks import late_pauses, longest_paths
 from ic11_emulator import Base
 from ic11_emulator.program.loader import load
 
@@ -222,3 +222,46 @@ def test_a_table_that_the_optimiser_adds_gives_way_to_the_program(rival, results
     source = f"""num level(int key) {{ switch (key) {{ {cases} }} return 0; }}
         void main(void) {{ asm("move r9 0"); {rival} d1.Setting = level(d0.Setting); }}"""
     assert results(source, 5) == [88.8]
+
+
+def average_of(count):
+    return f"""num ring[{count}];
+        int head;
+        void main(void) {{
+            while (true) {{
+                ring[head] = d0.Pressure;
+                head = (head + 1) % {count};
+                num total = 0;
+                for (int i = 0; i < {count}; i++) total += ring[i];
+                d1.Setting = total;
+                yield();
+            }}
+        }}"""
+
+
+@pytest.mark.parametrize(("count", "overruns"), [(10, False), (70, True)])
+def test_the_size_line_tells_of_a_round_that_no_code_fits_in_a_tick(tmp_path, capsys, count, overruns):
+    (tmp_path / "a.c").write_text(average_of(count), encoding="utf-8")
+    assert main(["compile", str(tmp_path / "a.c"), "-Werror"]) == 0
+    assert ("may run over the 128 lines of a tick" in capsys.readouterr().err) == overruns
+
+
+def test_a_loop_is_counted_beside_a_counter_with_many_values():
+    assert longest_paths(load(compile_source(average_of(40)).text)).later.lines > 40 * 3
+
+
+def test_a_long_start_does_not_blur_the_rounds_after_it():
+    text = """move r0 0
+        add r0 r0 1
+        blt r0 70 1
+        move sp 0
+        move r0 -1
+        add r0 r0 1
+        blt r0 sp 5
+        l r1 d0 On
+        beqz r1 11
+        bge sp 8 11
+        push r1
+        yield
+        j 4"""
+    assert late_pauses(load(text)) == {}

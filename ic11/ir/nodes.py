@@ -340,6 +340,10 @@ class Program:
         return self.functions[0]
 
     @property
+    def size(self) -> int:
+        return sum(len(block.instructions) for function in self.functions for block in function.blocks)
+
+    @property
     def has_tasks(self) -> bool:
         return any(function.tasks for function in self.functions)
 

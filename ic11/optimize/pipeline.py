@@ -188,7 +188,7 @@ def optimize(context: Context, trail: Trail | None = None) -> Facts:
             break
         else:
             _settle(context)
-            work += max(sum(1 for _ in context.program.instructions()), _BUDGET // _MOST_ROUNDS)
+            work += max(context.program.size, _BUDGET // _MOST_ROUNDS)
             if stage < len(STAGES):
                 stage = 0 if work < _BUDGET else len(STAGES)
             else:

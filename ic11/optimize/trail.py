@@ -26,7 +26,8 @@ class Trail:
     def __init__(self, start: Checkpoint) -> None:
         self.start = start
         self.asked_at = dict(start.asked_at)
-        self.rounds = 1
+        self.work = start.program.size
+        """The instructions that the optimiser has gone through, once for each round."""
         self._copy, self._changes = start.program, 0
 
     @contextlib.contextmanager
@@ -34,7 +35,7 @@ class Trail:
         """Goes round the run of a stage. Stages that change nothing share one copy."""
         if context.changes != self._changes:
             self._copy, self._changes = clone_program(context.program), context.changes
-            self.rounds += 1
+            self.work += self._copy.size
         doubts = dict(context.choices.doubts)
         yield
         if new := [question for question in context.choices.doubts if question not in doubts]:

@@ -23,6 +23,8 @@ _MOST_ROUNDS = 1024
 """A line gets this many nodes, and then its counters are taken to be unknown."""
 _PATIENCE = 8
 """A cell that is still gaining values after this many visits to a node is taken to be unknown."""
+_START_UP = 2 * LINES_PER_TICK
+"""The way from the start may go so much further. Beyond the horizon it would blur what the later rounds begin with."""
 _MOST_STEPS = 40_000
 """Recursion can multiply the places without end."""
 
@@ -155,7 +157,7 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
     edges: dict[_Node, list[_Node]] = {}
     rounds: Counter[Place] = Counter()
     visits: Counter[_Node] = Counter()
-    depths = {start: 0}
+    depths = {start: -_START_UP if resumes else 0}
     waiting, arrivals = {start}, itertools.count(1)
     queue = [(start.place.line, 0, start)]  # The earliest line first, so that the arms of a branch meet.
     for _ in range(_MOST_STEPS):
@@ -175,6 +177,8 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
             old = known.get(following)
             rounds[place] += old is None
             known[following] = cells if old is None else _join(old, cells, visits[following], counters, following)
+            if pauses and known[following] != old:  # The nodes so far will give way to new ones.
+                rounds = Counter({each: count for each, count in rounds.items() if count >= _MOST_ROUNDS})
             is_nearer = depth < depths.setdefault(following, depth) and depth <= horizon < math.inf
             depths[following] = min(depths[following], depth)
             if following not in waiting and (known[following] != old or is_nearer):

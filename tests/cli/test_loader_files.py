@@ -14,7 +14,7 @@ def program(count, last=0.5, scale=1):
     table = ", ".join(f"{n * n}.25" for n in range(count - 1))
     return {
         "a.c": f"const num t[] = {{{table}, {last}}};\n"
-        f"void main(void) {{ d1.Setting = {scale} * t[(int)clamp(d0.On * 999, 0, {count - 1})]; }}"
+        f"void main(void) {{ d1.Setting = {scale} * t[(int)clamp(d0.Mode, 0, {count - 1})]; }}"
     }
 
 
@@ -110,7 +110,7 @@ def test_the_error_gives_the_size_with_loaders(ic11, count):
 @pytest.mark.parametrize("what", ["a.c --loader", "a.ic10 --loader", "a.load1.ic10 a.load2.ic10 a.ic10"])
 def test_run_flashes_the_parts_in_order(ic11, what):
     ic11("compile a.c --loader -o a.ic10", program(200, last=77))
-    status, out, _ = ic11(f"run {what} --set d0.On=1 --ticks 1")
+    status, out, _ = ic11(f"run {what} --set d0.Mode=999 --ticks 1")
     assert status == 0
     assert ".Setting = 77" in out
 

@@ -22,6 +22,7 @@ from ic11.compiler import compile_sources, dump_ast, dump_ir, dump_machine_code
 from ic11.diagnostics import Diagnostic, Source
 from ic11.options import Options
 from ic11_emulator.game.editor import measure
+from ic11_emulator.game.limits import LINES_PER_TICK
 
 _NEARLY_FULL = 0.75
 
@@ -98,7 +99,7 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
 
 
 def _describe_room(compilation: Compilation, options: Options) -> Iterator[str]:
-    """Why a program may take more features than its size suggests."""
+    """What the size does not say: that more features may fit, or that the tick is full already."""
     lines = zip(compilation.text.splitlines(), compilation.origins, strict=True)
     aliases = sum(line.startswith("alias ") and origin.span is None for line, origin in lines)
     if aliases and compilation.size.lines >= _NEARLY_FULL * options.max_lines:
@@ -106,6 +107,8 @@ def _describe_room(compilation: Compilation, options: Options) -> Iterator[str]:
         yield f"{aliases} of those lines {kind} way when room is needed"
     if compilation.is_search_cut_short:
         yield "There may be more room: the search stopped early, and goes on at -Oz or when the program does not fit"
+    if compilation.may_overrun and not compilation.schedule:  # Tasks have a warning.
+        yield f"A round between two pauses may run over the {LINES_PER_TICK} lines of a tick; --report measures it"
 
 
 def _describe_loaders(loaders: Sequence[str], earlier: Sequence[str] | None, files: Mapping[Output, str]) -> str:
