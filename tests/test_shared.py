@@ -199,7 +199,7 @@ def test_tasks_keep_out_of_it():
 
 
 def test_loaders_keep_out_of_it():
-    source = """shared(db) num s[3]; const num table[] = {3.5, 1, 4, 15, 9, 2.25};
+    source = """shared(db) num s[3]; const num table[] = {3.5, 1e30, 4, 15, 9e-9, 2.25, 7, 1e-20};
     void main(void) { s[2] = table[(int)s[0]]; }"""
     compiled, base = compile_source(source, Options(loader=True)), Base()
     host = base.add_chip(compiled.loaders[0], prefab=HOUSING)

@@ -51,7 +51,7 @@ def test_generated_programs_behave_as_under_gcc(first):
 
 
 def test_programs_with_tasks_or_loaders_behave_as_under_gcc():
-    tally = campaign.run_batch(range(12), tasks_or_loaders=True)
+    tally = campaign.run_batch(range(15), tasks_or_loaders=True)
     assert [failure.headline for failure in tally.failures] == []
     assert tally.proven["tasks or loaders"] >= 10
     assert tally.proven.keys() == set(PROVEN)
