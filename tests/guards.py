@@ -22,7 +22,13 @@ from typing import NamedTuple
 ROOT = Path(__file__).parent.parent
 MARK = "# Guard:"
 QUICK_TESTS = ["tests/optimize", "tests/backend", "tests/analysis", "tests/test_techniques.py", "tests/test_search.py"]
-OTHER_TESTS = ["tests/test_programs.py", "tests/test_traps.py", "tests/test_tasks.py", "tests/test_loaders.py"]
+OTHER_TESTS = [
+    "tests/test_programs.py",
+    "tests/test_traps.py",
+    "tests/test_asm.py",
+    "tests/test_tasks.py",
+    "tests/test_loaders.py",
+]
 """None of these compares sizes alone, but for the techniques, which are validated too."""
 PATIENCE = 900
 EXITS = (ast.Return, ast.Continue, ast.Break, ast.Raise)

@@ -9,7 +9,7 @@ from ic11.ir.nodes import Constant, constant
 from ic11.ir.operations import Op
 from ic11.optimize.fitting.formulas import fit
 from ic11.optimize.fitting.pieces import stretch_of, table_of_points, tabulate
-from ic11.optimize.fitting.terms import Call, X, call, lines_of
+from ic11.optimize.fitting.terms import Call, X, call, count_calls
 from ic11_emulator.game.faults import Fault
 
 OPS = [op for op in Op if op.is_pure and op is not Op.MOVE]
@@ -79,7 +79,7 @@ def test_a_wide_range_takes_few_pieces():
     ],
 )
 def test_the_lines_of_a_table(entries, lines):
-    assert lines_of(fit(table_of_points(dict(enumerate(map(constant, entries)))))) == lines
+    assert count_calls(fit(table_of_points(dict(enumerate(map(constant, entries)))))) == lines
 
 
 @pytest.mark.parametrize("fact", [Fact(0, 3), Fact(0, 3, whole=True, nan=True), Fact(0, 2.0**60, whole=True)])

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from ic11.ir.nodes import UNDEFINED, Constant, Value
 from ic11.ir.operations import Op
 from ic11.optimize.fitting.pieces import MOST_POINTS, Piece, Table, as_value, has_table, table_of_points
-from ic11.optimize.fitting.terms import Term, X, call, lines_of, plus, substitute, times
+from ic11.optimize.fitting.terms import Term, X, call, count_calls, plus, substitute, times
 from ic11_emulator.game.limits import WORD_BITS
 
 _MOST_RUNS = 24
@@ -33,7 +33,7 @@ def fit(table: Table, plain: bool = False) -> Term | None:
         for variable, core in windows_on(table):
             guesses += [*_lines(variable, core), *_powers(variable, core), *_packings(variable, core)]
         guesses += _choices(table)
-    return next((guess for guess in sorted(guesses, key=lines_of) if has_table(guess, table)), None)
+    return next((guess for guess in sorted(guesses, key=count_calls) if has_table(guess, table)), None)
 
 
 def windows_on(table: Table) -> Iterator[tuple[Term, Table]]:

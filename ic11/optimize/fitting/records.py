@@ -15,7 +15,7 @@ from ic11.ir.passes import Switch, define_function_pass
 from ic11.optimize.context import Context
 from ic11.optimize.fitting.formulas import as_whole_numbers
 from ic11.optimize.fitting.pieces import Piece, as_entry, has_table
-from ic11.optimize.fitting.terms import Term, X, call, insert, lines_of, substitute
+from ic11.optimize.fitting.terms import Term, X, call, count_calls, insert, substitute
 from ic11_emulator.game.limits import WORD_BITS
 
 _FEWEST_EDGES = 3
@@ -35,7 +35,7 @@ class _Field(NamedTuple):
 
     @property
     def saving(self) -> float:
-        return self.moves - 1 - lines_of(self.restored)
+        return self.moves - 1 - count_calls(self.restored)
 
 
 @define_function_pass(Switch.LEVEL)

@@ -17,7 +17,7 @@ from ic11.optimize.context import Context
 from ic11.optimize.costs import is_fused
 from ic11.optimize.fitting.formulas import fit, points_of, windows_on
 from ic11.optimize.fitting.pieces import MOST_POINTS, Piece, Stretch, joined, stretch_of, tabulate
-from ic11.optimize.fitting.terms import Call, Term, X, call, calls_in, insert, lines_of, substitute, views_of
+from ic11.optimize.fitting.terms import Call, Term, X, call, calls_in, count_calls, insert, substitute, views_of
 
 _FEWEST_TESTS = 3
 _DEPTH = 4
@@ -162,7 +162,7 @@ def _find_column(region: _Region, ways: _Ways, index: int) -> _Column | None:
         cells = {at: cell for at, cell in points.items() if isinstance(cell, Literal) and _can_start_a_global(cell)}
         if cells and len(cells) == len(points):
             columns.append(_Column(position, cells))
-    return min(columns, key=lambda column: lines_of(column.term) + column.memory, default=None)
+    return min(columns, key=lambda column: count_calls(column.term) + column.memory, default=None)
 
 
 def _can_start_a_global(cell: Value) -> bool:

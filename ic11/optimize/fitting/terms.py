@@ -38,7 +38,7 @@ def calls_in(term: Term) -> dict[Call, None]:
     return {inner: None for arg in reversed(term.args) for inner in calls_in(arg)} | {term: None}
 
 
-def lines_of(term: Term | None) -> float:
+def count_calls(term: Term | None) -> float:
     return math.inf if term is None else len(calls_in(term))
 
 

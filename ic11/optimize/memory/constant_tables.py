@@ -14,7 +14,7 @@ from ic11.optimize.context import Context
 from ic11.optimize.costs import lines_to_fill
 from ic11.optimize.fitting.formulas import fit
 from ic11.optimize.fitting.pieces import table_of_points
-from ic11.optimize.fitting.terms import build, lines_of
+from ic11.optimize.fitting.terms import build, count_calls
 from ic11.optimize.memory.joining import find_riders
 from ic11.optimize.memory.promote import cells_of
 
@@ -92,7 +92,7 @@ def shrink_tables(program: Program, context: Context) -> bool:
         if not all(fact.whole for fact in facts):
             continue
         terms = [fit(table_of_points(_entries(load, fact))) for load, fact in zip(loads, facts, strict=True)]
-        gain = (1 if storage in riders else lines_to_fill(storage)) + 1.5 * len(loads) - sum(map(lines_of, terms))
+        gain = (1 if storage in riders else lines_to_fill(storage)) + 1.5 * len(loads) - sum(map(count_calls, terms))
         if gain > -_MOST_LOSS and context.choices.pays("table", (storage.span, storage.name), gain, slows=True):
             results: dict[Value, Value] = {
                 load.instruction: build(term or UNDEFINED, load.subscript or ZERO, load.precede_with)

@@ -29,7 +29,7 @@ from ic11.optimize.cleanup.blocks import drop_unreachable_blocks
 from ic11.optimize.costs import SMALL_ARRAY, count_moves, is_fused
 from ic11.optimize.fitting.formulas import fit
 from ic11.optimize.fitting.pieces import table_of_points
-from ic11.optimize.fitting.terms import lines_of
+from ic11.optimize.fitting.terms import count_calls
 from ic11.optimize.regions.atlas import Atlas
 from ic11.optimize.regions.likeness import Column, Likeness, Region
 from ic11.optimize.regions.series import Step, as_count, count, derive, locate
@@ -244,7 +244,7 @@ class Roll:
         numbers: list[Literal] = [each for each in column if isinstance(each, Constant)]
         if len(numbers) == len(column):
             array = self.new_array("operands", numbers)
-            self.gain -= min(len(column) + 1, lines_of(fit(table_of_points(dict(enumerate(numbers))))))
+            self.gain -= min(len(column) + 1, count_calls(fit(table_of_points(dict(enumerate(numbers))))))
         else:
             array = self.new_array("operands", [])
             self.fills.append((self.rounds[0].start, array, column))
