@@ -23,8 +23,6 @@ _MOST_ROUNDS = 1024
 """A line gets this many nodes, and then its counters are taken to be unknown."""
 _PATIENCE = 8
 """A cell that is still gaining values after this many visits to a node is taken to be unknown."""
-_START_UP = 2 * LINES_PER_TICK
-"""The way from the start may go so much further. Beyond the horizon it would blur what the later rounds begin with."""
 _MOST_STEPS = 40_000
 """Recursion can multiply the places without end."""
 
@@ -157,7 +155,7 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
     edges: dict[_Node, list[_Node]] = {}
     rounds: Counter[Place] = Counter()
     visits: Counter[_Node] = Counter()
-    depths = {start: -_START_UP if resumes else 0}
+    depths, main_loop = {start: 0}, _find_main_loop(program) if resumes else 0
     waiting, arrivals = {start}, itertools.count(1)
     queue = [(start.place.line, 0, start)]  # The earliest line first, so that the arms of a branch meet.
     for _ in range(_MOST_STEPS):
@@ -171,6 +169,8 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
             following, depth = _Node(place, None, node.place.line), 0
             if not pauses:
                 following, depth = _Node(place, tuple(map(cells.get, counters))), depths[node] + 1
+                if node.place.line < place.line == main_loop:
+                    depth = 0  # Or a long start would blur the first round, and with it what the others begin with.
                 if following not in known and (rounds[place] >= _MOST_ROUNDS or depth > horizon):
                     following = _Node(place, ())
                 edges[node].append(following)
@@ -187,6 +187,14 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
         if not waiting:
             return edges
     raise UnknownTarget(node.place.line)
+
+
+def _find_main_loop(program: Program) -> int:
+    """The earliest line to which the chip goes back after a pause. This only guides how exactly paths are followed."""
+    later = itertools.dropwhile(lambda statement: not _is_pause(statement), program.statements)
+    tokens = [statement.operands[-1] for statement in later if statement.signature.is_jump]
+    targets = [program.labels.get(token, literals.number(token)) for token in tokens]
+    return min((abs(int(target)) for target in targets if target is not None and math.isfinite(target)), default=0)
 
 
 def _steps(program: Program, place: Place, cells: Cells, task: Task | None) -> Iterator[Step]:
