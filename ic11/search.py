@@ -31,11 +31,13 @@ from ic11_emulator.program.loader import load
 Progress = Callable[[float, int], None]
 """Is told which fraction of some long work is done, and how many lines the program has so far."""
 
-_USUAL_BUDGET = 20_000
-_LONG_BUDGET = 36_000
+_USUAL_BUDGET = 18_000
+_LONG_BUDGET = 40_000
 """Each round of the optimiser and each run of the back end spends as much as the program has instructions."""
 _FINISHING = 2
 """The optimiser's last stages cost as much as so many more rounds."""
+_BLOCKS_TO_A_UNIT = 3
+"""The solver of facts runs so many blocks in the time of one such instruction."""
 _OVERHEAD = 50
 """What an attempt spends however small it is."""
 _HOPELESS = 2
@@ -49,6 +51,7 @@ class Optimized(NamedTuple):
     facts: Facts
     choices: Choices
     trail: Trail
+    work: int
 
 
 @attrs.frozen(slots=False, eq=False)
@@ -126,7 +129,8 @@ def _resume(checkpoint: Checkpoint, options: Options, overruled: frozenset[Quest
     context.choices.doubts.update(checkpoint.doubts)
     trail = Trail(checkpoint)
     facts = optimize(context, trail)
-    return Optimized(context.program, facts, context.choices, trail)
+    work = trail.work + _FINISHING * context.program.size + context.blocks_solved // _BLOCKS_TO_A_UNIT
+    return Optimized(context.program, facts, context.choices, trail, work)
 
 
 def _finish(optimized: Optimized, options: Options, overruled: frozenset[Question]) -> Attempt:
@@ -192,7 +196,7 @@ class _Search:
             checkpoint = Checkpoint(self.prepared) if question is HURRY else optimized.trail.asked_at.get(question)
             if checkpoint:
                 optimized = _resume(checkpoint, self.options, overruled)
-                self.spent += optimized.trail.work + _FINISHING * optimized.program.size
+                self.spent += optimized.work
             self.spent += optimized.program.size + _OVERHEAD
             try:
                 self.attempts.append(_finish(optimized, self.options, overruled))

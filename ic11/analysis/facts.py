@@ -16,12 +16,14 @@ class Facts:
     _everywhere: dict[Value, Fact]
     _at: dict[Place, Known]
     _along: dict[Edge, Known]
+    blocks_run: int = 0
+    """What it cost to find them, which depends on the loops more than on the size."""
 
     @classmethod
     def of(cls, program: Program) -> "Facts":
         solver = Solver(program)
         solver.solve()
-        return cls(solver.facts, solver.known, solver.known_along)
+        return cls(solver.facts, solver.known, solver.known_along, solver.blocks_run)
 
     def __getitem__(self, value: Value) -> Fact:
         """What holds wherever the value is used."""

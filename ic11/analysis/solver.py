@@ -63,6 +63,7 @@ class Solver:
         self.readers: dict[_Cell, dict[Function, None]] = defaultdict(dict)
         self.pending = dict.fromkeys(program.functions)
         self.bounds = _comparison_bounds(program)
+        self.blocks_run = 0
         self.readings: dict[Instruction, Fact] = {}
         self.pointers = Pointers(program, self.calls) if program.globals else None
         escaped = self.pointers.escaped() if self.pointers else []
@@ -140,6 +141,7 @@ class Solver:
 
     def run(self, block: Block, known: Known, function: Function) -> Known:
         facts, raw = self.facts, self.raw
+        self.blocks_run += 1
         for instruction in block.instructions:
             op = instruction.op
             if op is Op.SELECT:

@@ -17,6 +17,7 @@ class Context(PassContext):
     program: Program
     observer: Observer | None = attrs.field(default=None, kw_only=True)
     changes: int = attrs.field(default=0, init=False)
+    blocks_solved: int = attrs.field(default=0, init=False)
     _facts: Facts | None = attrs.field(default=None, init=False)
 
     @property
@@ -24,6 +25,7 @@ class Context(PassContext):
         """Found when a pass first asks, and dropped after any pass that changes the program, so none can be stale."""
         if self._facts is None:
             self._facts = Facts.of(self.program)
+            self.blocks_solved += self._facts.blocks_run
         return self._facts
 
     def run(self, passes: Iterable[Pass[Program, "Context"]]) -> bool:
