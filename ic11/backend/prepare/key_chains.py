@@ -17,6 +17,8 @@ from ic11_emulator.game.arithmetic import is_int32
 _FEWEST_KEYS = 7
 _MOST_KEYS = 20
 """For more, the search for a hash fails in any reasonable time."""
+_MOST_TESTS = 128
+"""A longer chain does not fit a chip, hashed or not, and running it for each key is slow."""
 _LOGIC = (Op.SEQ, Op.SNE, Op.AND, Op.OR, Op.SELECT)
 
 
@@ -96,7 +98,7 @@ def _key_of(value: Value, subject: Value) -> float | None:
 def _run_chain(head: Block, subject: Value, blocks: list[Block]) -> Chain | None:
     tests = [head.terminator.args[0], *(each for block in blocks for each in block.instructions)]
     keys = [key for each in tests if (key := _key_of(each, subject)) is not None]
-    if len(keys) < _FEWEST_KEYS - 1 or not all(map(is_int32, keys)):
+    if not _FEWEST_KEYS - 1 <= len(keys) <= _MOST_TESTS or not all(map(is_int32, keys)):
         return None
     default = _run(head, subject, math.nan, blocks)
     outcomes = {int(key): _run(head, subject, key, blocks) for key in (*keys, 0.0)}  # A branch on the subject tests 0.

@@ -66,14 +66,15 @@ def _find_region(head: Block, flow: ControlFlow, users: Users) -> _Region | None
     """The most blocks that only test the head's subject, and lead to no more than two others."""
     test = head.terminator.args[0]
     region = _Region(test.args[0] if isinstance(test, Instruction) and test.op in MIRRORED else test, [head])
-    exits, best = {edge.block for edge in head.edges}, None
+    exits, lengths = {edge.block for edge in head.edges}, []
     for block in flow.order[flow.position[head] + 1 :] if region.term(test) is not test else ():
         if block in exits and _only_tests(block, region, flow):
             region.blocks.append(block)
             exits = exits - {block} | {edge.block for edge in block.edges}
-            if len(region.blocks) >= _FEWEST_TESTS and len(exits) <= 2 and not _is_needed_outside(region, users):
-                best = region._replace(blocks=[*region.blocks])
-    return best
+            if len(region.blocks) >= _FEWEST_TESTS and len(exits) <= 2:
+                lengths.append(len(region.blocks))
+    longest_first = (region._replace(blocks=region.blocks[:length]) for length in reversed(lengths))
+    return next((each for each in longest_first if not _is_needed_outside(each, users)), None)
 
 
 def _only_tests(block: Block, region: _Region, flow: ControlFlow) -> bool:

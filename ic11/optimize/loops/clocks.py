@@ -28,6 +28,8 @@ from ic11.optimize.context import Context
 
 _LONGEST_PERIOD = 2**20
 _LINES_OF_A_CLOCK = 2
+_MOST_VARIABLES = 32
+"""The whole loop is followed for each, and one with more of them is far too long for a chip."""
 
 
 class _Cycle(NamedTuple):
@@ -56,7 +58,9 @@ def share_clocks(function: Function, context: Context) -> bool:
         pairs = zip(loop.header.parameters, loop.entries[0][1].args, strict=True)
         starts = {counter: start.value for counter, start in pairs if isinstance(start, Constant)}
         tracks = [_Track(loop, flow, counter, start) for counter, start in starts.items() if _is_small(start)]
-        moving = [track for track in tracks if track.move(track.start, track.start)] if len(tracks) > 1 else []
+        if not 1 < len(tracks) <= _MOST_VARIABLES:
+            continue
+        moving = [track for track in tracks if track.move(track.start, track.start)]
         cycles = [cycle for track in moving if (cycle := track.find_cycle())] if len(moving) > 1 else []
         if cycles and _share(function, loop, cycles, context):
             return True
