@@ -2,7 +2,7 @@
 
 Lines and bytes are counted as the game's editor counts them, aliases included. Steps are the lines that the chip runs
 during the sample's scenario, which must pass. Compile time is of the processor, includes the compiler's check of its
-output, and is the best of several runs.
+output, and is the best of several runs. A level that refuses a program, as too long, has no figures for it.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from ic11 import Options
+from ic11 import CompileError, Options
 from ic11.cli.programs import ProgramLoader
 from ic11_emulator.game.editor import measure
 from ic11_emulator.scenarios.checking import check
@@ -21,6 +21,7 @@ from ic11_emulator.scenarios.scenario import read_scenario
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 LEVELS = ("0", "2", "z")
+REFUSED = ("-",) * 4
 
 
 class Figures(NamedTuple):
@@ -44,7 +45,11 @@ def measure_scenario(path, level, repeats):
         compiled.append((Path(files.paths[0]), script, min(times)))
         return script
 
-    scenario = read_scenario(path, load)
+    try:
+        scenario = read_scenario(path, load)
+    except CompileError as error:
+        print(f"{path.name} at -O{level}: {error}", file=sys.stderr)
+        return
     if failures := check(scenario):
         sys.exit(f"-O{level} fails: {failures[0]}")
     for source, script, seconds in compiled:
@@ -56,9 +61,8 @@ def measure_scenario(path, level, repeats):
 
 def print_table(results):
     """In Markdown, with a figure for each level in each cell."""
-    totals = [Figures(*map(sum, zip(*level, strict=True))) for level in zip(*results.values(), strict=True)]
     rows = [["Sample", "Lines", "Bytes", "Steps", "Compile time, ms"]]
-    for name, levels in [*sorted(results.items()), ("Total", totals)]:
+    for name, levels in sorted(results.items()):
         rows.append([name, *(" / ".join(map(str, column)) for column in zip(*levels, strict=True))])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
@@ -81,7 +85,7 @@ def main():
                 results[name][level] = figures
     print(f"{platform.python_implementation()} {platform.python_version()} on {platform.machine()}")
     print(f"Each cell is {' / '.join(f'-O{level}' for level in LEVELS)}.\n")
-    print_table({name: list(levels.values()) for name, levels in results.items()})
+    print_table({name: [levels.get(level, REFUSED) for level in LEVELS] for name, levels in results.items()})
 
 
 if __name__ == "__main__":
