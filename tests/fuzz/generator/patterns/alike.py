@@ -33,7 +33,7 @@ def alike_regions(draft: Draft) -> None:
             statements.show(draft, variable)
 
 
-_SPOILERS = ((" > ", " >= "), (" + ", " - "), ("_#", "_0"), ("_total", "_1"), ("break;", ";"), ("(t", "(READ"))
+_SPOILERS = ((" > ", " >= "), (" + ", " - "), ("_#", "_0"), ("_total", "_1"), ("break;", ";"), ("(t ", "(READ "))
 
 
 def _reading(draft: Draft, count: int) -> str:
