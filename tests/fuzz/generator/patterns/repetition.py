@@ -143,6 +143,22 @@ def _history(draft: Draft) -> None:
         draft.write(devices.writer(draft).format(difference) + ";")
 
 
+def _one_cell_in_many_arms(draft: Draft) -> None:
+    """There are two arrays, since the one that lies at 0 needs no sum for its addresses."""
+    draft.require_strict_math()
+    names, place, length = [draft.name("tally") for _ in range(2)], draft.name("place"), draft.between(9, 12)
+    for name in names:
+        draft.write(f"static num {name}[{length}];")
+    draft.write(f"int {place} = abs((int)d1.Color) % {length};")
+    for _ in range(draft.between(4, 6)):
+        updates = " ".join(f"{name}[{place}] {draft.pick('=', '+=')} {number(draft, 0)};" for name in names)
+        draft.write(f"if (d{draft.pick(0, 1)}.Pressure > {draft.between(-3, 20)}) {{ {updates} }}")
+        if draft.chance(0.1):
+            draft.write(f"{place} = {index(draft, length)};")
+    for name in names:
+        draft.write(devices.writer(draft).format(f"{name}[abs((int)d0.Error) % {length}]") + ";")
+
+
 _REPETITIONS = {
     _literal_switch: 2,
     _wide_switch: 1,
@@ -151,4 +167,5 @@ _REPETITIONS = {
     _repeated_calls: 2,
     _table_walk: 2,
     _history: 1.5,
+    _one_cell_in_many_arms: 0.7,
 }
