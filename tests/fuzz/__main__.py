@@ -1,7 +1,6 @@
 """The long runs: `python -m tests.fuzz`, from the top of the repository."""
 
 import argparse
-import gc
 import multiprocessing
 import sys
 import tempfile
@@ -54,18 +53,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _collect_seldom() -> None:
-    """At its usual pace the garbage collector takes an eighth of a run."""
-    gc.freeze()
-    gc.set_threshold(200_000, 5, 5)
-
-
 def _in_parallel(work: Callable, items: Iterable, jobs: int) -> Iterator:
     if jobs == 1:
-        _collect_seldom()
+        campaign.collect_seldom()
         yield from map(work, items)
         return
-    pool = ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context("spawn"), initializer=_collect_seldom)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), campaign.collect_seldom)
     try:
         yield from pool.map(work, items)
     finally:

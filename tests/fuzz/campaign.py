@@ -1,6 +1,7 @@
 """Runs generated programs through both compilers, and reduces those on which they differ."""
 
 import contextlib
+import gc
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,6 +19,12 @@ from .reducer import reduce
 from .world import Trace
 
 BATCH = 20
+
+
+def collect_seldom() -> None:
+    """At its usual pace the garbage collector takes an eighth of a run."""
+    gc.freeze()
+    gc.set_threshold(200_000, 5, 5)
 
 
 class Failure(NamedTuple):

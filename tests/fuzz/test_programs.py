@@ -1,5 +1,7 @@
 """A short run of the fuzzer, the cases that long runs have found, and proof that it can find a fault."""
 
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -202,3 +204,10 @@ def test_overruling_changes_the_output():
     source = "void main(void) { for (int i = 0; i < 6; i++) pin(i).Setting = d0.On ? d0.Ratio : i; }"
     outputs = {build(source, Configuration("z", "housing", (), seed), Counter()).text for seed in range(12)}
     assert len(outputs) > 1
+
+
+def test_a_campaign_runs_in_several_processes(tmp_path):
+    options = ["--seeds", "0:2", "--jobs", "2", "--failures", tmp_path]
+    command = [sys.executable, "-m", "tests.fuzz", "programs", *options]
+    run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True)
+    assert run.stdout.splitlines()[-1].startswith("2 programs, ")
