@@ -23,7 +23,7 @@ from ic11.lower.handles import Handles
 from ic11.lower.shared_cells import SharedCells
 from ic11.lower.symbols import Symbols
 from ic11.preprocess.punctuators import Infix
-from ic11.semantics import typed
+from ic11.semantics import traversal, typed
 from ic11.semantics.devices.instances import Copy
 from ic11.semantics.typed import Constructor, Expression, Shape
 from ic11.semantics.types import PACKED, Type, scalars_in
@@ -389,7 +389,7 @@ class ExpressionLowerer:
             self._builder.emit(op, *self._all(probe.operands), detail=probe.text)
             return
         for operand in probe.operands:
-            if typed.has_effect(operand):
+            if traversal.has_effect(operand):
                 self.cells(operand)
             elif probe.op is Op.ASSUME:
                 self._assume(operand)

@@ -6,7 +6,6 @@ An expression that designates an object is read wherever a value is wanted; ther
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -374,32 +373,6 @@ class Probe(Expression):
     text: str
 
 
-def operands(expression: Expression) -> Sequence[Expression]:
-    """The expressions directly inside one, in the order of evaluation."""
-    match expression:
-        case Operation() | Access() | Construction() | Probe():
-            return expression.operands
-        case Call():
-            return [expression.callee, *expression.arguments]
-        case CompoundLiteral():
-            return [value for _, value in expression.initializer]
-    return [field for field in vars(expression).values() if isinstance(field, Expression)]
-
-
-def has_effect(expression: Expression) -> bool:
-    """Whether evaluating it may change anything."""
-    pending = [expression]
-    while pending:
-        match pending.pop():
-            case Assignment() | Update() | Call() | MemorySet() | MemoryCopy():
-                return True
-            case Operation(op=Op.RAND | Op.YIELD | Op.SLEEP) | Access(op=Op.CLR):
-                return True
-            case other:
-                pending += operands(other)
-    return False
-
-
 # Statements. A block is a list of them, and `break` and `continue` are gotos.
 
 
@@ -479,34 +452,6 @@ class Asm(Statement):
     outputs: list[Output]
     inputs: list[tuple[Expression, str]]
     clobbers: tuple[str, ...]
-
-
-Step = Expression | Declare | Return
-
-
-def steps(body: list[Statement]) -> list[Step]:
-    """Everything that a body evaluates, without the control flow between."""
-    found: list[Step] = []
-    pending: list[Statement | Expression | None] = list(reversed(body))
-    while pending:
-        inside: list[Statement | Expression | None] = []
-        match item := pending.pop():
-            case Expression() | Declare() | Return():
-                found.append(item)
-            case Evaluate():
-                inside = [item.expression]
-            case If():
-                for condition, branch in item.branches:
-                    inside += [condition, *branch]
-                inside += item.otherwise
-            case Loop():
-                inside = [item.condition, *item.body, item.step]
-            case Switch():
-                inside = [item.control, *item.body]
-            case Asm():
-                inside = [*(output.target for output in item.outputs), *(operand for operand, _ in item.inputs)]
-        pending += reversed(inside)
-    return found
 
 
 class WordField(NamedTuple):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, Log, Note, Span, quotas
 from ic11.ir.operations import Op
-from ic11.semantics import typed
+from ic11.semantics import traversal, typed
 from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.typed import CONNECTIONS, Constructor, Expression, Function, Handle, Reference, Shape, Variable
 from ic11.semantics.types import Pointer, Type, compatible, leaf_at
@@ -75,7 +75,7 @@ Fact = Origin | Location | Function | Pointee
 Facts = tuple[Fact, ...]
 Value = dict[int, Facts]
 """The facts about each of a type's `tracked_cells`."""
-_Task = tuple[Instance, typed.Step | typed.SharedVariable]
+_Task = tuple[Instance, traversal.Step | typed.SharedVariable]
 _ZERO = Origin(Shape("zero"))
 
 
@@ -232,7 +232,7 @@ class Inference:
 
     # Steps
 
-    def _perform(self, step: typed.Step | typed.SharedVariable) -> None:
+    def _perform(self, step: traversal.Step | typed.SharedVariable) -> None:
         instance = self._task[0]
         if isinstance(step, Expression):
             self._value(step)
@@ -333,7 +333,7 @@ class Inference:
                 return self._merge(if_true, if_false, span, "the result of '?:'")
             case typed.Zero():
                 return {at: (_ZERO,) for at in kind.tracked_cells if leaf_at(kind, at)[0].kind == "Device"}
-        values = [self._value(operand) for operand in typed.operands(expression)]
+        values = [self._value(operand) for operand in traversal.operands(expression)]
         return values[-1] if isinstance(expression, typed.Comma) else {}
 
     def _transfer(self, call: typed.MemorySet | typed.MemoryCopy) -> None:
@@ -412,7 +412,7 @@ class Inference:
                 limit = f"the limit of {quotas.FUNCTION_COPIES} combinations of kinds"
                 raise CompileError.at(span, f"'{function.name}' is called with more than {limit}")
             known[key] = Instance(function)
-            for step in typed.steps(function.body):
+            for step in traversal.steps(function.body):
                 self._schedule((known[key], step))
         for parameter, value in zip(function.parameters, arguments, strict=False):
             self._store([Location(parameter, known[key])], value, span)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ic11.diagnostics import Log, Note
 from ic11.ir.operations import Op
-from ic11.semantics import typed
+from ic11.semantics import traversal, typed
 from ic11.semantics.devices.kinds import Inference, Origin
 from ic11.semantics.typed import Constructor, Handle, SharedAccess, SharedVariable
 from ic11.semantics.types import compatible
@@ -150,7 +150,7 @@ def _identity(expression: typed.Expression) -> Hashable:
     """Equal for two expressions whose text shows that they give the same device or number."""
     if (number := number_of(expression)) is not None:
         return number
-    parts = tuple(map(_identity, typed.operands(expression)))
+    parts = tuple(map(_identity, traversal.operands(expression)))
     match expression:
         case typed.Construction(constructor=Constructor.DECLARED) | typed.Cast():
             return parts[0]

@@ -10,7 +10,7 @@ from typing import TypeGuard
 
 from ic11.diagnostics import CompileError, Span, quotas
 from ic11.ir.operations import Op
-from ic11.semantics import typed
+from ic11.semantics import traversal, typed
 from ic11.semantics.context import Binding, Context, Meaning
 from ic11.semantics.members import fields_towards, is_flexible
 from ic11.semantics.typed import Construction, Constructor, Expression, Operation, SharedAccess
@@ -50,7 +50,7 @@ def _check_length(device: Expression) -> None:
     """Each use repeats it, and it may itself use shared variables, so a chain of them could double at every link."""
     parts = [device]
     for part in parts:
-        parts += typed.operands(part)
+        parts += traversal.operands(part)
         if len(parts) > quotas.SHARED_DEVICE_PARTS:
             message = f"this device takes more than the limit of {quotas.SHARED_DEVICE_PARTS} operations to find"
             raise CompileError.at(device.span, message, "find it in a function, or keep it in a variable")

@@ -10,7 +10,7 @@ import math
 from ic11.diagnostics import CompileError, Note, Span
 from ic11.ir.operations import Op
 from ic11.preprocess.punctuators import Infix
-from ic11.semantics import typed
+from ic11.semantics import traversal, typed
 from ic11.semantics.typed import Cell, Constructor, Expression, Handle, Reference, Setting, Shape, Text
 from ic11.semantics.types import CONST
 from ic11_emulator.game.faults import Fault
@@ -89,7 +89,7 @@ def follows_settings(expression: Expression) -> bool:
         case typed.Cast() if expression.type.is_arithmetic and not expression.operand.type.is_arithmetic:
             pass
         case _ if isinstance(expression, _CALCULATIONS):
-            return True in [follows_settings(operand) for operand in typed.operands(expression)]
+            return True in [follows_settings(operand) for operand in traversal.operands(expression)]
     evaluate(expression)
     return False
 

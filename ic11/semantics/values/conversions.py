@@ -6,7 +6,7 @@ operations in the tree, and no later stage has to know C's rules.
 
 from ic11.diagnostics import CompileError, Log, Span
 from ic11.ir.operations import Op
-from ic11.semantics import typed
+from ic11.semantics import traversal, typed
 from ic11.semantics.advice import NO_STRINGS
 from ic11.semantics.typed import Compartment, Expression
 from ic11.semantics.types import INT, LONG, PART, Pointer, Type, compatible, innermost
@@ -44,7 +44,7 @@ def is_null(expression: Expression) -> bool:
 
 
 def _uses_pointer(expression: Expression) -> bool:
-    return expression.type.kind == "pointer" or True in [_uses_pointer(each) for each in typed.operands(expression)]
+    return expression.type.kind == "pointer" or True in [_uses_pointer(each) for each in traversal.operands(expression)]
 
 
 def as_integer(expression: Expression, what: str) -> Expression:

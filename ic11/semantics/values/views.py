@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ic11.diagnostics import CompileError, Span
 from ic11.ir.operations import Op
-from ic11.semantics import typed
+from ic11.semantics import traversal, typed
 from ic11.semantics.typed import Expression, Operation
 from ic11.semantics.types import LONG, NUM, Array, Bits, Pointer, Struct, Type, scalars_in
 from ic11.semantics.values.conversions import change_type, integer, reject_part
@@ -82,7 +82,9 @@ def object_behind(pointer: Expression) -> Expression | None:
         case typed.AddressOf():
             return pointer.target
         case typed.Cast() | Operation():
-            return next((object_behind(each) for each in typed.operands(pointer) if each.type.kind == "pointer"), None)
+            return next(
+                (object_behind(each) for each in traversal.operands(pointer) if each.type.kind == "pointer"), None
+            )
     return None
 
 
