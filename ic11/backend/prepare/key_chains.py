@@ -13,12 +13,13 @@ from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import ONE, ZERO, Block, Constant, Edge, Function, Instruction, Value, constant, resolve, resolve_all
 from ic11.ir.operations import Op
 from ic11_emulator.game.arithmetic import is_int32
+from ic11_emulator.game.limits import MAX_LINES
 
 _FEWEST_KEYS = 7
 _MOST_KEYS = 20
 """For more, the search for a hash fails in any reasonable time."""
-_MOST_TESTS = 128
-"""A longer chain does not fit a chip, hashed or not, and running it for each key is slow."""
+_MOST_TESTS = MAX_LINES
+"""A chain is run once for each key, which is too slow for one with more tests than a chip has lines."""
 _LOGIC = (Op.SEQ, Op.SNE, Op.AND, Op.OR, Op.SELECT)
 
 
