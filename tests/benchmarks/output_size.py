@@ -21,7 +21,6 @@ from ic11_emulator.scenarios.scenario import read_scenario
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 LEVELS = ("0", "2", "z")
-REFUSED = ("-",) * 4
 
 
 class Figures(NamedTuple):
@@ -29,6 +28,9 @@ class Figures(NamedTuple):
     bytes: int
     steps: int
     milliseconds: int
+
+
+REFUSED = ("-",) * len(Figures._fields)
 
 
 def measure_scenario(path, level, repeats):
@@ -60,9 +62,11 @@ def measure_scenario(path, level, repeats):
 
 
 def print_table(results):
-    """In Markdown, with a figure for each level in each cell."""
+    """In Markdown, with a figure for each level in each cell. The total is of the programs that fit at every level."""
+    complete = [levels for levels in results.values() if REFUSED not in levels]
+    totals = [Figures(*map(sum, zip(*level, strict=True))) for level in zip(*complete, strict=True)]
     rows = [["Sample", "Lines", "Bytes", "Steps", "Compile time, ms"]]
-    for name, levels in sorted(results.items()):
+    for name, levels in sorted(results.items()) + [("Total", totals)] * bool(complete):
         rows.append([name, *(" / ".join(map(str, column)) for column in zip(*levels, strict=True))])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])

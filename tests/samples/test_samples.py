@@ -118,21 +118,28 @@ def test_the_manual_lists_every_sample():
     assert [program for program in PROGRAMS if f"(../samples/{program}.c)" not in page] == []
 
 
+def figures_in(cell):
+    return [None if figure == "-" else int(figure) for figure in cell.split(" / ")]
+
+
 def size_benchmark(*scenarios):
     command = [sys.executable, ROOT / "tests" / "benchmarks" / "output_size.py", "--repeats", "1", *scenarios]
     out = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in out.splitlines() if line.startswith("|")]
-    return {row[0]: [cell.split(" / ") for cell in row[1:]] for row in rows[2:]}
+    return {row[0]: [figures_in(cell) for cell in row[1:]] for row in rows[2:]}
 
 
 def test_the_size_benchmark_leaves_out_a_level_that_is_too_long():
-    lines, *_ = size_benchmark(SAMPLES / "smelter.toml")["smelter"]
-    assert [figure.isdigit() for figure in lines] == [False, True, True]
+    figures = size_benchmark(SAMPLES / "smelter.toml", SAMPLES / "thermostat.toml")
+    assert [lines is not None for lines in figures["smelter"][0]] == [False, True, True]
+    assert figures["Total"] == figures["thermostat"]
 
 
 def test_the_size_benchmark_counts_each_chip_of_a_scenario():
     figures = size_benchmark(SAMPLES / "backup_power.toml", SAMPLES / "gas_mixer.toml")
+    total = figures.pop("Total")
     assert sorted(figures) == ["backup_generator", "battery_monitor", "gas_mixer"]
+    assert total[0] == [sum(row[0][level] for row in figures.values()) for level in range(3)]
     # It is one loop without a branch, which runs once in each of the 1500 ticks.
-    lines, _, steps, _ = (int(levels[1]) for levels in figures["battery_monitor"])
-    assert steps == pytest.approx(1500 * lines, abs=lines)
+    lines, _, steps, _ = figures["battery_monitor"]
+    assert steps[1] == pytest.approx(1500 * lines[1], abs=lines[1])
