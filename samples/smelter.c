@@ -1,6 +1,6 @@
-// Makes any of 17 ingots in an advanced furnace that is fed by a hot and a cold pump. Compile it with --loader: beside its
-// table of recipes there is room only for slower code. Choose the ingot on the dial, or write its hash to the memory,
-// and open the lever. Two displays, named "Furnace T" and "Furnace P", turn green inside the recipe's limits.
+// Makes any of 17 ingots in an advanced furnace that is fed by a hot and a cold pump. Compile it with --loader: beside
+// its table of recipes there is room only for slower code. Choose the ingot on the dial, or write its hash to the
+// memory, and open the lever. Two displays, named "Furnace T" and "Furnace P", turn green inside the recipe's limits.
 // Check the table against the Stationpedia.
 
 Device furnace = device(d0, "StructureAdvancedFurnace");
