@@ -16,7 +16,7 @@ from ic11_emulator.game.arithmetic import game_hash
 HostKind = Literal["housing", "device", "suit", "portable"]
 
 
-def _read(name: str) -> Any:
+def read_table(name: str) -> Any:
     return json.loads((Path(__file__).parents[1] / "data" / name).read_bytes())
 
 
@@ -99,7 +99,7 @@ class Prefab:
     """Properties on which the published tables disagree."""
 
 
-_ENUM_TABLE = _read("enums.json")
+_ENUM_TABLE = read_table("enums.json")
 
 GAME_VERSION: str = _ENUM_TABLE["game_version"]
 ENUMS: Mapping[str, Mapping[str, int]] = _ENUM_TABLE["enums"]
@@ -110,7 +110,7 @@ FAULTS: tuple[str, ...] = tuple(name for name in _ENUM_TABLE["faults"] if name !
 REAGENTS: tuple[str, ...] = tuple(_ENUM_TABLE["reagents"])
 INSTRUCTIONS: Mapping[str, Signature] = {
     mnemonic: Signature(**{**record, "operands": tuple(record["operands"])})
-    for mnemonic, record in _read("instructions.json")["instructions"].items()
+    for mnemonic, record in read_table("instructions.json")["instructions"].items()
 }
 
 
@@ -128,12 +128,12 @@ def current_name(enum: str, name: str) -> str | None:
 
 def prefab_version() -> str:
     """The version of the game that the prefabs come from, which may be older than `GAME_VERSION`."""
-    return str(_read("devices.json")["game_version"])
+    return str(read_table("devices.json")["game_version"])
 
 
 @cache
 def _prefab_records() -> Mapping[str, Any]:
-    records: Mapping[str, Any] = _read("devices.json")["prefabs"]
+    records: Mapping[str, Any] = read_table("devices.json")["prefabs"]
     return records
 
 

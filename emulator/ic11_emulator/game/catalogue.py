@@ -1,0 +1,40 @@
+"""What the game's encyclopedia says of each prefab: its name on screen, its figures and its cost."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import attrs
+
+from ic11_emulator.game.tables import read_table
+
+
+@attrs.frozen(kw_only=True)
+class Entry:
+    """A figure is None where the encyclopedia gives none."""
+
+    title: str | None = None
+    """The name on screen."""
+    watts: float | None = None
+    generates_watts: float | None = None
+    stores_joules: float | None = None
+    litres: float | None = None
+    max_kpa: float | None = None
+    convection: float | None = None
+    radiation: float | None = None
+    melts_kelvin: float | None = None
+    grows_seconds: float | None = None
+    made_by: Mapping[str, Mapping[str, float]] = attrs.field(factory=dict)
+    """The reagents and the `Energy` that it costs, by the title and tier of each printer that makes it."""
+
+
+@cache
+def _records() -> Mapping[str, Any]:
+    records: Mapping[str, Any] = read_table("catalogue.json")["prefabs"]
+    return records
+
+
+@cache
+def entry_of(prefab: str | None) -> Entry:
+    """It is empty for a prefab that the encyclopedia lacks."""
+    return Entry(**_records().get(prefab or "", {}))
