@@ -18,7 +18,7 @@ from .expressions import (
     value_of,
 )
 from .model import Array, Function, Number, Pointer, Signature, Struct, Type, declare
-from .patterns import inline_asm, settings, tables, tasks
+from .patterns import inline_asm, layouts, settings, tables, tasks
 from .values import Risky
 
 _DEPTH = Number("int", True, 0, 3)
@@ -338,6 +338,9 @@ def _work(draft: Draft) -> None:
             tables.use(draft, table)
     if draft.has_loan:
         tasks.lend_or_borrow(draft)
+    if draft.is_in_main and draft.chance(0.25):
+        with contextlib.suppress(Risky):
+            layouts.layout(draft)
     for _ in range(30):
         if len(draft.lines) < draft.last_line:
             statements.statement(draft)

@@ -5,7 +5,7 @@ from ..draft import Draft
 from ..expressions import number, test
 
 _KNOWN_HASHES = (0, 1, -1301215609, 226410516, 2147483647)
-_SCATTERED = "(abs((int)d0.Error) * 5 + (int)d0.Color)"
+SCATTERED = "(abs((int)d0.Error) * 5 + (int)d0.Color)"
 """A reading from 0 to about 500."""
 
 
@@ -14,11 +14,11 @@ def lookup(draft: Draft) -> None:
     draft.one_of(_SHAPES)
 
 
-def _show(draft: Draft, text: str) -> None:
+def show(draft: Draft, text: str) -> None:
     draft.write(devices.writer(draft).format(text) + ";")
 
 
-def _hash(draft: Draft) -> int:
+def any_hash(draft: Draft) -> int:
     return draft.between(-(2**31) + 1, 2**31 - 1)
 
 
@@ -32,7 +32,7 @@ def _column(draft: Draft, length: int) -> tuple[str, list[object]]:
         return draft.pick("int", "num"), [draft.pick(high, *[draft.between(0, high)] * 4) for _ in range(length)]
     if kind == "signed":
         return "int", [draft.between(-300, 3000) for _ in range(length)]
-    values = [_hash(draft) for _ in range(length)]
+    values = [any_hash(draft) for _ in range(length)]
     return "int", [values[at % (length // 2)] for at in range(length)] if kind == "repeating" else values
 
 
@@ -68,18 +68,18 @@ def _walk(draft: Draft) -> None:
                 draft.write(f"{total} = {entry} - {total};")
             elif draft.chance(0.2):
                 with draft.block(f"if ({test(draft)})"):
-                    _show(draft, entry)
+                    show(draft, entry)
             else:
-                _show(draft, entry)
+                show(draft, entry)
             if draft.chance(0.25):
                 statements.statement(draft)
         if draft.chance(0.4):
-            _show(draft, counter)
+            show(draft, counter)
         if draft.chance(0.15):
             _look_up(draft)
         if draft.chance(0.15):
             draft.write(f"if (d0.Color == {draft.pick(counter, 7)}) break;")
-    _show(draft, total)
+    show(draft, total)
 
 
 def _walk_of_rows(draft: Draft) -> None:
@@ -87,7 +87,7 @@ def _walk_of_rows(draft: Draft) -> None:
     name, row, key, total = (draft.name(stem) for stem in ("listed", "row", "row", "total"))
     length, width = draft.between(2, 7), draft.between(2, 4)
     type_, values = _column(draft, length)
-    rows = [f"{{{{{', '.join(str(_hash(draft)) for _ in range(width))}}}, {value}}}" for value in values]
+    rows = [f"{{{{{', '.join(str(any_hash(draft)) for _ in range(width))}}}, {value}}}" for value in values]
     draft.write(f"static const struct {{ int keys[{width}]; {type_} value; }} {name}[] = {{{', '.join(rows)}}};")
     draft.write(f"num {total} = 0;")
 
@@ -100,22 +100,22 @@ def _walk_of_rows(draft: Draft) -> None:
     with draft.block(head(row, length), rounds=length):
         draft.write(f"const num {name}_value = {name}[{row}].value; {draft.pick(*once)}")
         with draft.block(head(key, width), rounds=width):
-            _show(draft, f"{name}[{row}].keys[{key}]")
+            show(draft, f"{name}[{row}].keys[{key}]")
             draft.write(f"{total} = {draft.pick(f'{name}_value', f'{name}_value', row, key)} - {total};")
             if draft.chance(0.4):
                 draft.write(f"if (d0.Color == 2) {draft.pick('break', 'continue', *[f'goto {name}_end'] * 2)};")
         draft.write(draft.pick(*once))
     draft.write(f"{name}_end:;")
-    _show(draft, total)
+    show(draft, total)
 
 
 def _look_up(draft: Draft) -> None:
     (columns, length), position = _table(draft), draft.name("row")
     shift = draft.pick(0, 0, 1, -3)
-    draft.write(f"const int {position} = {_SCATTERED} % {length} + {shift};")
+    draft.write(f"const int {position} = {SCATTERED} % {length} + {shift};")
     for column in columns * draft.pick(1, 1, 2):
         index = f"{position} - {shift}".replace("- -", "+ ")
-        _show(draft, column.format(index if draft.chance(0.9) else draft.pick(0, f"(int)d0.Mode % {length}")))
+        show(draft, column.format(index if draft.chance(0.9) else draft.pick(0, f"(int)d0.Mode % {length}")))
         if draft.chance(0.3):
             statements.statement(draft)
 
@@ -123,15 +123,17 @@ def _look_up(draft: Draft) -> None:
 def _sparse_switch(draft: Draft) -> None:
     """The subject is a key, one off a key, or a reading, which may be no whole number."""
     count, name, result = draft.pick(9, 10, 12, 13, 16, 19, 22), draft.name("key"), draft.name("kind")
-    keys = list(dict.fromkeys([*_KNOWN_HASHES[draft.between(0, 5) :], *(_hash(draft) for _ in range(count))]))[:count]
+    keys = list(dict.fromkeys([*_KNOWN_HASHES[draft.between(0, 5) :], *(any_hash(draft) for _ in range(count))]))[
+        :count
+    ]
     draft.random.shuffle(keys)
     draft.write(f"static const int {name}s[] = {{{', '.join(map(str, keys))}}};")
-    near = f"{name}s[{_SCATTERED} % {count}]"
+    near = f"{name}s[{SCATTERED} % {count}]"
     type_, subject = draft.pick(("int", "d0.PrefabHash"), ("int", near), ("int", f"({near} ^ (int)d0.On)"))
     if draft.chance(0.15) and not draft.is_fast:
         type_, subject = "num", draft.pick(f"{near} + d0.Pressure", "d0.Setting")
     draft.write(f"const {type_} {name} = {subject};")
-    results = draft.pick([1], [1], [1, 2, 3], range(-5, 900), [0.5, 7, 2**30], [_hash(draft) for _ in range(4)])
+    results = draft.pick([1], [1], [1, 2, 3], range(-5, 900), [0.5, 7, 2**30], [any_hash(draft) for _ in range(4)])
     draft.write(f"num {result} = {draft.pick(0, 0, 4, number(draft, 0))};")
     if type_ == "num" or draft.chance(0.3):
         if draft.chance(0.5):
@@ -143,15 +145,15 @@ def _sparse_switch(draft: Draft) -> None:
         if draft.chance(0.2):
             arms[draft.between(0, count - 1)] = draft.pick("d0.Lock = 1; break;", f"{result} = d0.Mode; break;")
         draft.write(f"switch ({name}) {{ {' '.join(map('case {}: {}'.format, keys, arms))} }}")
-    _show(draft, result)
+    show(draft, result)
 
 
 def _switch_of_records(draft: Draft) -> None:
     """Each arm gives several numbers, which may share a word."""
     count, name = draft.pick(10, 12, 15), draft.name("key")
-    keys = list(dict.fromkeys(_hash(draft) for _ in range(count)))
+    keys = list(dict.fromkeys(any_hash(draft) for _ in range(count)))
     draft.write(f"static const int {name}s[] = {{{', '.join(map(str, keys))}}};")
-    draft.write(f"const int {name} = {name}s[{_SCATTERED} % {len(keys)}] ^ (int)d0.On;")
+    draft.write(f"const int {name} = {name}s[{SCATTERED} % {len(keys)}] ^ (int)d0.On;")
     ranges = {
         draft.name("trait"): (draft.pick(0, 0, 0, -3), draft.pick(9, 4000, 60000, 2**26))
         for _ in range(draft.between(2, 4))
@@ -161,7 +163,7 @@ def _switch_of_records(draft: Draft) -> None:
     arms = [" ".join(f"{trait} = {draft.between(*each)};" for trait, each in ranges.items()) for _ in keys]
     draft.write(f"switch ({name}) {{ {' '.join(map('case {}: {} break;'.format, keys, arms))} }}")
     for trait in ranges:
-        _show(draft, trait)
+        show(draft, trait)
 
 
 def _ring(draft: Draft) -> None:
@@ -169,7 +171,7 @@ def _ring(draft: Draft) -> None:
     length, name, head = draft.pick(3, 14, 20), draft.name("ring"), draft.name("head")
     draft.write(f"static num {name}[{length}]{draft.pick('', '', '', ' = {4, 5}')};")
     draft.write(f"static int {head} = {draft.pick(0, 0, 1, length - 1)};")
-    _show(draft, f"{name}[{draft.pick(head, head, f'({head} + 2) % {length}')}]")
+    show(draft, f"{name}[{draft.pick(head, head, f'({head} + 2) % {length}')}]")
     stored = draft.pick(number(draft, 0), number(draft, 0), "d0.Mode", "d0.Mode", head, f"{head} + 1")
     up, down = f"{head} = ({head} + 1) % {length};", f"{head} = {head} > 0 ? {head} - 1 : {length - 1};"
     draft.write(
@@ -186,7 +188,7 @@ def _ring(draft: Draft) -> None:
         )
     )
     if draft.chance(0.3):
-        _show(draft, f"{name}[{_SCATTERED} % {length}]")
+        show(draft, f"{name}[{SCATTERED} % {length}]")
 
 
 def _list(draft: Draft) -> None:
@@ -211,9 +213,9 @@ def _list(draft: Draft) -> None:
     draft.write(f"struct {tag} *{found} = {draft.pick(0, 0, 0, name)};")
     draft.write(f"for ({head}) if ({row}->part0 == {key}) {{ {found} = {row}; {draft.pick('break;', 'break;', '')} }}")
     with draft.block(f"if ({found})"):
-        _show(draft, f"{found}->{members[-1]}")
+        show(draft, f"{found}->{members[-1]}")
         draft.write(draft.pick(f"{found}->{members[-1]} ^= 1;", f"if ({size}) {{ {count}--; *{found} = *{last}; }}"))
-    _show(draft, draft.pick(f"{found} != 0", f"!{found}", f"{found} == {name}", size, f"{size} ? {last}[-1].part0 : 9"))
+    show(draft, draft.pick(f"{found} != 0", f"!{found}", f"{found} == {name}", size, f"{size} ? {last}[-1].part0 : 9"))
 
 
 def _full_array(draft: Draft) -> None:
@@ -221,22 +223,22 @@ def _full_array(draft: Draft) -> None:
     length, name = draft.pick(6, 9, 13, 17, 26), draft.name("full")
     values: list[object] = []
     while len(values) < length:
-        value = draft.pick(0, 1, 9, 12, -2, _hash(draft))
+        value = draft.pick(0, 1, 9, 12, -2, any_hash(draft))
         values += draft.pick([value] * draft.between(1, 9), [draft.between(0, 15) for _ in range(draft.between(1, 12))])
     draft.write(f"{'static ' * draft.chance(0.5)}int {name}[{length}] = {{{', '.join(map(str, values[:length]))}}};")
     if draft.chance(0.2):
         draft.write(" ".join(f"{name}[{draft.between(0, 5)}] = {draft.pick(1, 1, 6)};" for _ in range(12)))
-    draft.write(f"{name}[{_SCATTERED} % {length}] = d0.Mode;")
+    draft.write(f"{name}[{SCATTERED} % {length}] = d0.Mode;")
     counter = draft.name("row")
     with draft.block(f"for (int {counter} = 0; {counter} < {length}; {counter}++)"):
-        _show(draft, f"{name}[{counter}]")
+        show(draft, f"{name}[{counter}]")
 
 
 def _tallies(draft: Draft) -> None:
     for name in [draft.name("tally") for _ in range(draft.between(3, 7))]:
         draft.write(f"static int {name} = {draft.pick(0, 0, 0, 0, 3)};")
         draft.write(f"{name} = ({name} + (int)d0.Mode) % {draft.between(5, 50)};")
-        _show(draft, name)
+        show(draft, name)
 
 
 _SHAPES = {
