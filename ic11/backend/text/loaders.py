@@ -8,7 +8,6 @@ elsewhere, and a program that fills the stack from below meets the stamp before 
 """
 
 import functools
-import hashlib
 from typing import NamedTuple
 
 from ic11.backend.context import LATEST_START
@@ -70,6 +69,8 @@ class _Writer(NamedTuple):
                     raise CompileError.at(None, f"a loader does not fit in {most_lines} lines and {most_bytes} bytes")
                 parts.append([])
             parts[-1].append(lines)
+        import hashlib  # It loads OpenSSL, and few programs have loaders.
+
         # A cell that the program fills is other data than a 0: it keeps what the last program put there.
         digest = hashlib.sha256(repr((self, image, parts)).encode()).digest()[:_DIGEST_BYTES]
         base, cell, texts = int.from_bytes(digest) * STACK_SIZE, self.stamp_cell + 1, []
