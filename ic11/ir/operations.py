@@ -1,39 +1,37 @@
 """The one table of IR operations: what each takes, yields and may do."""
 
 import math
-from enum import Enum, auto
 
+from ic11.ir.members import Members
 from ic11_emulator.game.arithmetic import OPERATIONS
 
 
-class Effect(Enum):
+class Effect(Members):
     """What an operation does besides yielding a value. Every pass asks this before it moves or drops one."""
 
-    NONE = auto()
+    NONE = "none"
     """A function of its operands. Bit operations also fault on operands that are out of range."""
-    READ = auto()
+    READ = "read"
     """Reads a device: may be merged or dropped between two effects, never repeated."""
-    DRAW = auto()
+    DRAW = "draw"
     """Takes the next of a series, such as a random number: never merged, dropped or reordered."""
-    WRITE = auto()
+    WRITE = "write"
     """Writes a device."""
-    PAUSE = auto()
-    LOAD = auto()
-    STORE = auto()
-    CALL = auto()
-    OPAQUE = auto()
+    PAUSE = "pause"
+    LOAD = "load"
+    STORE = "store"
+    CALL = "call"
+    OPAQUE = "opaque"
     """May do anything, to devices and to memory whose address it can know."""
-    PROBE = auto()
+    PROBE = "probe"
     """Shows values to the emulator."""
-    HINT = auto()
+    HINT = "hint"
     """Tells the optimiser something, and emits no code."""
-    CONTROL = auto()
+    CONTROL = "control"
     """Ends a block."""
 
-    __hash__ = object.__hash__
 
-
-class Op(Enum):
+class Op(Members):
     """An opcode. Where the chip has the mnemonic, the operands, their order and the result are the chip's.
 
     `operands` names the kind of each argument, as the game's instruction table does; a final `...` stands
@@ -151,8 +149,6 @@ class Op(Enum):
             dividend, divisor = operands
             return math.copysign(OPERATIONS["mod"](abs(dividend), divisor), dividend)
         return OPERATIONS[self.mnemonic](*operands)
-
-    __hash__ = object.__hash__  # Enum's own hash runs Python code, and passes look opcodes up constantly.
 
 
 ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV})
