@@ -14,14 +14,17 @@ const num full = 3000;
 const num least_supply = 100;
 
 void main(void) {
+    oxygen.On = nitrogen.On = tank.On = true;
     bool filling = false;
     while (true) {
         num share = oxygen_share + correction * (oxygen_share - tank.RatioOxygen);
         mixer.Setting = clamp(100 * share, 0, 100); // The percentage that comes from the first input.
 
-        filling = hysteresis_below(filling, tank.Pressure, refill_below, full);
+        num pressure = tank.Pressure;
+        filling = hysteresis_below(filling, pressure, refill_below, full);
         bool supplied = min(oxygen.Pressure, nitrogen.Pressure) > least_supply;
-        mixer.On = filling && supplied;
+        bool measured = pressure >= 0; // An analyzer that is off or has no power reads -1.
+        mixer.On = filling && supplied && measured;
         yield();
     }
 }

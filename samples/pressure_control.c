@@ -12,8 +12,10 @@ volatile const num target = 500; // kPa
 Pid controller = {.proportional = 0.05, .integral = 0.004, .derivative = 0.02, .low = 0, .high = 10};
 
 void main(void) {
+    pipe.On = true;
     while (true) {
-        num litres = pid_update(&controller, target, pipe.Pressure);
+        num pressure = pipe.Pressure; // An analyzer that is off or has no power reads -1.
+        num litres = pressure < 0 ? 0 : pid_update(&controller, target, pressure);
         pump.Setting = litres;
         pump.On = litres > 0;
         yield();

@@ -7,6 +7,7 @@ from ic11.diagnostics.diagnostic import CompileError, Diagnostic, Note, as_notes
 from ic11.diagnostics.source import Source, Span
 
 WARNINGS = {
+    "analyzer-off": "a pipe analyzer that is read and never switched on, so that it gives -1",
     "asm-jump": "a jump out of an `asm`, which the compiler cannot follow",
     "assignment-in-condition": "`=` in a condition, where `==` was probably meant",
     "builtin-differs": "`round` or `rand` used with C's header, although the chip's behave differently",
@@ -45,6 +46,7 @@ WARNINGS = {
     "unused-label": "a label that no `goto` names, such as a misspelt `default`",
     "unused-variable": "a local variable that is never mentioned again",
     "unwritten-member": "a shared member that is read, and that no chip of the project writes",
+    "vent-reset": "a vent's pressure limit written in the tick of a change of `Mode`, which resets it",
 }
 """Each warning's name, and what it reports. All are on by default."""
 

@@ -36,3 +36,7 @@ STUDIED_INSTRUCTIONS = 10_000
 """In a larger program, `lint/` does not follow values."""
 STUDY_STEPS = 200_000
 """Nor does it follow them further than this, since pointers into a large array could take cubic time."""
+UNFOLDING_STEPS = 100_000
+"""How far `lint/` follows the routes through a program."""
+FINE_UNFOLDING_STEPS = 20_000
+"""The same with every variable, which only serves to rule routes out."""

@@ -19,11 +19,13 @@ _COPIED = {Op.MOVE: slice(1), Op.TRUNC: slice(1), Op.SELECT: slice(1, 3)}
 """The operands that an operation passes on. Hashes, pins and counts are whole, so `trunc` leaves them alone."""
 
 
-class _Content(NamedTuple):
+class Content(NamedTuple):
+    """What a cell holds."""
+
     address: Address
 
 
-_Holder = Value | _Content
+_Holder = Value | Content
 
 
 class Sources:
@@ -37,7 +39,7 @@ class Sources:
         self._pending: list[tuple[_Holder, Value]] = []
         for storage in program.globals:
             for offset, cell in enumerate(storage.initial[:STACK_SIZE]):
-                self._connect(cell, _Content(storage.at(offset)))
+                self._connect(cell, Content(storage.at(offset)))
         calls = CallGraph(program)
         for function in program.functions:
             for instruction in filter(blocks.__contains__, function.instructions()):
@@ -96,9 +98,9 @@ class Sources:
         if self._steps >= quotas.STUDY_STEPS:
             return
         if user.op is Op.LOAD:
-            self._connect(_Content(address), user)
+            self._connect(Content(address), user)
         elif user.op is Op.STORE:
-            self._connect(user.args[1], _Content(address))
+            self._connect(user.args[1], Content(address))
         elif address.storage.size <= STACK_SIZE:  # A larger one cannot stay in memory.
             for offset in self._offsets(address, user.args[1], 1 if user.op is Op.ADD else -1):
                 self._add(user, address.storage.at(offset))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ic11.analysis.facts import Facts
 from ic11.analysis.lattice import Fact
@@ -11,6 +12,9 @@ from ic11.ir.nodes import Block, Constant, Instruction, Program, Value
 from ic11.lint.origins import Sources
 from ic11.optimize.context import Context
 from ic11.optimize.memory.promote import promote_locals
+
+if TYPE_CHECKING:
+    from ic11.lint.routes import Routes
 
 
 class Study:
@@ -43,6 +47,21 @@ class Study:
     @cached_property
     def sources(self) -> Sources:
         return Sources(self._context.program, self._blocks, self.facts)
+
+    @cached_property
+    def routes(self) -> "Routes | None":
+        """None if the program is too large to follow."""
+        return self._unfold(finely=False)
+
+    @cached_property
+    def fine_routes(self) -> "Routes | None":
+        """They cost more to find, and have fewer ways that no run can take."""
+        return self._unfold(finely=True) or self.routes
+
+    def _unfold(self, finely: bool) -> "Routes | None":
+        from ic11.lint.unfolding import unfold  # Few programs need it.
+
+        return unfold(self.program, self.facts, self.sources, finely=finely) if self._blocks else None
 
     def instructions(self) -> Iterator[Instruction]:
         """Those that may run."""

@@ -18,6 +18,11 @@ DEFERRED = SWITCHES | CHOICES
 PREFAB_HASHES = frozenset({"PrefabHash", "OccupantHash", "RecipeHash", "RequestHash", "TargetPrefabHash"})
 """They hold the hash of a prefab's name."""
 
+VENT_LIMITS = {"PressureExternal": (101.325, 0.0), "PressureInternal": (0.0, 50662.5)}
+"""What a vent's limits become when a change of its `Mode` lands, by that mode. Only vents take a write to them."""
+
+ANALYZERS = ("StructurePipeAnalysizer", "StructureLiquidPipeAnalyzer")
+
 CHANNELS = tuple(f"Channel{number}" for number in range(8))
 """The properties of a network."""
 
@@ -40,6 +45,13 @@ _MEASURED_IN_SLOTS = frozenset(
 def is_whole(name: str) -> bool:
     """Whether a property always reads as a whole number."""
     return name in FLAGS or name in _COUNTS or name.endswith("Hash")
+
+
+def analyzer_reading_while_off(name: str) -> float | None:
+    """None for a property that does not measure the pipe."""
+    if name in ("Combustion", "NetworkFault"):
+        return 0.0
+    return -1.0 if name in ("Volume", "VolumeOfLiquid") or _OF_GAS.fullmatch(name) else None
 
 
 def is_finite(name: str, prefab: Prefab | None, *, in_slot: bool = False) -> bool:
