@@ -1,6 +1,6 @@
 """What a compile gives back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import attrs
@@ -10,7 +10,7 @@ from ic11.options import Host
 from ic11_emulator.game.editor import Size, measure
 from ic11_emulator.program import script
 from ic11_emulator.program.probes import Probe
-from ic11_emulator.program.script import Pin, Script, Setting, quoted_strings
+from ic11_emulator.program.script import Batches, Pin, Script, Setting, quoted_strings
 
 
 class Origin(NamedTuple):
@@ -71,6 +71,8 @@ class Compilation:
     """`-Oz` would try alternatives that this compile had no time for."""
     may_overrun: bool = False
     """The search found no code in which each round is sure to fit in a tick."""
+    find_batches: Callable[[], Batches] = attrs.field(default=Batches, eq=False, repr=False)
+    """Works out `Script.batches`, which only the emulator needs."""
 
     @property
     def size(self) -> Size:
@@ -107,4 +109,5 @@ def script_of(compilation: Compilation, sources: Sequence[Source]) -> Script:
         probes=compilation.probes,
         settings=compilation.settings,
         strings=quoted_strings("\n".join(texts.values())),
+        batches=compilation.find_batches(),
     )

@@ -22,7 +22,7 @@ from ic11.search import Progress, find_shortest, optimized_copy
 from ic11.validation.check import QUICK, THOROUGH, Effort, Subject, Verdict, validate
 from ic11.validation.thresholds import find_thresholds
 from ic11_emulator.game.limits import MAX_COLUMNS
-from ic11_emulator.program.script import Pin, Setting
+from ic11_emulator.program.script import Batches, Pin, Setting
 
 
 def compile_files(paths: Iterable[str | PathLike[str]], options: Options | None = None) -> Compilation:
@@ -99,9 +99,15 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         schedule=output.schedule,
         is_search_cut_short=is_cut_short,
         may_overrun=may_overrun,
+        find_batches=lambda: _find_batches(program),
     )
     _check_size(compilation, options)
     return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)
+
+
+def _find_batches(program: Program) -> Batches:
+    with _stage("the search for batches", []):
+        return frontend.find_batches(program)
 
 
 def dump_ast(sources: Sequence[Source], options: Options) -> str:

@@ -21,8 +21,9 @@ from ic11.semantics.devices.kinds import Inference
 from ic11.semantics.devices.survey import Wiring, declared_prefabs, survey
 from ic11.syntax import dump, parse
 from ic11.syntax.mistakes import recognise_ic10
+from ic11_emulator.program.script import Batches
 
-__all__ = ["BUNDLED_HEADERS", "Analysis", "analyse", "dump_ast", "find_wiring", "lower", "translate"]
+__all__ = ["BUNDLED_HEADERS", "Analysis", "analyse", "dump_ast", "find_batches", "find_wiring", "lower", "translate"]
 
 _RECURSION_LIMIT = 40_000
 """Enough frames for any input within `diagnostics.quotas`."""
@@ -85,6 +86,14 @@ def find_wiring(analysis: Analysis) -> Wiring:
     with _room_for_trees():
         inference = Inference(checked, find_entry(checked, "main", None), declared_prefabs(checked), log)
         return survey(checked, inference, analysis.options.host, log)
+
+
+def find_batches(program: Program) -> Batches:
+    """The batches that a program may use."""
+    from ic11.lint import batches  # A plain compile is spared the imports.
+
+    with _room_for_trees():
+        return batches.find_batches(program)
 
 
 def dump_ast(sources: Sequence[Source], options: Options, files: Files = DISK) -> str:

@@ -45,6 +45,25 @@ class Setting:
 
 
 @attrs.frozen
+class Batch:
+    """The devices of a prefab, or those of them with one name."""
+
+    prefab: str
+    name_hash: int | None = None
+    name: str | None = None
+    """The text behind that hash, if it is known."""
+
+
+@attrs.frozen
+class Batches:
+    """The batches that a compiler has seen a program use."""
+
+    known: tuple[Batch, ...] = ()
+    is_complete: bool = False
+    """It can use no others."""
+
+
+@attrs.frozen
 class Script:
     """Only `text` and `loaders` decide what the chip does. The rest serves to infer devices and to word reports."""
 
@@ -62,6 +81,7 @@ class Script:
     """Texts whose hashes the program may hold."""
     settings: Mapping[int, Setting] = attrs.field(factory=dict)
     """By line number."""
+    batches: Batches = attrs.field(factory=Batches, kw_only=True)
     lines: tuple[str, ...] = attrs.field(init=False, repr=False)
 
     @lines.default

@@ -107,7 +107,7 @@ def build_base(document: Table, load: Loader, seed: int, first_program: tuple[st
         builder.wire(host, table.table("pins"))
     if not devices.entries:
         for host, _ in hosts:
-            infer_devices(builder.base, host)
+            infer_devices(builder.base, host, by_text_alone=True)
     for device, table in (*described, *hosts):
         builder.equip(device, table)
     # A model can name only models that exist, so those that name none come first.

@@ -1,7 +1,8 @@
-"""Furnish a base with the devices that a program seems to expect, by reading its text.
+"""Furnish a base with the devices that a program seems to expect.
 
 Each pin that it mentions gets a device, each literal reference id too, and each batch gets one match. Where a batch
-takes a hash from a register, any constant of the program that is the hash of a known prefab or name may be meant.
+takes a hash from a register, the compiler says which it may be. Without its word, any constant of the program that is
+the hash of a known prefab or name may be meant.
 An id that reaches a register looks like any other constant, so its device appears only when the chip asks for it.
 """
 
@@ -13,7 +14,7 @@ from ic11_emulator.game.tables import ENUMS, prefab_with_hash
 from ic11_emulator.program import literals
 from ic11_emulator.program.accesses import Access, access_of
 from ic11_emulator.program.loader import Program, load
-from ic11_emulator.program.script import Pin, quoted_strings
+from ic11_emulator.program.script import Batches, Pin, quoted_strings
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
@@ -21,9 +22,9 @@ from ic11_emulator.world.hosts import Host
 _PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")
 
 
-def infer_devices(base: Base, host: Host) -> None:
-    """Add what the program of `host` uses and the base lacks."""
-    inference = _Inference(base, host)
+def infer_devices(base: Base, host: Host, *, by_text_alone: bool = False) -> None:
+    """Add what the program of `host` uses and the base lacks. Scenarios of format 1 infer `by_text_alone`."""
+    inference = _Inference(base, host, Batches() if by_text_alone else host.script.batches)
     inference.add_pins()
     if host.network is not None:
         inference.add_ids()
@@ -31,11 +32,13 @@ def infer_devices(base: Base, host: Host) -> None:
 
 
 class _Inference:
-    def __init__(self, base: Base, host: Host) -> None:
+    def __init__(self, base: Base, host: Host, listed: Batches) -> None:
         self._base = base
+        self._listed = listed
         self._host = host
         self._program: Program = host.chip.program
         self._texts = {game_hash(text): text for text in (*host.script.strings, *quoted_strings(host.script.text))}
+        self._texts |= {each.name_hash: each.name for each in listed.known if each.name_hash and each.name}
         self._accesses = [access for access in map(access_of, self._program.statements) if access]
         programs = [self._program, *map(load, host.script.loaders)]
         tokens = (token for program in programs for statement in program.statements for token in statement.operands)
@@ -67,7 +70,15 @@ class _Inference:
 
     def add_batches(self) -> None:
         assert self._host.network is not None
-        batches = [batch for access in self._accesses if access.route == "batch" for batch in self._batches(access)]
+        listed = dict.fromkeys((batch.prefab, batch.name_hash) for batch in self._listed.known)
+        batches = [
+            batch
+            for access in self._accesses
+            if access.route == "batch"
+            for batch in self._batches(access)
+            if not self._listed.is_complete or batch in listed or self._is_literal(access)
+        ]
+        batches += listed
         # A named device also matches the plain batch of its prefab, so those come first.
         for prefab, name in sorted(batches, key=lambda batch: batch[1] is None):
             if any(name in (None, device.name_hash) for device in self._host.network.batch(game_hash(prefab))):
@@ -77,6 +88,9 @@ class _Inference:
             if name is not None:  # The text of the name may be lost, and only its hash matters.
                 device.name_hash = name
                 device.defaults["NameHash"] = float(name)
+
+    def _is_literal(self, access: Access) -> bool:
+        return all(self._constant(token) is not None for token in (access.target, access.name) if token is not None)
 
     def _batches(self, access: Access) -> Iterator[tuple[str, int | None]]:
         """The prefabs and name hashes that a batch may select."""
