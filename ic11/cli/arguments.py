@@ -203,7 +203,12 @@ def _add_init(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_devices(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="WORD", help="parts of a prefab's name, or its hash")
+    parser.add_argument(
+        "words", nargs="*", metavar="WORD", help="parts of a prefab's name or of its name on screen, or its hash"
+    )
+    parser.add_argument(
+        "--enums", "--enum", action="store_true", help="list the game's enums, or the members of the one named"
+    )
 
 
 def _add_hash(parser: argparse.ArgumentParser) -> None:
@@ -327,9 +332,14 @@ _COMMANDS = {
     ),
     "devices": _Command(
         "find a prefab, and show its properties, modes and slots",
-        "[WORD...]",
+        "[--enums] [WORD...]",
         _add_devices,
-        {"active vent": "by words", "-1129453144": "by its hash", "": "list them all"},
+        {
+            "active vent": "by words",
+            "-1129453144": "by its hash",
+            "": "list them all",
+            "--enums color": "an enum's members",
+        },
         compiles=False,
     ),
     "hash": _Command(

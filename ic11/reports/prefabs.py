@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ic11.reports.alignment import plural, table
+from ic11_emulator.game.catalogue import Entry, entry_of, prefabs_titled, words_of
 from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS, Prefab, prefab_named, prefab_names, prefab_with_hash
 from ic11_emulator.program.literals import integer
 
@@ -31,32 +32,50 @@ class Matches(NamedTuple):
 
 
 def find_prefabs(query: str) -> Matches:
-    """Those whose names hold every word, structures first. Failing that, those with the most words like them."""
+    """Those with every word in their name or name on screen, structures first. Failing that, the nearest."""
     if (number := integer(query)) is not None and (prefab := prefab_with_hash(number)):
         return Matches(prefab, [])
-    words = re.findall(r"\w+", query.lower())
+    words = words_of(query)
     prefabs = sorted(filter(None, map(prefab_named, prefab_names())), key=lambda each: (_rank(each), each.name))
-    found = [prefab for prefab in prefabs if all(word in prefab.name.lower() for word in words)]
+    found = [prefab for prefab in prefabs if all(word in f"{prefab.name} {_title(prefab)}".lower() for word in words)]
     if not found:
         scores = {prefab: sum(len(word) for word in words if _resembles(word, prefab)) for prefab in prefabs}
         nearest = sorted(filter(scores.get, prefabs), key=lambda each: (-scores[each], _rank(each), len(each.name)))
         return Matches(None, nearest[:_MOST_GUESSES], is_guess=True)
-    meant = ("".join(words), "structure" + "".join(words), "item" + "".join(words))
-    best = found[0] if len(found) == 1 else next((each for each in found if each.name.lower() in meant), None)
+    best = _plainly_meant(query, found)
+    titled = set(prefabs_titled(query, or_longer=True))
+    found.sort(key=lambda each: (_rank(each), each.name not in titled))
     return Matches(best, [prefab for prefab in found if prefab is not best])
+
+
+def _plainly_meant(query: str, found: list[Prefab]) -> Prefab | None:
+    words = words_of(query)
+    by_name, joined = {prefab.name.lower(): prefab for prefab in found}, "".join(words)
+    for name in (f"structure{joined}", joined, *map(str.lower, prefabs_titled(query)), f"item{joined}"):
+        if name in by_name:
+            return by_name[name]
+    named = [prefab for name, prefab in by_name.items() if all(word in name for word in words)] or found
+    return named[0] if len(named) == 1 else None
 
 
 def _rank(prefab: Prefab) -> bool:
     return not prefab.name.startswith("Structure")
 
 
+def _title(prefab: Prefab) -> str:
+    return entry_of(prefab.name).title or ""
+
+
 def _resembles(word: str, prefab: Prefab) -> bool:
-    parts = [part.lower() for part in re.findall(r"[A-Z][a-z]*|\d+", prefab.name)]
+    parts = [part.lower() for part in re.findall(r"[A-Z][a-z]*|\d+", prefab.name)] + words_of(_title(prefab))
     return bool(difflib.get_close_matches(word, parts, n=1, cutoff=_LIKENESS))
 
 
 def list_prefabs(prefabs: Iterable[Prefab]) -> list[str]:
-    return table(((prefab.name, str(prefab.hash)) for prefab in prefabs), numeric={1})
+    def brief(entry: Entry) -> str:
+        return ", ".join(filter(None, (_figure(entry.watts, "W"), _figure(entry.litres, "L"))))
+
+    return table(((each.name, str(each.hash), _title(each), brief(entry_of(each.name))) for each in prefabs), {1})
 
 
 def describe_prefab(prefab: Prefab) -> list[str]:
@@ -70,6 +89,7 @@ def describe_prefab(prefab: Prefab) -> list[str]:
 def _facts(prefab: Prefab) -> Iterator[tuple[str, str]]:
     """A fact with no text is left out."""
     yield "Hash", str(prefab.hash)
+    yield "On screen", _title(prefab)
     yield "Read, write", _listed(prefab.readable & prefab.writable)
     yield "Read", _listed(prefab.readable - prefab.writable)
     yield "Write", _listed(prefab.writable - prefab.readable)
@@ -91,6 +111,26 @@ def _facts(prefab: Prefab) -> Iterator[tuple[str, str]]:
     if item := prefab.item:
         yield "Item", f"SlotClass.{item.kind}, SortingClass.{item.sorting}, at most {item.max_quantity:g} in a slot"
         yield "Reagents", ", ".join(f"{name} {amount:g}" for name, amount in item.reagents.items())
+    yield from _figures(entry_of(prefab.name))
+
+
+def _figures(entry: Entry) -> Iterator[tuple[str, str]]:
+    yield "Draws", _figure(entry.watts, "W")
+    yield "Generates", _figure(entry.generates_watts, "W")
+    yield "Stores", _figure(entry.stores_joules, "J")
+    yield "Volume", _figure(entry.litres, "L")
+    yield "Rated for", _figure(entry.max_kpa, "kPa")
+    yield "Melts at", _figure(entry.melts_kelvin, "K")
+    yield "Grows in", _figure(entry.grows_seconds, "s")
+    for kit in prefabs_titled(f"Kit ({entry.title})")[:1] if entry.title and not entry.made_by else ():
+        yield "Kit", kit
+        entry = entry_of(kit)
+    for printer, cost in entry.made_by.items():
+        yield "Made by", f"{printer}: " + ", ".join(f"{name} {amount:.10g}" for name, amount in cost.items())
+
+
+def _figure(number: float | None, unit: str) -> str:
+    return f"{number:,.10g} {unit}" if number else ""
 
 
 def _listed(names: Collection[str]) -> str:

@@ -1,5 +1,8 @@
 """`ic11 devices`, `ic11 hash`, and the tables behind them."""
 
+import subprocess
+import sys
+
 import pytest
 
 from ic11.reports.prefabs import describe_prefab
@@ -23,12 +26,71 @@ def test_several_matches_are_listed_with_structures_first(ic11):
 
 
 @pytest.mark.parametrize(
-    ("query", "name"), [("gas sensr", "StructureGasSensor"), ("ic housing", "StructureCircuitHousing")]
+    ("query", "name"), [("gas sensr", "StructureGasSensor"), ("ic housng", "StructureCircuitHousing")]
 )
 def test_a_near_miss(ic11, query, name):
     _, out, err = ic11(f"devices {query}")
     assert out.split()[0] == name
     assert "nearest" in err
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("ic housing", "StructureCircuitHousing"),
+        ("Housing IC", "StructureCircuitHousing"),
+        ("LED Display (Small)", "StructureConsoleLED5"),
+        ("small led DISPLAY", "StructureConsoleLED5"),
+        ("pipe analyzer", "StructurePipeAnalysizer"),
+        ("iron ingot", "ItemIronIngot"),
+    ],
+)
+def test_a_name_on_screen_finds_its_prefab(ic11, query, name):
+    status, out, err = ic11(f"devices {query}")
+    assert (status, out.splitlines()[0], err) == (0, name, "")
+
+
+def test_a_listing_has_names_on_screen_and_figures(ic11):
+    _, out, err = ic11("devices led display")
+    rows = [" ".join(line.split()) for line in out.splitlines()]
+    assert f"StructureConsoleLED5 {game_hash('StructureConsoleLED5')} LED Display (Small) 50 W" in rows
+    assert (all("LED Display" in row for row in rows), err) == (True, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("StructureActiveVent", ["On screen Active Vent", "Draws 100 W", "Kit ItemActiveVent"]),
+        ("StructureActiveVent", ["Made by Hydraulic Pipe Bender (Tier One): Energy 500, Iron 5, Gold 1, Copper 5"]),
+        ("ItemCableCoil", ["Made by Autolathe (Tier One): Energy 200, Copper 0.5"]),
+        ("DynamicGasCanisterEmpty", ["Volume 790 L", "Rated for 10,132.5 kPa"]),
+        ("ItemBatteryCellLarge", ["Stores 288,000 J"]),
+    ],
+)
+def test_a_page_has_figures(ic11, name, facts):
+    assert {*facts} <= {" ".join(line.split()) for line in ic11(f"devices {name}").out.splitlines()}
+
+
+def test_the_enums_are_listed(ic11):
+    assert [line.split()[0] for line in ic11("devices --enums").out.splitlines()] == sorted(ENUMS)
+    assert ic11("devices --enums logic type").out.split()[0] == "LogicType.None"
+    assert [line.split()[0] for line in ic11("devices --enum air").out.splitlines()] == ["AirCon", "AirControl"]
+
+
+@pytest.mark.parametrize("enum", ENUMS)
+def test_the_members_of_an_enum_are_listed_as_c_takes_them(ic11, enum):
+    rows = [line.split() for line in ic11(f"devices --enums {enum.lower()}").out.splitlines()]
+    assert len(rows) == len(ENUMS[enum])
+    checks = "".join(f'_Static_assert({member} == {value}, "");' for member, value in rows)
+    assert ic11("compile a.c", {"a.c": checks + "void main(void) { d0.On = 1; }"}).status == 0
+
+
+def test_a_plain_compile_does_not_load_the_catalogue():
+    source = 'void main(void) { all("StructureWallLight").On = d0.RecipeHash == hash("ItemIronIngot"); }'
+    script = f"import sys, ic11; ic11.compile_source({source!r}); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "ic11.lint" in modules
+    assert {"ic11_emulator.game.catalogue", "ic11.lint.unfolding"}.isdisjoint(modules)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +109,12 @@ def test_hash_goes_both_ways(ic11, words, answer):
 
 @pytest.mark.parametrize(
     ("command", "status", "message"),
-    [("hash 12", 1, "--text"), ("hash Main Hall", 2, '"Main Hall"'), ("devices zzzz", 1, "Stationpedia")],
+    [
+        ("hash 12", 1, "--text"),
+        ("hash Main Hall", 2, '"Main Hall"'),
+        ("devices zzzz", 1, "Stationpedia"),
+        ("devices --enums Colour", 1, "did you mean 'Color'?"),
+    ],
 )
 def test_no_answer(ic11, command, status, message):
     result = ic11(command)

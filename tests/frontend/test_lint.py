@@ -15,6 +15,11 @@ IRON, GOLD = 'hash("ItemIronIngot")', 'hash("ItemGoldIngot")'
 MISTAKES = {
     "unknown-prefab": [
         ('d1.On = d0.slot[0].OccupantHash == hash("ItemIronOr");', "did you mean 'ItemIronOre'?"),
+        ('all("LED Display (Small)").On = 1;', "did you mean 'StructureConsoleLED5'?"),
+        ('all("LED Display").On = 1;', "did you mean 'StructureConsoleLED"),
+        ('device(d0, "Gas Sensor");', "did you mean 'StructureGasSensor'?"),
+        ('named("ic housing", "Hall").On = 1;', "did you mean 'StructureCircuitHousing'?"),
+        ('d1.On = d0.slot[0].OccupantHash == hash("Ingot (Iron)");', "did you mean 'ItemIronIngot'?"),
         ('d0.RequestHash = hash("ItemSteelIngott");', "'ItemSteelIngot'"),
         ('d0.RecipeHash = hash("SteelIngot");', "'ItemSteelIngot'"),
         ('int h = d0.PrefabHash; switch (h) { case hash("Batery"): yield(); }', "'StructureBattery'"),

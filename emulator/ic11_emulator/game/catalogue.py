@@ -1,5 +1,6 @@
 """What the game's encyclopedia says of each prefab: its name on screen, its figures and its cost."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -38,3 +39,15 @@ def _records() -> Mapping[str, Any]:
 def entry_of(prefab: str | None) -> Entry:
     """It is empty for a prefab that the encyclopedia lacks."""
     return Entry(**_records().get(prefab or "", {}))
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def prefabs_titled(text: str, *, or_longer: bool = False) -> list[str]:
+    """Those whose names on screen have just these words, in any order and case. Structures come first."""
+    wanted = sorted(words_of(text))
+    titles = {name: sorted(words_of(record.get("title", ""))) for name, record in _records().items()}
+    found = [name for name, words in titles.items() if words == wanted or (or_longer and {*wanted} <= {*words})]
+    return sorted(found, key=lambda name: (not name.startswith("Structure"), len(titles[name]), name)) if wanted else []

@@ -225,7 +225,15 @@ def _prefab_name(context: Context, prefab: Expression) -> str | None:
 
 
 def meant_prefab(text: str) -> str | None:
-    """Players often leave out the "Structure" or "Item" that most names start with."""
+    """Players often write the name on screen, or leave out the "Structure" or "Item" that most names start with."""
+    from ic11_emulator.game.catalogue import prefabs_titled  # Only a mistake pays for the catalogue.
+
     names = tables.prefab_names()
     by_short_name = {name.removeprefix(prefix): name for prefix in ("Item", "Structure") for name in names}
-    return by_short_name.get(text) or nearest(text, names) or by_short_name.get(nearest(text, by_short_name) or "")
+    return (
+        next(iter(prefabs_titled(text)), None)
+        or by_short_name.get(text)
+        or next(iter(prefabs_titled(text, or_longer=" " in text)), None)
+        or nearest(text, names)
+        or by_short_name.get(nearest(text, by_short_name) or "")
+    )
