@@ -8,18 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ic11_emulator.equipment.device import Device
     from ic11_emulator.errors import SetupError
     from ic11_emulator.game.faults import Fault
     from ic11_emulator.models import Battery, Button, Door, Model, Room, Sun
     from ic11_emulator.world.base import Base, Write
-    from ic11_emulator.world.equipment import Device
     from ic11_emulator.world.hosts import Host
 
 _MODULES = {
     "Base": "world.base",
     "Battery": "models",
     "Button": "models",
-    "Device": "world.equipment",
+    "Device": "equipment.device",
     "Door": "models",
     "Fault": "game.faults",
     "Host": "world.hosts",

@@ -35,6 +35,7 @@ class ProgramLoader:
     with_flags: Callable[[Options], Options] = lambda options: options
     """Applies the command line, from which `options` came, to those of a project's chip."""
     _reported: set[str] = attrs.field(factory=set, init=False)
+    _loaded: dict[tuple[tuple[str, ...], str], Script] = attrs.field(factory=dict, init=False)
 
     def __call__(self, files: ProgramFiles) -> Script:
         """Load a program for a scenario. The command line's flags outrank the scenario, and that the project."""
@@ -59,6 +60,13 @@ class ProgramLoader:
         return self.load(paths, options)
 
     def load(self, names: Sequence[str | Path], options: Options) -> Script:
+        """Chips that run the same files with the same options share one compile."""
+        key = (tuple(map(str, names)), repr(options))
+        if key not in self._loaded:
+            self._loaded[key] = self._read(names, options)
+        return self._loaded[key]
+
+    def _read(self, names: Sequence[str | Path], options: Options) -> Script:
         sources = read_sources(names)
         if not any(map(holds_assembly, names, sources)):
             return self._compile(sources, options)

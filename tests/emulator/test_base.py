@@ -176,7 +176,8 @@ def test_a_chip_pauses_and_redirects_another():
 
 def test_a_machine_cannot_reach_its_own_chip():
     text = 'l r0 db ReferenceId\nsdse r1 r0\nlb r2 HASH("StructureFiltration") On Count\nl r3 d0:1 Power'
-    base, _, chip = with_device("StructureWallLight", text, prefab="StructureFiltration")
+    base, light, chip = with_device("StructureWallLight", text, prefab="StructureFiltration")
+    light["On"] = 1
     base.run()
     assert (chip.state, chip.registers[1:4]) == ("ended", [0, 0, 1])
 

@@ -6,6 +6,7 @@ infinity or NaN of C. Bit operations work on integers and return through a 54-bi
 
 import math
 import operator
+import struct
 import zlib
 from collections.abc import Callable, Mapping
 from math import copysign, inf, isfinite, nan
@@ -19,7 +20,15 @@ INT32_MAX = 2**31 - 1
 _WIDTH = WORD_BITS + 1
 _WINDOW = (1 << _WIDTH) - 1
 _SIGN = 1 << (_WIDTH - 1)
+_TOO_LARGE_FOR_SINGLE = 2.0**128 - 2.0**103
 _LEAST_TOLERANCE = 1.1210387714598537e-44
+
+
+def single(value: float) -> float:
+    """A number as a device keeps it in single precision."""
+    if abs(value) >= _TOO_LARGE_FOR_SINGLE:
+        return copysign(inf, value)
+    return float(struct.unpack("f", struct.pack("f", value))[0])
 
 
 def game_hash(text: str) -> int:

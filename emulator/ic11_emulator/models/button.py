@@ -2,8 +2,9 @@
 
 import attrs
 
-from ic11_emulator.world.equipment import Device
-from ic11_emulator.world.model import Model, having, quantity
+from ic11_emulator.equipment.device import Device
+from ic11_emulator.equipment.part import quantity
+from ic11_emulator.world.model import Model, having
 
 
 @attrs.define(kw_only=True, eq=False)

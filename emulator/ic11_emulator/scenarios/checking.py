@@ -5,14 +5,15 @@ from functools import partial
 
 import attrs
 
+from ic11_emulator.equipment.part import Place
+from ic11_emulator.equipment.site import BURST
+from ic11_emulator.equipment.values import format_value, same_value
 from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.conditions import FaultCondition, ValueCondition
 from ic11_emulator.scenarios.document import DocumentError
 from ic11_emulator.scenarios.scenario import Expectation, Scenario
 from ic11_emulator.world.base import Base, Write
 from ic11_emulator.world.hosts import Host
-from ic11_emulator.world.places import Place
-from ic11_emulator.world.values import format_value, same_value
 
 
 @attrs.frozen
@@ -47,6 +48,7 @@ def check(scenario: Scenario, progress: Callable[[], None] = lambda: None) -> li
         if isinstance(condition, FaultCondition)
         for host in condition.hosts
     }
+    may_burst = any(name == BURST for _, name in foreseen)
     failures: list[Failure] = []
     for tick in range(1, scenario.ticks + 1):
         scenario.step()
@@ -55,6 +57,9 @@ def check(scenario: Scenario, progress: Callable[[], None] = lambda: None) -> li
             if (fault := host.chip.fault) and (host.key, fault.name) not in foreseen:
                 details = tuple(host.script.describe(host.chip.line))
                 return [*failures, Failure(str(scenario.path), tick, "no fault", f"{host.key} has {fault}", details)]
+        if base.site.bursts and not may_burst:
+            burst = next(iter(base.site.bursts.values()))
+            return [*failures, Failure(str(scenario.path), tick, "no fault", str(burst), ())]
         for expectation in list(pending):
             verdict = _verdict(expectation, tick, scenario.ticks)
             if verdict is not None:
@@ -87,13 +92,14 @@ def _failure(expectation: Expectation, tick: int, history: "_History") -> Failur
         conditions = [condition for condition in conditions if not condition.holds()]
         if first != last:
             expected += f", {'at some time' if expectation.quantifier == 'some' else 'always'} {span}"
+    actual = ", ".join(each.actual() for each in conditions)
     details = (
         line
         for condition in conditions
         if isinstance(condition, ValueCondition)
         for line in history.describe(condition.place)
     )
-    return Failure(expectation.where, tick, expected, ", ".join(each.actual() for each in conditions), tuple(details))
+    return Failure(expectation.table.where(), tick, expected, actual, tuple(details))
 
 
 class _History:
@@ -118,7 +124,7 @@ class _History:
             yield f"{write.host.key} last wrote {value} to {place.name} at tick {write.tick}, by"
             yield from (f"  {line}" for line in script.describe(write.line))
         elif place.is_modelled:
-            yield f"{place.name} comes from a model"
+            yield f"{place.name} comes from {'the emulated base' if self._base.has_rules else 'a model'}"
         else:
             yield f"no chip has {'written to' if place.is_announced else 'changed'} {place.name}"
 

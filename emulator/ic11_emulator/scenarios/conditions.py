@@ -1,18 +1,40 @@
 """What an expectation can ask of a base at the end of a tick."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import attrs
 
+from ic11_emulator.equipment.part import Place
+from ic11_emulator.equipment.site import BURST, Burst
+from ic11_emulator.equipment.units import with_unit_of
+from ic11_emulator.equipment.values import as_number, format_value, same_value
 from ic11_emulator.errors import SetupError
-from ic11_emulator.scenarios.document import as_number
+from ic11_emulator.game.tables import DOTTED_ENUMS
+from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
-from ic11_emulator.world.places import Place
-from ic11_emulator.world.values import format_value, parse_value, same_value
+from ic11_emulator.world.places import find_place, is_lone_place
 
 _COMPARISON = re.compile(r"\s*(?P<sign><=|>=|!=|==|<|>)(?P<bound>.+)")
 _RANGE = re.compile(r"""(?P<least>[^"']+?)\.\.(?P<most>[^"']+)""")
+_OTHER_PLACE = re.compile(r"\s*(?P<place>[^\W\d][^\s(]*)(?:\s+(?P<sign>[-+])\s+(?P<offset>.+))?\s*")
+
+
+@attrs.frozen
+class Bound:
+    """What a place is compared with: a number, or another place plus a number."""
+
+    number: float
+    place: Place | None = None
+
+    def read(self) -> float:
+        return self.place.read() + self.number if self.place else self.number
+
+    def __str__(self) -> str:
+        if self.place is None:
+            return format_value(self.number, exact=True)
+        offset = f" {'-' if self.number < 0 else '+'} {format_value(abs(self.number))}" if self.number else ""
+        return self.place.name + offset
 
 
 @attrs.frozen
@@ -22,6 +44,7 @@ class ValueCondition:
     place: Place
     test: Callable[[float], bool]
     wording: str
+    bounds: Sequence[Bound]
 
     def holds(self) -> bool:
         return self.test(self.place.read())
@@ -30,52 +53,77 @@ class ValueCondition:
         return f"{self.place.name} {self.wording}"
 
     def actual(self) -> str:
-        return f"{self.place.name} = {format_value(self.place.read(), exact=True)}"
+        places = (self.place, *(bound.place for bound in self.bounds if bound.place))
+        return ", ".join(f"{place.name} = {format_value(place.read(), exact=True)}" for place in places)
 
 
 @attrs.frozen
 class FaultCondition:
-    """One of the chips has the named fault or, without a name, none has any."""
+    """One of the chips, or the base, has the named fault or, without a name, none has any."""
 
     hosts: Sequence[Host]
+    bursts: Mapping[str, Burst]
     name: str | None
 
     def holds(self) -> bool:
-        names = [host.chip.fault.name for host in self.hosts if host.chip.fault]
+        names = [host.chip.fault.name for host in self.hosts if host.chip.fault] + [BURST] * len(self.bursts)
         return self.name in names if self.name else not names
 
     def expected(self) -> str:
         return f"the fault {self.name}" if self.name else "no fault"
 
     def actual(self) -> str:
-        return ", ".join(f"{host.key} has {host.chip.fault}" for host in self.hosts if host.chip.fault) or "no fault"
+        faults = (f"{host.key} has {host.chip.fault}" for host in self.hosts if host.chip.fault)
+        return ", ".join((*faults, *map(str, self.bursts.values()))) or "no fault"
 
 
 Condition = ValueCondition | FaultCondition
 
 
-def value_condition(place: Place, wanted: object, tolerance: float) -> ValueCondition:
+def value_condition(base: Base, place: Place, wanted: object, tolerance: float) -> ValueCondition:
     """Read `wanted`: a value, a comparison such as "< 5", or a range such as "290..296"."""
     margin = f" (tolerance {format_value(tolerance)})" if tolerance else ""
     if isinstance(wanted, str) and (match := _RANGE.fullmatch(wanted)):
-        least, most = parse_value(match["least"]), parse_value(match["most"])
-        if not least <= most:
+        least, most = _range(base, place, match["least"], match["most"])
+        if not (least.place or most.place or least.number <= most.number):
             raise SetupError(f"no value is in the range '{wanted}'")
-        wording = f"in {wanted.strip()}{margin}"
-        return ValueCondition(place, lambda value: least - tolerance <= value <= most + tolerance, wording)
+
+        def is_inside(value: float) -> bool:
+            return least.read() - tolerance <= value <= most.read() + tolerance
+
+        return ValueCondition(place, is_inside, f"in {least}..{most}{margin}", (least, most))
 
     match = _COMPARISON.fullmatch(wanted) if isinstance(wanted, str) else None
-    sign, bound = (match["sign"], parse_value(match["bound"])) if match else ("==", as_number(wanted))
+    sign, bound = (match["sign"], _bound(base, place, match["bound"])) if match else ("==", _bound(base, place, wanted))
 
     def equal(value: float) -> bool:
-        return same_value(value, bound) or abs(value - bound) <= tolerance
+        return same_value(value, bound.read()) or abs(value - bound.read()) <= tolerance
 
     tests: dict[str, Callable[[float], bool]] = {
         "==": equal,
         "!=": lambda value: not equal(value),
-        "<": lambda value: value < bound + tolerance,
-        "<=": lambda value: value <= bound + tolerance,
-        ">": lambda value: value > bound - tolerance,
-        ">=": lambda value: value >= bound - tolerance,
+        "<": lambda value: value < bound.read() + tolerance,
+        "<=": lambda value: value <= bound.read() + tolerance,
+        ">": lambda value: value > bound.read() - tolerance,
+        ">=": lambda value: value >= bound.read() - tolerance,
     }
-    return ValueCondition(place, tests[sign], f"{sign.replace('==', '=')} {format_value(bound, exact=True)}{margin}")
+    return ValueCondition(place, tests[sign], f"{sign.replace('==', '=')} {bound}{margin}", (bound,))
+
+
+def _range(base: Base, place: Place, least: str, most: str) -> tuple[Bound, Bound]:
+    """In "18..22 °C" the unit goes for both ends."""
+    return _bound(base, place, with_unit_of(least.strip(), most.strip())), _bound(base, place, most)
+
+
+def _bound(base: Base, place: Place, wanted: object) -> Bound:
+    """Where a text could be either, it is a value."""
+    try:
+        return Bound(as_number(wanted, place.dimension))
+    except SetupError:
+        match = _OTHER_PLACE.fullmatch(wanted) if isinstance(wanted, str) else None
+        if match is None or match["place"].partition(".")[0] in DOTTED_ENUMS:
+            raise
+        if "." not in match["place"] and not is_lone_place(base, match["place"]):
+            raise
+    offset = as_number(match["offset"] or 0, place.dimension, is_difference=True)
+    return Bound(-offset if match["sign"] == "-" else offset, find_place(base, match["place"]))

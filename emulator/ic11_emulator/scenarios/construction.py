@@ -1,24 +1,28 @@
 """Build the base that a scenario describes: its devices, chips, wiring and models."""
 
 import re
-import typing
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 import attrs
 
+from ic11_emulator.equipment.device import Device
+from ic11_emulator.equipment.values import as_number
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.limits import HOUSING_PREFAB
 from ic11_emulator.game.tables import HostKind, prefab_named, prefab_names
+from ic11_emulator.machines.registry import MACHINES
 from ic11_emulator.models import MODELS, Model
 from ic11_emulator.program.script import Script
-from ic11_emulator.scenarios.document import Table, as_number, read_defines
+from ic11_emulator.scenarios.document import Table, read_defines
+from ic11_emulator.scenarios.keys import find_neighbour, innermost_type, keyed_fields, read_fields
+from ic11_emulator.scenarios.placement import all_machine_keys, lay_out, place_machine, refuse_foreign_keys
 from ic11_emulator.suggestions import hint, suggest
 from ic11_emulator.world.base import MAIN_NETWORK, Base
-from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.inference import infer_devices
+from ic11_emulator.world.model import devices_of
+from ic11_emulator.world.places import find_place
 
 _DEVICE_KEYS = ("prefab", "modded", "name", "id", "network", "connections", "items", "set")
 PROGRAM_KEYS = ("program", "chip", "defines", "loader", "pins")
@@ -87,9 +91,10 @@ def project_chip(document: Table, table: Table) -> ProjectChip | None:
     return ProjectChip(str(table.path[-1]) if name is None else name, folder / project if project else None, folder)
 
 
-def build_base(document: Table, load: Loader, seed: int, first_program: tuple[str, ...]) -> Base:
-    """The base of a scenario. `first_program`, if not empty, replaces the files of its first chip."""
-    builder = _Builder(document, Base(seed), load, first_program)
+def build_base(document: Table, load: Loader, base: Base, first_program: tuple[str, ...]) -> None:
+    """Fill an empty base. `first_program`, if not empty, replaces the files of the scenario's first chip."""
+    builder = _Builder(document, base, load, first_program)
+    lay_out(document, base)
     devices, chips, models = (document.table(key) for key in ("devices", "chips", "models"))
     described = [(builder.add_device(key, devices.table(key)), devices.table(key)) for key in devices.entries]
     if chips.entries:
@@ -109,13 +114,14 @@ def build_base(document: Table, load: Loader, seed: int, first_program: tuple[st
         for host, _ in hosts:
             infer_devices(builder.base, host, by_text_alone=True)
     for device, table in (*described, *hosts):
+        if base.has_rules and place_machine(device, table, base):
+            builder.placed.add(device)
         builder.equip(device, table)
     # A model can name only models that exist, so those that name none come first.
     for key in sorted(models.entries, key=lambda key: _names_models(models.table(key))):
         builder.add_model(key, models.table(key))
     for device, table in (*described, *hosts):
         builder.initialize(device, table.table("set"))
-    return builder.base
 
 
 def _model_class(table: Table) -> type[Model]:
@@ -125,17 +131,13 @@ def _model_class(table: Table) -> type[Model]:
     return MODELS[kind]
 
 
-def _element_type(field: "attrs.Attribute[Any]") -> Any:
-    return next(iter(typing.get_args(field.type)), field.type)
-
-
 def _names_models(table: Table) -> bool:
-    return any(issubclass(_element_type(field), Model) for field in attrs.fields(_model_class(table)))
+    return any(issubclass(innermost_type(field.type), Model) for field in attrs.fields(_model_class(table)))
 
 
 def _checked_prefab(prefab: str | None, table: Table, key: str, modded: bool | None) -> str | None:
-    if prefab is not None and prefab_named(prefab) is None and not modded:
-        advice = suggest(prefab, prefab_names()) or "."
+    if prefab is not None and prefab_named(prefab) is None and prefab not in MACHINES and not modded:
+        advice = suggest(prefab, [*prefab_names(), *MACHINES]) or "."
         raise table.error(f"there is no prefab '{prefab}'{advice} For one from a mod, add modded = true", key)
     return prefab
 
@@ -159,23 +161,27 @@ class _Builder:
     base: Base
     load: Loader
     first_program: tuple[str, ...]
+    placed: set[Device] = attrs.field(factory=set)
 
     def add_device(self, key: str, table: Table) -> Device:
-        table.allow((*_DEVICE_KEYS, "shows"))
         prefab = _checked_prefab(table.get("prefab", str), table, "prefab", table.get("modded", bool))
         with table.blame():
             name, number = table.get("name", str), table.get("id", int)
-            return self.base.add_device(key, prefab, name=name, id=number, network=_network(table))
+            device = self.base.add_device(key, prefab, name=name, id=number, network=_network(table))
+        refuse_foreign_keys(device, table, (*_DEVICE_KEYS, "shows"), has_rules=self.base.has_rules)
+        return device
 
     def add_chip(self, key: str, table: Table) -> Host:
-        table.allow((*_DEVICE_KEYS, *PROGRAM_KEYS))
+        table.allow((*_DEVICE_KEYS, *PROGRAM_KEYS, *all_machine_keys()))
         prefab = _checked_prefab(table.get("prefab", str), table, "prefab", table.get("modded", bool))
         known = prefab_named(prefab) if prefab else None
         script = self._script(table, known.host if known else None)
         self.first_program = ()
         with table.blame():
             name, number, prefab = table.get("name", str), table.get("id", int), prefab or host_prefab(script)
-            return self.base.add_chip(script, key=key, prefab=prefab, name=name, id=number, network=_network(table))
+            host = self.base.add_chip(script, key=key, prefab=prefab, name=name, id=number, network=_network(table))
+        refuse_foreign_keys(host, table, (*_DEVICE_KEYS, *PROGRAM_KEYS), has_rules=self.base.has_rules)
+        return host
 
     def _script(self, table: Table, host: HostKind | None) -> Script:
         chip = None if self.first_program else project_chip(self.document, table)
@@ -209,38 +215,21 @@ class _Builder:
     def initialize(self, device: Device, values: Table) -> None:
         for member, value in values.leaves():
             with values.blame(member):
-                self.base[f"{device.key}.{member}"] = as_number(value)
+                place = f"{device.key}.{member}"
+                self.base[place] = as_number(value, find_place(self.base, place).dimension)
 
     def add_model(self, key: str, table: Table) -> None:
         kind = _model_class(table)
-        fields = [field for field in attrs.fields(kind) if field.init]
-        table.allow(["kind", *(field.name for field in fields)])
-        for field in fields:
-            if field.default is attrs.NOTHING and field.name not in table:
-                raise table.error(f"'{field.name}' is missing")
-        arguments = {field.name: self._argument(field, table) for field in fields if field.name in table}
+        fields = keyed_fields(kind)
+        table.allow(["kind", *fields])
+        arguments = read_fields(table, fields, self.base)
         with table.blame():
-            self.base.add_model(key, kind(**arguments))
-
-    def _argument(self, field: "attrs.Attribute[Any]", table: Table) -> object:
-        """The value of a model's field, read by its annotated type."""
-        element = _element_type(field)
-        if not issubclass(element, Device | Model):
-            return table.require(field.name, element)
-        with table.blame(field.name):
-            if typing.get_origin(field.type) is list:
-                return [self._reference(key, element) for key in table.strings(field.name)]
-            return self._reference(table.require(field.name, str), element)
-
-    def _reference(self, key: str, kind: type) -> object:
-        if kind is Device:
-            return self._device(key)
-        models = {name: model for name, model in self.base.models.items() if isinstance(model, kind)}
-        if key not in models:
-            raise SetupError(f"there is no {kind.__name__.lower()} '{key}'{hint(key, models)}")
-        return models[key]
+            model = kind(**arguments)
+            for device in devices_of(model):
+                if device in self.placed:
+                    raise SetupError(f"{device.key} works by the game's rules, so it cannot belong to a model too")
+            self.base.add_model(key, model)
 
     def _device(self, key: str) -> Device:
-        if key not in self.base.devices:
-            raise SetupError(f"there is no device '{key}'{hint(key, self.base.devices)}")
-        return self.base.devices[key]
+        device: Device = find_neighbour(self.base, key, Device)
+        return device

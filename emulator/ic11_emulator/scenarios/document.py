@@ -1,5 +1,6 @@
 """A TOML file read strictly, so that every mistake is reported with its file and line."""
 
+import math
 import re
 import tomllib
 from collections.abc import Collection, Iterator
@@ -10,11 +11,14 @@ from typing import Any, TypeVar
 import attrs
 
 from ic11_emulator.decoding import decode
+from ic11_emulator.equipment.units import read_quantity
+from ic11_emulator.equipment.values import as_number
 from ic11_emulator.errors import SetupError
 from ic11_emulator.suggestions import hint
-from ic11_emulator.world.values import parse_value
 
 T = TypeVar("T")
+
+MOST_BYTES = 10_000_000
 
 _TYPE_NAMES = {
     str: "a string",
@@ -37,10 +41,20 @@ class DocumentError(SetupError):
 
 def read_document(path: Path) -> "Table":
     """The top table of a TOML file."""
+    return parse_document(path, read_text(path))
+
+
+def read_text(path: Path) -> str:
     try:
-        return parse_document(path, decode(path.read_bytes()))
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise DocumentError(f"{path}: cannot read it: {error.strerror or error}") from None
+    if len(data) > MOST_BYTES:
+        raise DocumentError(
+            f"{path}: it is larger than {MOST_BYTES // 10**6} MB, the most that ic11 reads of a TOML file"
+        )
+    return decode(data)
 
 
 def parse_document(path: Path, text: str) -> "Table":
@@ -64,15 +78,6 @@ def _advise(complaint: str, character: str) -> str:
     if complaint.startswith("Invalid value") and character.isalpha():
         return "; a word needs quotes, unless it is true or false"
     return f"; a name with '{character}' needs quotes" if character.isalpha() and not character.isascii() else ""
-
-
-def as_number(value: object) -> float:
-    """A TOML value that stands for a number."""
-    if isinstance(value, str):
-        return parse_value(value)
-    if not isinstance(value, int | float):
-        raise SetupError('expected a number, true, false or a string such as "Color.Red"')
-    return parse_value(str(value))
 
 
 @attrs.frozen
@@ -128,8 +133,13 @@ class Table:
         return value
 
     def count(self, key: str) -> int | None:
-        """An optional tick, or number of ticks."""
-        number = self.get(key, int)
+        """An optional tick, or number of ticks, which may be a time such as "2 min"."""
+        value = self.entries.get(key)
+        with self.blame(key):
+            ticks = read_quantity(value.strip(), "time") if isinstance(value, str) else None
+        if ticks is not None and not math.isfinite(ticks):
+            raise self.error(f"'{key}' must be finite", key)
+        number = self.get(key, int) if ticks is None else math.ceil(round(ticks, 6))
         if number is not None and number < 1:
             raise self.error(f"'{key}' must be at least 1; the first tick is 1", key)
         return number

@@ -10,7 +10,8 @@ from typing import Literal
 
 import attrs
 
-from ic11_emulator.decoding import decode
+from ic11_emulator.equipment.site import BURST
+from ic11_emulator.equipment.values import as_number
 from ic11_emulator.game.tables import FAULTS
 from ic11_emulator.scenarios.conditions import Condition, FaultCondition, value_condition
 from ic11_emulator.scenarios.construction import (
@@ -21,16 +22,19 @@ from ic11_emulator.scenarios.construction import (
     project_chip,
     read_program,
 )
-from ic11_emulator.scenarios.document import DocumentError, Table, as_number, read_defines, read_document
+from ic11_emulator.scenarios.document import DocumentError, Table, read_defines, read_document, read_text
+from ic11_emulator.scenarios.placement import LAYOUT
 from ic11_emulator.scenarios.purposes import is_project
 from ic11_emulator.suggestions import hint
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place
 
-FORMAT = 1
+FORMAT = 2
+"""In format 1, devices follow none of the game's rules."""
 
-_KEYS = ("format", "ticks", "seed", "project", *PROGRAM_KEYS, "chips", "devices", "models", "change", "expect")
+_KEYS = ("format", "ticks", "seed", "project", *PROGRAM_KEYS, "chips", "devices", "models", "change", "expect", *LAYOUT)
+_FAULTS = (*FAULTS, BURST)
 _TIMINGS = ("at", "within", "always", "never")
 
 
@@ -38,7 +42,7 @@ _TIMINGS = ("at", "within", "always", "never")
 class Expectation:
     """Conditions that must hold together at the end of every tick of a span, of some tick, or of none."""
 
-    where: str
+    table: Table
     conditions: Sequence[Condition]
     quantifier: Literal["every", "some", "no"]
     first: int
@@ -71,8 +75,8 @@ def named_programs(path: Path) -> list[ProgramFiles]:
         document.allow(_KEYS)
         return list(_programs(document))
     try:
-        text = decode(path.read_bytes())
-    except OSError:
+        text = read_text(path)
+    except DocumentError:
         return []
     return [ProgramFiles(tuple(path.parent / name for name in re.findall(r"""(?=["']([^"'\n]+)["'])""", text)))]
 
@@ -93,15 +97,18 @@ def read_scenario(path: Path, load: Loader, *, seed: int | None = None, program:
     """Read a file and build its base. `seed`, and the files of `program` for the first chip, outrank it."""
     document = read_document(path)
     version = document.get("format", int)
-    if version is not None and version != FORMAT:
-        raise document.error(f"this ic11 reads format {FORMAT}, not {version}", "format")
+    if version is not None and not 1 <= version <= FORMAT:
+        raise document.error(f"this ic11 reads formats 1 to {FORMAT}, not {version}", "format")
     if is_project(document) and not program:
         raise document.error("this is a project file, not a scenario; 'ic11 build' compiles it")
     document.allow(_KEYS)
     if version is None:
         raise document.error(f"a scenario starts with the line: format = {FORMAT}")
     own_seed = document.get("seed", int) or 0
-    base = build_base(document, load, own_seed if seed is None else seed, program)
+    if version == 1 and (heading := next((each for each in LAYOUT if each in document), None)):
+        raise document.error(f"'{heading}' needs format = 2", heading)
+    base = Base(own_seed if seed is None else seed, rules=version > 1)
+    build_base(document, load, base, program)
 
     expectations = [_expectation(table, base) for table in document.tables("expect")]
     changes: dict[int, list[Callable[[], None]]] = {}
@@ -130,7 +137,8 @@ def _changes(table: Table, base: Base, load: Loader) -> list[Callable[[], None]]
     changes: list[Callable[[], None]] = []
     for text, value in values.leaves():
         with values.blame(text):
-            place, number = find_place(base, text, to_set=True), as_number(value)
+            place = find_place(base, text, to_set=True)
+            number = as_number(value, place.dimension)
             place.check(number)
         changes.append(partial(place.assign, number))
     for name in programs.entries:
@@ -163,25 +171,30 @@ def _expectation(table: Table, base: Base) -> Expectation:
     quantifier: Literal["every", "some", "no"] = (
         "some" if timing == "within" else "no" if timing == "never" else "every"
     )
-    return Expectation(table.where(), conditions, quantifier, first, last)
+    return Expectation(table, conditions, quantifier, first, last)
 
 
 def _conditions(table: Table, base: Base) -> list[Condition]:
-    tolerance, values = table.get("tolerance", float) or 0.0, table.table("that")
+    margin, values = table.entries.get("tolerance"), table.table("that")
+    with table.blame("tolerance"):
+        tolerance = as_number(margin, is_difference=True) if isinstance(margin, str) else table.get("tolerance", float)
+    tolerance = tolerance or 0.0
     if not 0 <= tolerance < math.inf:
         raise table.error("'tolerance' must be a finite number, at least 0", "tolerance")
     conditions: list[Condition] = []
     for text, wanted in values.leaves():
         with values.blame(text):
-            conditions.append(value_condition(find_place(base, text), wanted, tolerance))
+            conditions.append(value_condition(base, find_place(base, text), wanted, tolerance))
     fault, chip = table.entries.get("fault"), table.get("chip", str)
     if fault is not None:
         if fault is not False and not isinstance(fault, str):
             raise table.error("'fault' must be false or the name of a fault", "fault")
-        if fault is not False and fault not in FAULTS:
-            raise table.error(f"there is no fault '{fault}'{hint(fault, FAULTS)}", "fault")
-        hosts = base.hosts if chip is None else [_host(table, base, chip, "chip")]
-        conditions.append(FaultCondition(hosts, fault or None))
+        if fault is not False and fault not in _FAULTS:
+            raise table.error(f"there is no fault '{fault}'{hint(fault, _FAULTS)}", "fault")
+        if chip is None:
+            conditions.append(FaultCondition(base.hosts, base.site.bursts, fault or None))
+        else:
+            conditions.append(FaultCondition([_host(table, base, chip, "chip")], {}, fault or None))
     elif chip is not None:
         raise table.error("'chip' says whose 'fault' is meant, and there is no 'fault'", "chip")
     if not conditions:

@@ -1,21 +1,24 @@
 """A base: devices, chips and models, and the clock that moves them.
 
-In a tick the models advance, then each chip takes its whole turn, in the order in which they were added, and then the
-writes that the game defers land.
+In a tick the site and the models advance, then each chip takes its whole turn, in the order in which they were added,
+and then the writes that the game defers land.
 """
 
 import random
 import re
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from ic11_emulator.equipment.device import Device, Network, Rules
+from ic11_emulator.equipment.part import Part
+from ic11_emulator.equipment.site import Fixture, Site
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import INT32_MAX
 from ic11_emulator.game.limits import HOUSING_PREFAB
+from ic11_emulator.machines.registry import kind_of
 from ic11_emulator.program.script import Script
-from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.hosts import Host
-from ic11_emulator.world.model import Model
+from ic11_emulator.world.model import Model, devices_of
 from ic11_emulator.world.places import find_place, is_reserved
 
 M = TypeVar("M", bound=Model)
@@ -39,13 +42,16 @@ class Write(NamedTuple):
 class Base:
     """Everything that is emulated together. `base["heater.On"]` reads or sets any place."""
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, *, rules: bool = True) -> None:
+        """Without `rules` its devices only keep what is written to them, as in a scenario of format 1."""
         self.random = random.Random(seed)
-        self.ticks = 0
-        """The number of the tick that is running or ran last. The first is 1."""
+        self.has_rules = rules
+        self.site = Site(self.new_id)
         self.devices: dict[str, Device] = {}
         self.hosts: list[Host] = []
         self.models: dict[str, Model] = {}
+        self.parts: dict[str, Part] = {}
+        """The models, and the fixtures that are no devices."""
         self.networks: dict[str, Network] = {}
         self.on_write: list[Callable[[Write], None]] = []
         self.on_print: list[Callable[[Host, str], None]] = []
@@ -56,11 +62,22 @@ class Base:
         self._next_id = _FIRST_ID
         self.network(MAIN_NETWORK)
 
+    @property
+    def ticks(self) -> int:
+        """The number of the tick that is running or ran last. The first is 1."""
+        return self.site.ticks
+
+    @ticks.setter
+    def ticks(self, ticks: int) -> None:
+        self.site.ticks = ticks
+
     def __getitem__(self, place: str) -> float:
         return find_place(self, place).read()
 
     def __setitem__(self, place: str, value: float) -> None:
-        find_place(self, place, to_set=True).assign(float(value))
+        found = find_place(self, place, to_set=True)
+        found.check(float(value))
+        found.assign(float(value))
 
     def add_device(
         self,
@@ -107,9 +124,24 @@ class Base:
     def add_model(self, key: str, model: M) -> M:
         """Let a model act on its devices from now on."""
         self._check_key(key)
-        self.models[key] = model
+        self.models[key] = self.parts[key] = model
+        for device in devices_of(model):
+            device.rules = Rules(device=device)
+            self.site.remove(device.key)
         model.show()
         return model
+
+    def add_fixture(self, fixture: Fixture) -> None:
+        """Build a room, a pipe network or the like."""
+        self._check_key(fixture.key)
+        self.parts[fixture.key] = fixture
+        self.site.add(fixture)
+
+    def fit(self, device: Device, **arguments: Any) -> None:
+        """Put a device under the rules of its kind, with these neighbours and figures."""
+        if kind := kind_of(device):
+            device.rules = machine = kind(key=device.key, site=self.site, device=device, **arguments)
+            self.site.add(machine)
 
     def connect(self, device: Device, connection: int, network: str) -> None:
         """Lay one connection of a device, the `1` of `d0:1`, to a network."""
@@ -120,7 +152,7 @@ class Base:
         """Advance by that many ticks, of half a second each."""
         models = self.models.values()
         for _ in range(ticks):
-            self.ticks += 1
+            self.site.advance()
             for model in models:
                 model.advance()
             for model in models:
@@ -130,7 +162,7 @@ class Base:
             for host in self.hosts:
                 host.take_turn()
             for device, name, value in self._deferred:
-                device.assign(name, value)
+                device.land(name, value)
             self._deferred.clear()
 
     def network(self, key: str) -> Network:
@@ -142,7 +174,7 @@ class Base:
 
     def is_free(self, key: str) -> bool:
         """Whether a new device, model or network could have this key."""
-        taken = key in self.devices or key in self.models or key in self.networks
+        taken = key in self.devices or key in self.parts or key in self.networks
         return bool(_KEY.fullmatch(key)) and not taken and not is_reserved(key)
 
     def is_free_id(self, number: int) -> bool:
@@ -182,6 +214,8 @@ class Base:
     def _install(self, device: Device) -> None:
         self._check_key(device.key)  # Again, since its own network may have just taken the key.
         self.devices[device.key] = device
+        if self.has_rules:
+            self.fit(device)
         if device.network:
             device.network.attach(device)
 

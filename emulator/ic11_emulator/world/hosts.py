@@ -5,18 +5,20 @@ from functools import partial
 from typing import Protocol
 
 from ic11_emulator.chip.chip import Chip
+from ic11_emulator.equipment.device import Device, Network
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import truncated_integer
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.probes import Probe, format_values
 from ic11_emulator.program.script import Script
-from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.wiring import Wiring, World
 
 ASSERTION_FAILED = "AssertionFailed"
 """The name of the fault of a false `assert`. The game has no such fault."""
 _TICKS_OF_A_LOADER = 100
+_MOST_BATCHES = 500
+"""A program that tries every number as a hash must not fill the memory."""
 
 
 class Surroundings(World, Protocol):
@@ -50,6 +52,10 @@ class Host(Device):
         self.supply_id: Callable[[int], Device | None] = lambda number: None
         """Asked for a reference id that the network lacks."""
         self.defaults["On"] = 1.0
+        self.pauses: dict[str, tuple[int, int]] = {}
+        """For each cause, the first tick in which the chip could not run, and the number of such ticks."""
+        self.unmatched: dict[tuple[int, int | None], tuple[Script, int] | None] = {}
+        """For the prefab and name of each batch, the line that first used it, or None once it has found a device."""
         self.announce_write: Callable[[str, str, float], None] = partial(base.announce_write, self)
         self._print: Callable[[str], None] = partial(base.announce_print, self)
 
@@ -101,9 +107,21 @@ class Host(Device):
     def take_turn(self) -> None:
         """Give the chip its part of a tick."""
         chip = self.chip
-        chip.tick(powered=self.read("On") != 0 and self.read("Power") != 0)
+        # A suit's switch is that of its air conditioning.
+        is_off = self.kind != "suit" and not self.read("On")
+        cause = "was off" if is_off else None if self.read("Power") else "had no power"
+        chip.tick(powered=cause is None)
+        if cause and chip.state in ("running", "faulted"):
+            first, count = self.pauses.get(cause, (chip.ticks, 0))
+            self.pauses[cause] = first, count + 1
         if chip.fault and chip.fault.name == "ChipCatchingFire":
             self.connected = False
+
+    def note_batch(self, prefab: int, name: int | None, *, has_matched: bool) -> None:
+        if has_matched:
+            self.unmatched[prefab, name] = None
+        elif (prefab, name) not in self.unmatched and len(self.unmatched) < _MOST_BATCHES:
+            self.unmatched[prefab, name] = self.script, self.chip.line
 
     def read(self, name: str) -> float:
         if name == "LineNumber":
@@ -117,6 +135,12 @@ class Host(Device):
             super().assign(name, value)
         elif self.chip.state != "load_error":
             self.chip.line = max(0, min(truncated_integer(value), len(self.chip.program.statements) - 1))
+
+    def land(self, name: str, value: float) -> None:
+        if name == "LineNumber":
+            self.assign(name, value)
+        else:
+            super().land(name, value)
 
     def describe_fault(self) -> list[str]:
         """The chip's error, then the IC10 line and the source line that have it."""

@@ -9,6 +9,7 @@ An id that reaches a register looks like any other constant, so its device appea
 import re
 from collections.abc import Iterator
 
+from ic11_emulator.equipment.device import Device
 from ic11_emulator.game.arithmetic import game_hash, truncated_integer
 from ic11_emulator.game.tables import ENUMS, prefab_with_hash
 from ic11_emulator.program import literals
@@ -16,7 +17,6 @@ from ic11_emulator.program.accesses import Access, access_of
 from ic11_emulator.program.loader import Program, load
 from ic11_emulator.program.script import Batches, Pin, quoted_strings
 from ic11_emulator.world.base import Base
-from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
 
 _PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")

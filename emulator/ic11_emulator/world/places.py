@@ -8,21 +8,20 @@
 """
 
 import re
-from collections.abc import Callable, MutableMapping
+from collections.abc import MutableMapping
 from functools import partial
 from typing import Any, Protocol
 
-import attrs
-
 from ic11_emulator.chip.operands import REGISTER_NAMES
+from ic11_emulator.equipment.device import Device, Network
+from ic11_emulator.equipment.part import Part, Place
+from ic11_emulator.equipment.units import dimension_of
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.properties import CHANNELS
 from ic11_emulator.game.tables import ENUMS, REAGENTS
 from ic11_emulator.suggestions import hint
-from ic11_emulator.world.equipment import Device, Network
 from ic11_emulator.world.hosts import Host
-from ic11_emulator.world.model import Model
 from ic11_emulator.world.settings import check_setting, edit_setting, read_setting, settings_of
 
 _PIN = re.compile(r"d(?:b|(?P<number>[0-9]{1,2}))")
@@ -35,30 +34,20 @@ class Directory(Protocol):
 
     devices: dict[str, Device]
     hosts: list[Host]
-    models: dict[str, Model]
+    parts: dict[str, Part]
     networks: dict[str, Network]
 
     def add_item(self, holder: Device, slot: int) -> Device: ...
 
 
-@attrs.frozen
-class Place:
-    """A value in a base."""
-
-    name: str
-    """The spelling under which writes to it are announced."""
-    read: Callable[[], float]
-    assign: Callable[[float], None]
-    is_announced: bool = True
-    """False if a chip can change it without telling the base, as it does a register or its stack."""
-    is_modelled: bool = False
-    check: Callable[[float], None] = lambda value: None
-    """Raises what `assign` would, and changes nothing."""
-
-
 def is_reserved(key: str) -> bool:
     """Whether a place that starts with this word means a pin or a register of the first chip."""
     return key in REGISTER_NAMES or _PIN.fullmatch(key) is not None
+
+
+def is_lone_place(base: Directory, word: str) -> bool:
+    """Whether one word is a whole place: a register or a setting."""
+    return word in REGISTER_NAMES or any(word in settings_of(host) for host in base.hosts)
 
 
 def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
@@ -82,8 +71,8 @@ def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
     if isinstance(owner, Device):
         return _in_device(base, owner, words, to_set)
     member = ".".join(words)
-    if isinstance(owner, Model):
-        return _in_model(key, owner, member)
+    if isinstance(owner, Part):
+        return owner.place_of(key, member)
     if member not in CHANNELS:
         raise SetupError(f"the network {owner.key} has no '{member}'{hint(member, CHANNELS)}")
     return _cell(f"{owner.key}.{member}", owner.channels, member)
@@ -103,16 +92,17 @@ def _setting(host: Host, name: str) -> Place:
     return Place(f"{host.key}.{name}", read, edit, is_announced=False, check=partial(check_setting, host, define))
 
 
-def _owner(base: Directory, key: str, settings: list[str]) -> Device | Model | Network:
+def _owner(base: Directory, key: str, settings: list[str]) -> Device | Part | Network:
     """A key; or else the name or the prefab of exactly one device. `settings` are only suggested."""
-    owners: dict[str, Device | Model | Network] = {**base.devices, **base.models, **base.networks}
-    if key in owners:
-        return owners[key]
+    if owner := base.devices.get(key) or base.parts.get(key) or base.networks.get(key):
+        return owner
     matches = [device for device in base.devices.values() if key in (device.name, device.prefab_name)]
     if len(matches) > 1:
         raise SetupError(f"'{key}' could be {' or '.join(device.key for device in matches)}")
     if not matches:
-        raise SetupError(f"nothing is called '{key}'{hint(key, [*owners, *settings])}")
+        raise SetupError(
+            f"nothing is called '{key}'{hint(key, [*base.devices, *base.parts, *base.networks, *settings])}"
+        )
     return matches[0]
 
 
@@ -124,7 +114,7 @@ def _on_pin(host: Host, pin: str) -> Device:
     return device
 
 
-def _connection(owner: Device | Model | Network, number: str, text: str) -> Network:
+def _connection(owner: Device | Part | Network, number: str, text: str) -> Network:
     if isinstance(owner, Device) and _NUMBER.fullmatch(number):
         network = owner.connections.get(int(number), owner.network)
         if network is not None:
@@ -132,8 +122,8 @@ def _connection(owner: Device | Model | Network, number: str, text: str) -> Netw
     raise SetupError(f"'{text}' names no connection that has a cable")
 
 
-def _example(owner: Device | Model | Network) -> str:
-    if isinstance(owner, Model):
+def _example(owner: Device | Part | Network) -> str:
+    if isinstance(owner, Part):
         return next(iter(owner.quantities()), "value")
     if isinstance(owner, Network):
         return CHANNELS[0]
@@ -142,18 +132,6 @@ def _example(owner: Device | Model | Network) -> str:
 
 def _cell(name: str, cells: MutableMapping[Any, float] | list[float], index: Any, *, announced: bool = True) -> Place:
     return Place(name, partial(cells.__getitem__, index), partial(cells.__setitem__, index), announced)
-
-
-def _in_model(key: str, model: Model, member: str) -> Place:
-    if member not in model.quantities():
-        raise SetupError(f"the model {key} has no value '{member}'{hint(member, model.quantities())}")
-    return Place(
-        f"{key}.{member}",
-        lambda: float(getattr(model, member)),
-        partial(model.assign, member),
-        is_modelled=True,
-        check=partial(model.check, member),
-    )
 
 
 def _in_device(base: Directory, device: Device, words: list[str], to_set: bool) -> Place:
@@ -182,11 +160,14 @@ def _in_device(base: Directory, device: Device, words: list[str], to_set: bool) 
             return _cell(f"{device.key}.{mode}.{reagent}", device.reagents[mode], game_hash(reagent))
         case [name] if isinstance(device, Host) and name in settings_of(device) and name not in ENUMS["LogicType"]:
             return _setting(device, name)
+        case [name] if name not in ENUMS["LogicType"] and name in device.rules.quantities():
+            return device.rules.place_of(device.key, name)
         case [name]:
             device.check(name, to_set=to_set)
             device = device.presenter(name)
             read, assign = partial(device.read, name), partial(device.assign, name)
-            return Place(f"{device.key}.{name}", read, assign, is_modelled=name in device.driven)
+            is_modelled = name in device.driven or (name in device.rules.readings and name not in device.writable)
+            return Place(f"{device.key}.{name}", read, assign, is_modelled=is_modelled, dimension=dimension_of(name))
     raise SetupError(
         f"{device.key} has no '{'.'.join(words)}'; write a property, "
         "or one of the forms slot[0].Quantity, memory[0], Contents.Iron and connected"

@@ -8,11 +8,11 @@ from typing import Protocol
 
 from ic11_emulator.chip.bus import DeviceReference, PauseKind
 from ic11_emulator.chip.state import cell_address, read_cell
+from ic11_emulator.equipment.device import Device, Network
 from ic11_emulator.game.arithmetic import OPERATIONS, game_hash
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.properties import CHANNELS, SWITCHES
 from ic11_emulator.game.tables import HostKind, member_names, prefab_named, prefab_names
-from ic11_emulator.world.equipment import Device, Network
 
 _PROPERTIES = member_names("LogicType")
 _SLOT_PROPERTIES = member_names("LogicSlotType")
@@ -76,6 +76,8 @@ class Seat(Protocol):
 
     def on_pin(self, pin: int) -> Device | None: ...
 
+    def note_batch(self, prefab: int, name: int | None, *, has_matched: bool) -> None: ...
+
 
 class Wiring:
     """Implements `Bus`, whose methods are documented there."""
@@ -130,7 +132,7 @@ class Wiring:
         self._write_slot(self._device(reference, "DeviceNotSlotWriteable"), slot, logic, value)
 
     def load_batch(self, prefab: int, name: int | None, logic: int, mode: int, /) -> float:
-        values = [self._read(device, _property(logic)) for device in self._batch(prefab, name)]
+        values = [self._read(device, _property(logic)) for device in self._batch_to_read(prefab, name, mode)]
         return self._combine(values, prefab, mode)
 
     def store_batch(self, prefab: int, name: int | None, logic: int, value: float, /) -> None:
@@ -138,7 +140,7 @@ class Wiring:
             self._write(device, _property(logic), value)
 
     def load_batch_slot(self, prefab: int, name: int | None, slot: int, logic: int, mode: int, /) -> float:
-        devices = self._batch(prefab, name)
+        devices = self._batch_to_read(prefab, name, mode)
         values = [self._read_slot(device, slot, logic, "IncorrectLogicSlotType") for device in devices]
         return self._combine(values, prefab, mode)
 
@@ -162,7 +164,7 @@ class Wiring:
     def clear(self, reference: DeviceReference, /) -> None:
         fault = "MemoryNotWriteable" if reference.kind == "id" else "MemoryNotReadable"
         device = self._with_writable_memory(reference, fault)
-        device.memory[:] = [0.0] * len(device.memory)
+        device.rules.clear_memory()
         self._seat.announce_write(device.key, "memory", 0.0)
 
     def load_reagent(self, reference: DeviceReference, mode: int, reagent: int, /) -> float:
@@ -216,20 +218,27 @@ class Wiring:
         return host.network.with_id(number) or self._seat.supply_id(number)
 
     def _batch(self, prefab: int, name: int | None) -> list[Device]:
+        devices = self._matches(prefab, name)
+        self._seat.note_batch(prefab, name, has_matched=bool(devices))
+        return devices
+
+    def _matches(self, prefab: int, name: int | None) -> list[Device]:
         host = self._host
         if self._seat.kind in ("suit", "portable"):
-            devices = [item for _, item in sorted(host.occupants.items())[::-1] if item.prefab_hash == prefab]
-        elif host.network is None or not host.connected:
+            items = (item for _, item in sorted(host.occupants.items())[::-1])
+            return [item for item in items if item.prefab_hash == prefab and name in (None, item.name_hash)]
+        if host.network is None or not host.connected:
             raise Fault("DeviceListNull")
-        else:
-            devices = host.network.batch(prefab)
-            if self._seat.kind == "device":
-                devices = [device for device in devices if device is not host]
-        return devices if name is None else [device for device in devices if device.name_hash == name]
+        devices = host.network.batch(prefab, name)
+        return [device for device in devices if device is not host] if self._seat.kind == "device" else devices
+
+    def _batch_to_read(self, prefab: int, name: int | None, mode: int) -> list[Device]:
+        """A program that counts may well expect none."""
+        return (self._matches if _BATCH_MODES.get(mode) == "Count" else self._batch)(prefab, name)
 
     def _combine(self, values: list[float], prefab: int, mode: int) -> float:
         if _BATCH_MODES.get(mode) == "Count":  # The game forgets the name here.
-            return float(len(self._batch(prefab, None)))
+            return float(len(self._matches(prefab, None)))
         return combine(values, mode)
 
     def _target(self, reference: DeviceReference) -> Device | Network:
@@ -261,11 +270,11 @@ class Wiring:
         if not _offers(device, device.writable, name):
             raise Fault("IncorrectLogicType", f"{name} cannot be written to {device.key} ({device.prefab_name})")
         self._seat.announce_write(device.key, name, value)
-        if (name in device.readable and device.read(name) == value) or device.ignores(name):
+        if (name in device.readable and device.read(name) == value) or device.rules.ignores(name):
             return
-        settled = device.settle(name, value)
+        settled = device.rules.settle(name, value)
         if settled is None:
-            device.assign(name, value)
+            device.land(name, value)
         else:
             self._world.defer(device, name, settled)
 
@@ -288,4 +297,4 @@ class Wiring:
         if name in SWITCHES:
             self._world.defer(item, name, OPERATIONS["trunc"](value))
         else:
-            item.assign(name, value)
+            item.land(name, value)

@@ -19,6 +19,7 @@ from ic11.cli.results.plot import Plot
 from ic11.cli.results.record import Record
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
+from ic11_emulator.equipment.values import parse_value
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.construction import host_prefab
 from ic11_emulator.scenarios.purposes import looks_like_project
@@ -26,9 +27,9 @@ from ic11_emulator.scenarios.scenario import Scenario, read_scenario
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import ASSERTION_FAILED, Host
 from ic11_emulator.world.inference import infer_devices
+from ic11_emulator.world.notices import notices
 from ic11_emulator.world.places import find_place
 from ic11_emulator.world.profile import Profile
-from ic11_emulator.world.values import parse_value
 
 _SETTING = re.compile(r"(?P<place>[^=]+)=(?P<value>.+?)(?:@(?P<tick>[0-9]{1,18}))?")
 
@@ -57,11 +58,15 @@ def main(arguments: argparse.Namespace) -> Status:
             _run(scenario, ticks, profiles, plots, journal.end_tick, progress.advance)
             journal.close()
         _summarize(base, profiles, plots)
+    for notice in notices(base):
+        complain("warning", notice)
+    for burst in base.site.bursts.values():
+        complain("error", f"at tick {base.ticks}, {burst}")
     faulted = [host for host in base.hosts if host.chip.fault]
     for host in faulted:
         verb = "cannot load its program" if host.chip.state == "load_error" else "has a fault"
         complain("error", f"{host.key} {verb}: " + "\n  ".join(host.describe_fault()))
-    return Status.FAILURE if faulted else Status.SUCCESS
+    return Status.FAILURE if faulted or base.site.bursts else Status.SUCCESS
 
 
 def _scenario(arguments: argparse.Namespace) -> Scenario:
@@ -102,7 +107,8 @@ def _with_settings(scenario: Scenario, settings: Sequence[str], ticks: int) -> S
             match = _SETTING.fullmatch(setting)
             if match is None:
                 raise SetupError("expected PLACE=VALUE, such as d0.Temperature=280")
-            place, value = find_place(scenario.base, match["place"], to_set=True), parse_value(match["value"])
+            place = find_place(scenario.base, match["place"], to_set=True)
+            value = parse_value(match["value"], place.dimension)
             place.check(value)
             tick = max(int(match["tick"] or 1), 1)
             if match["tick"] and tick > ticks:
@@ -131,7 +137,7 @@ def _run(
             plot.sample(tick)
         for callback in after_tick:
             callback()
-        if any(map(_has_failed_assertion, scenario.base.hosts)):
+        if scenario.base.site.bursts or any(map(_has_failed_assertion, scenario.base.hosts)):
             break
 
 

@@ -14,13 +14,14 @@ from ic11.cli.results.junit import Outcome, junit_report
 from ic11.cli.terminal.inputs import scenario_files
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import TickProgress
-from ic11.cli.terminal.streams import Status, UsageError, printable
+from ic11.cli.terminal.streams import Status, UsageError, complain, printable
 from ic11.diagnostics import CompileError, render
 from ic11.reports.alignment import plural
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.checking import check
 from ic11_emulator.scenarios.purposes import looks_like_scenario
 from ic11_emulator.scenarios.scenario import read_scenario
+from ic11_emulator.world.notices import notices
 
 _LABELS = {"passed": "PASS ", "failed": "FAIL ", "broken": "ERROR"}
 
@@ -77,6 +78,8 @@ def _test(path: Path, loader: ProgramLoader, seed: int | None) -> Outcome:
         scenario = read_scenario(path, loader, seed=seed)
         with TickProgress(scenario.ticks or 0) as progress:
             failures = check(scenario, progress.advance)
+        for notice in notices(scenario.base):
+            complain("warning", f"{path}: {notice}")
     except SetupError as error:
         return Outcome(path, "broken", str(error), time.perf_counter() - start)
     except CompileError as error:

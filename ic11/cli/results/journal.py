@@ -6,9 +6,9 @@ from functools import partial
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import printable
 from ic11_emulator.chip.operands import REGISTER_NAMES
+from ic11_emulator.equipment.values import format_value, same_value
 from ic11_emulator.world.base import Base, Write
 from ic11_emulator.world.hosts import Host
-from ic11_emulator.world.values import format_value, same_value
 
 _LABEL_WIDTH = 12
 

@@ -2,8 +2,8 @@
 
 import math
 
-from ic11_emulator.world.places import Place
-from ic11_emulator.world.values import format_value
+from ic11_emulator.equipment.part import Place
+from ic11_emulator.equipment.values import format_value
 
 _HEIGHT = 10
 _AXIS_WIDTH = 16

@@ -5,7 +5,7 @@ import math
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ic11_emulator.chip.operands import REGISTER_NAMES
@@ -65,11 +65,19 @@ class Record:
                 "prefab": device.prefab_name,
                 "name": device.name,
                 "id": device.id,
-                "values": {name: json_number(value) for name, value in device.values.items()},
+                "values": _numbers(device.values),
             }
             for key, device in base.devices.items()
         }
-        summary = {"ticks": base.ticks, **chips[base.hosts[0].key], "chips": chips, "devices": devices}
+        parts = base.parts | {key: device.rules for key, device in base.devices.items()}
+        summary = {
+            "ticks": base.ticks,
+            **chips[base.hosts[0].key],
+            "chips": chips,
+            "devices": devices,
+            "parts": {key: _numbers(values) for key, part in parts.items() if (values := part.reported())},
+            "bursts": list(base.site.bursts),
+        }
         sys.stdout.write(json.dumps(summary).removesuffix("}"))
         self._writes.print_as("writes")
         self._prints.print_as("prints")
@@ -81,6 +89,10 @@ class Record:
 
     def _print(self, host: Host, text: str) -> None:
         self._prints.append({"tick": self._base.ticks, "chip": host.key, "text": text})
+
+
+def _numbers(values: Mapping[str, float]) -> dict[str, float | str]:
+    return {name: json_number(value) for name, value in values.items()}
 
 
 def _origin(origin: Origin | None) -> dict[str, Any] | None:

@@ -1,6 +1,6 @@
 """The tables with which `ic11 run` ends."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
@@ -9,12 +9,12 @@ from rich.text import Text
 
 from ic11.cli.terminal.streams import printable
 from ic11.reports.alignment import plural
+from ic11_emulator.equipment.device import Device
+from ic11_emulator.equipment.values import format_value
 from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.world.base import Base
-from ic11_emulator.world.equipment import Device
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.profile import Profile
-from ic11_emulator.world.values import format_value
 
 _FILE_WIDTH = 120
 _LISTED_CELLS = 8
@@ -36,13 +36,13 @@ def _print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_devices(base: Base) -> None:
-    """Each device, model and used network, with the values that anything has set."""
+    """Each device, room, pipe, model and used network, with the values that anything has set."""
     rows = [
         (key, _pins(base, device), _kind(device), ", ".join(_values(device))) for key, device in base.devices.items()
     ]
-    for key, model in base.models.items():
-        values = (f"{name} = {format_value(float(getattr(model, name)))}" for name in model.STATE)
-        rows.append((key, "", f"{type(model).__name__.lower()} model", ", ".join(values)))
+    for key, part in base.parts.items():
+        kind = type(part).__name__.lower() + (" model" if key in base.models else "")
+        rows.append((key, "", kind, ", ".join(_equations(part.reported()))))
     for key, network in base.networks.items():
         if channels := [
             f"{name} = {format_value(value)}" for name, value in network.channels.items() if value == value
@@ -67,10 +67,14 @@ def _kind(device: Device) -> str:
     return (device.prefab_name or "(any)") + name
 
 
+def _equations(values: Mapping[str, float]) -> Iterator[str]:
+    return (f"{name} = {format_value(value)}" for name, value in values.items())
+
+
 def _values(device: Device) -> Iterator[str]:
     if not device.connected:
         yield "not connected"
-    yield from (f"{name} = {format_value(value)}" for name, value in device.values.items())
+    yield from _equations(device.values | device.rules.reported())
     for index, item in device.occupants.items():
         yield from (f"slot[{index}].{name} = {format_value(value)}" for name, value in item.values.items())
     memory = device.chip.stack if isinstance(device, Host) else device.memory

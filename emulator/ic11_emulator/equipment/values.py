@@ -3,6 +3,7 @@
 import math
 import re
 
+from ic11_emulator.equipment.units import Dimension, read_quantity
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import INTEGER_LIMIT
@@ -14,8 +15,18 @@ _TRUTH = {"true": 1.0, "false": 0.0}
 _CALL = re.compile(r"""(?P<function>hash|str)\((?P<quote>["']?)(?P<text>.+)(?P=quote)\)""", re.IGNORECASE)
 
 
-def parse_value(text: str) -> float:
-    """A number, `true`, `false`, `nan`, `inf`, an IC10 constant or enum member, `HASH("...")` or `STR("...")`."""
+def as_number(value: object, dimension: Dimension | None = None, *, is_difference: bool = False) -> float:
+    """A TOML value that stands for a number."""
+    if not isinstance(value, str | int | float):
+        raise SetupError('expected a number, true, false or a string such as "Color.Red"')
+    return parse_value(str(value), dimension, is_difference=is_difference)
+
+
+def parse_value(text: str, dimension: Dimension | None = None, *, is_difference: bool = False) -> float:
+    """A number, `true`, `false`, `nan`, `inf`, an IC10 constant or enum member, `HASH("...")` or `STR("...")`.
+
+    A number may have a unit, which must measure the `dimension` if one is given.
+    """
     word = text.strip()
     if word.lower() in _TRUTH:
         return _TRUTH[word.lower()]
@@ -30,6 +41,8 @@ def parse_value(text: str) -> float:
         # The chip would take 1,5 for 15, which nobody means.
         if "," not in word and (number := literals.number(word)) is not None:
             return number
+    if (number := read_quantity(text.strip(), dimension, is_difference=is_difference)) is not None:
+        return number
     members = [f"{enum}.{member}" for enum in DOTTED_ENUMS for member in ENUMS[enum]]
     raise SetupError(f"'{text}' is not a value{suggest(word, [*_TRUTH, *members])}")
 

@@ -1,8 +1,11 @@
 """Devices and the cable networks that join them."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
+import attrs
+
+from ic11_emulator.equipment.part import Part, part
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.limits import STACK_SIZE
@@ -24,7 +27,7 @@ class Network:
         self.key = key
         self.channels = dict.fromkeys(CHANNELS, math.nan)
         self._members: dict[int, Device] = {}
-        self._batches: dict[int, list[Device]] = {}
+        self._batches: dict[tuple[int, int | None], list[Device]] = {}
 
     def attach(self, device: "Device") -> None:
         """Put a device on the cable."""
@@ -40,12 +43,13 @@ class Network:
         device = self._members.get(number)
         return device if device and device.connected else None
 
-    def batch(self, prefab: int) -> list["Device"]:
-        """The connected devices of a prefab, in the order in which the game visits them."""
+    def batch(self, prefab: int, name: int | None = None) -> list["Device"]:
+        """The connected devices of a prefab, and of a name if given, in the order in which the game visits them."""
         if not self._batches:
             for device in reversed(sorted(self._members.values(), key=lambda device: device.name)):
-                self._batches.setdefault(device.prefab_hash, []).append(device)
-        return [device for device in self._batches.get(prefab, ()) if device.connected]
+                for selector in (None, device.name_hash):
+                    self._batches.setdefault((device.prefab_hash, selector), []).append(device)
+        return [device for device in self._batches.get((prefab, name), ()) if device.connected]
 
 
 class Device:
@@ -72,6 +76,7 @@ class Device:
         self.shows: Device | None = None
         """The device whose properties a logic mirror or transmitter presents."""
         self.values: dict[str, float] = {}
+        """What chips, users and the device itself have stored. It outranks what the rules would work out."""
         self.driven: set[str] = set()
         """The properties that a model overwrites on every tick."""
         self.occupants: dict[int, Device] = {}
@@ -91,6 +96,7 @@ class Device:
             "ReferenceId": float(number),
             "StackSize": float(size),
         }
+        self.rules = Rules(device=self)
 
     def __repr__(self) -> str:
         return f"<{self.prefab_name or 'device'} {self.key}>"
@@ -119,11 +125,18 @@ class Device:
     def read(self, name: str) -> float:
         """A property, unchecked. One that nothing has set is 0."""
         value = self.values.get(name)
-        return self.defaults.get(name, 0.0) if value is None else value
+        if value is not None:
+            return value
+        reading = self.rules.readings.get(name)
+        return reading() if reading else self.defaults.get(name, 0.0)
 
     def assign(self, name: str, value: float) -> None:
-        """Store a property as it is, unchecked."""
-        self.values[name] = value
+        """Set a property as a user does: as it is, unchecked."""
+        self.rules.hold(name, value)
+
+    def land(self, name: str, value: float) -> None:
+        """Take a chip's write."""
+        self.rules.land(name, value)
 
     def drive(self, name: str, value: float) -> None:
         """Show a model's value, if the device has that property."""
@@ -135,19 +148,6 @@ class Device:
     def is_working(self) -> bool:
         """Whether it is on, has power and is on its network."""
         return self.connected and self.read("On") != 0 and self.read("Power") != 0
-
-    def settle(self, name: str, value: float) -> float | None:
-        """What a chip's write stores at the end of the tick, or None for a property that takes it whole and at once."""
-        if name in SWITCHES:
-            return 1.0 if value >= _LEAST_ON else 0.0
-        if name in CHOICES:
-            choices = ENUMS.get(name) or (self.prefab and self.prefab.modes)
-            return _index(value, len(choices) if choices else 2**31)
-        return None
-
-    def ignores(self, name: str) -> bool:
-        """Whether a chip's write is lost: `Activate`, while a device that has a switch is off."""
-        return name == "Activate" and not self.permissive and "On" in self.readable and not self.read("On")
 
     def slot(self, index: int) -> Slot | None:
         """What a slot offers, if the device has it."""
@@ -166,9 +166,8 @@ class Device:
         return self.permissive or "RecipeHash" in self.readable
 
     def read_slot(self, index: int, name: str) -> float:
-        """A property of the item in a slot, unchecked. An empty slot reads 0."""
-        occupant = self.occupants.get(index)
-        return occupant.read("PrefabHash" if name == "OccupantHash" else name) if occupant else 0.0
+        """A property of the item in a slot, unchecked."""
+        return self.rules.read_slot(index, "PrefabHash" if name == "OccupantHash" else name)
 
     def hold(self, index: int, item: "Device") -> None:
         """Put an item in a slot, where it reports what the tables know of it."""
@@ -182,6 +181,7 @@ class Device:
                 "SortingClass": float(ENUMS["SortingClass"].get(facts.sorting, 0)),
                 "MaxQuantity": facts.max_quantity,
             }
+        self.rules.receive(index, item)
 
     def slot_properties(self, index: int) -> Collection[str]:
         """The properties of a slot. Refuses a slot that the device lacks."""
@@ -193,5 +193,48 @@ class Device:
         return f"; its last is {max(self.prefab.slots)}" if self.prefab and self.prefab.slots else ""
 
 
-def _index(value: float, count: int) -> float:
+@part
+class Rules(Part):
+    """How a device answers. These only keep what they are given; a `Machine` adds what its kind does in the game."""
+
+    device: Device
+    readings: dict[str, Callable[[], float]] = attrs.field(factory=dict, init=False)
+    """What each property reads as while the device's `values` lack it."""
+
+    def ignores(self, name: str) -> bool:
+        """Whether a chip's write is lost: `Activate`, while a device that has a switch is off."""
+        device = self.device
+        return name == "Activate" and not device.permissive and "On" in device.readable and not device.read("On")
+
+    def settle(self, name: str, value: float) -> float | None:
+        """What a chip's write lands as at the end of the tick, or None for one that lands whole and at once."""
+        if name in SWITCHES:
+            return 1.0 if value >= _LEAST_ON else 0.0
+        if name in CHOICES:
+            choices = ENUMS.get(name) or (self.device.prefab and self.device.prefab.modes)
+            return choice(value, len(choices) if choices else 2**31)
+        return None
+
+    def land(self, name: str, value: float) -> None:
+        """A chip's write arrives."""
+        self.device.values[name] = value
+
+    def hold(self, name: str, value: float) -> None:
+        """A user sets a property, which must then read as that."""
+        self.device.values[name] = value
+
+    def read_slot(self, index: int, name: str) -> float:
+        occupant = self.device.occupants.get(index)
+        return occupant.read(name) if occupant else 0.0
+
+    def receive(self, index: int, item: Device) -> None:
+        """An item has been put in a slot."""
+
+    def clear_memory(self) -> None:
+        """A chip runs `clr`."""
+        self.device.memory[:] = [0.0] * len(self.device.memory)
+
+
+def choice(value: float, count: int) -> float:
+    """One of `count` numbers from 0, as the game makes it of any value."""
     return float(int(min(value, count - 1))) if value > 0 else 0.0

@@ -1,0 +1,1 @@
+"""Devices that move, measure or hold gas and heat."""

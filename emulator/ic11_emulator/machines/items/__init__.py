@@ -1,0 +1,1 @@
+"""Devices that move, make or grow items."""

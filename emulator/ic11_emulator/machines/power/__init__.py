@@ -1,0 +1,1 @@
+"""Devices that make, store or pass on electricity."""
