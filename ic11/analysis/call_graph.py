@@ -18,12 +18,11 @@ class CallGraph:
             cell.function: None for each in program.globals for cell in each.initial if type(cell) is FunctionAddress
         }
         for function, calls in self.calls.items():
-            for instruction in function.instructions():
+            code = [each for block in function.blocks for each in block.instructions]
+            calls += [each for each in code if each.op is Op.CALL]
+            for instruction in code if len(program.functions) > 1 else ():  # Nothing refers to the entry.
                 used = instruction.uses() if instruction.edges else instruction.args
-                if instruction.op is Op.CALL:
-                    calls.append(instruction)
-                    used = used[1:]
-                for value in used:
+                for value in used[1:] if instruction.op is Op.CALL else used:
                     if type(value) is FunctionAddress:
                         self.address_taken[value.function] = None
         self._by_shape: dict[tuple[int, int], list[Function]] = defaultdict(list)

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ic11.analysis.lattice import ANYTHING, Fact, exactly
 from ic11.ir.nodes import ZERO, Constant, Instruction, Literal, Value
@@ -20,49 +20,68 @@ _NAUGHT = exactly(0)
 def assuming(known: Known, condition: Value, holds: bool, fact_of: Callable[[Value], Fact]) -> Known:
     """`known`, and what the condition adds to it."""
     sharper = dict(known) if len(known) < _MOST_KNOWN else dict(list(known.items())[-_MOST_KNOWN // 2 :])
+    _learn(sharper, fact_of, condition, holds, _DEPTH)
+    return sharper
+
+
+def _learn(known: Known, fact_of: Callable[[Value], Fact], value: Value, truth: bool, depth: int) -> None:
+    if isinstance(value, Literal):
+        return
+    fact = known.pop(value, None) or fact_of(value)  # The newest go last.
+    known[value] = _compared(Op.SNE if truth else Op.SEQ, fact, _NAUGHT, True)
+    if type(value) is not Instruction or depth == 0:
+        return
+    op, args = value.op, value.args
+    if op not in MIRRORED:
+        for part, holds in _take_apart(known, fact_of, value, truth):
+            _learn(known, fact_of, part, holds, depth - 1)
+    elif args[1] is ZERO and op in (Op.SEQ, Op.SNE):
+        _learn(known, fact_of, args[0], truth == (op is Op.SNE), depth - 1)
+    else:
+        _compare(known, fact_of, op, args[0], args[1], truth)
+        _compare(known, fact_of, MIRRORED[op], args[1], args[0], truth)
+
+
+def _take_apart(
+    known: Known, fact_of: Callable[[Value], Fact], condition: Instruction, truth: bool
+) -> Sequence[tuple[Value, bool]]:
+    """The conditions that follow from one that is no comparison. A test of one operand narrows that instead."""
 
     def get(value: Value) -> Fact:
-        return sharper.get(value) or fact_of(value)
+        return known.get(value) or fact_of(value)
 
     def narrow(value: Value, fact: Fact) -> None:
         if not isinstance(value, Literal):
-            sharper[value] = (sharper.pop(value, None) or fact_of(value)).meet(fact)  # The newest go last.
+            known[value] = (known.pop(value, None) or fact_of(value)).meet(fact)
 
-    def learn(value: Value, truth: bool, depth: int) -> None:
-        narrow(value, _satisfying(Op.SNE if truth else Op.SEQ, get(value), _NAUGHT))
-        if not isinstance(value, Instruction) or depth == 0:
-            return
-        op = value.op
-        match value.args:
-            case (operand, other) if other is ZERO and op in (Op.SEQ, Op.SNE):
-                learn(operand, truth == (op is Op.SNE), depth - 1)
-            case (left, right) if op in MIRRORED:
-                compare(op, left, right, truth)
-                compare(MIRRORED[op], right, left, truth)
-            case (operand, Constant(middle), Constant(tolerance)) if op is (Op.SAP if truth else Op.SNA):
-                narrow(operand, _near(middle, tolerance, get(operand)))
-            case (operand,) if op in (Op.SNAN, Op.SNANZ) and truth == (op is Op.SNANZ):
-                narrow(operand, ANYTHING._replace(nan=False))
-            case (left, right) if op is (Op.AND if truth else Op.OR) and get(left).is_flag and get(right).is_flag:
-                learn(left, truth, depth - 1)
-                learn(right, truth, depth - 1)
-            case (test, chosen, other) if op is Op.SELECT and get(other).truth == (not truth):
-                learn(test, True, depth - 1)
-                learn(chosen, truth, depth - 1)
-            case (test, other, chosen) if op is Op.SELECT and get(other).truth == (not truth):
-                learn(test, False, depth - 1)
-                learn(chosen, truth, depth - 1)
+    op = condition.op
+    match condition.args:
+        case (operand, Constant(middle), Constant(tolerance)) if op is (Op.SAP if truth else Op.SNA):
+            narrow(operand, _near(middle, tolerance, get(operand)))
+        case (operand,) if op in (Op.SNAN, Op.SNANZ) and truth == (op is Op.SNANZ):
+            narrow(operand, ANYTHING._replace(nan=False))
+        case (left, right) if op is (Op.AND if truth else Op.OR) and get(left).is_flag and get(right).is_flag:
+            return (left, truth), (right, truth)
+        case (test, chosen, other) if op is Op.SELECT and get(other).truth == (not truth):
+            return (test, True), (chosen, truth)
+        case (test, other, chosen) if op is Op.SELECT and get(other).truth == (not truth):
+            return (test, False), (chosen, truth)
+    return ()
 
-    def compare(op: Op, value: Value, bound: Value, truth: bool) -> None:
-        if isinstance(value, Literal):
-            return
-        if truth or op in OPPOSITE:
-            narrow(value, _satisfying(op if truth else OPPOSITE[op], get(value), get(bound)))
-        elif not get(bound).nan:  # `a < b` is also false when either side is NaN.
-            narrow(value, _satisfying(OPPOSITE_WITHOUT_NAN[op], get(value), get(bound))._replace(nan=True))
 
-    learn(condition, holds, _DEPTH)
-    return sharper
+def _compare(known: Known, fact_of: Callable[[Value], Fact], op: Op, value: Value, bound: Value, truth: bool) -> None:
+    if not isinstance(value, Literal):
+        limit = known.get(bound) or fact_of(bound)
+        if truth or op in OPPOSITE or not limit.nan:  # `a < b` is also false when either side is NaN.
+            known[value] = _compared(op, known.pop(value, None) or fact_of(value), limit, truth)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _compared(op: Op, value: Fact, bound: Fact, truth: bool) -> Fact:
+    """What is left of a value's fact if `value op bound` has this truth."""
+    if truth or op in OPPOSITE:
+        return value.meet(_satisfying(op if truth else OPPOSITE[op], value, bound))
+    return value.meet(_satisfying(OPPOSITE_WITHOUT_NAN[op], value, bound)._replace(nan=True))
 
 
 def _near(middle: float, tolerance: float, value: Fact) -> Fact:
@@ -74,7 +93,6 @@ def _near(middle: float, tolerance: float, value: Fact) -> Fact:
     return Fact(low, high, nan=True)
 
 
-@functools.lru_cache(maxsize=1 << 14)
 def _satisfying(op: Op, value: Fact, bound: Fact) -> Fact:
     """A fact about a value for which `value op bound` is true."""
     match op:

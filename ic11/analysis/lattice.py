@@ -68,8 +68,10 @@ class Fact(NamedTuple):
 
     def join(self, other: "Fact") -> "Fact":
         """The value fits one of the two."""
-        if self == other:
+        if self == other or other is NOTHING:
             return self
+        if self is NOTHING:
+            return other
         return Fact(
             min(self.low, other.low), max(self.high, other.high), self.whole and other.whole, self.nan or other.nan
         )
@@ -98,6 +100,7 @@ INTEGER = Fact(-LARGEST_INTEGER, LARGEST_INTEGER, whole=True)
 FLAG = Fact(0.0, 1.0, whole=True)
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def exactly(value: float) -> Fact:
     if math.isnan(value):
         return NOTHING._replace(nan=True)

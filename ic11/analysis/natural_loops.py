@@ -1,10 +1,13 @@
 """Natural loops, and the counters that step through them."""
 
 from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import attrs
 
-from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.control_flow import GRAPHS_KEPT, ControlFlow, Graph
 from ic11.analysis.uses import Users
 from ic11.ir.nodes import Address, Block, Constant, Edge, Instruction, Literal, Parameter, Value, constant
 from ic11.ir.operations import MIRRORED, Op
@@ -13,7 +16,7 @@ MOST_TRIPS = 1024
 """A loop that runs longer than this counts as one of unknown length."""
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, repr=False)
 class Loop:
     """The blocks that can return to `header` without leaving it. The header dominates them all."""
 
@@ -24,8 +27,7 @@ class Loop:
     latches: list[tuple[Block, Edge]]
 
 
-@attrs.frozen(eq=False)
-class Stepper:
+class Stepper(NamedTuple):
     """A parameter of a loop's header that gains `step` each round, in the instruction `next`."""
 
     parameter: Parameter
@@ -43,8 +45,7 @@ class Stepper:
         return None
 
 
-@attrs.frozen(eq=False)
-class Count:
+class Count(NamedTuple):
     """A loop whose only latch ends with `test`, which lets it run `trips` rounds. It may also leave early."""
 
     stepper: Stepper
@@ -62,8 +63,13 @@ class Count:
         return [user for user in users[stepper.parameter] if user not in (stepper.next, self.test)]
 
 
-def find_loops(flow: ControlFlow) -> list[Loop]:
+def find_loops(flow: ControlFlow) -> Sequence[Loop]:
     """Inner loops come before the loops around them."""
+    return _loops_in(flow.graph)
+
+
+@lru_cache(GRAPHS_KEPT)
+def _loops_in(flow: Graph) -> Sequence[Loop]:
     loops = []
     for header in reversed(flow.order):
         if header not in flow.headers:
@@ -81,7 +87,17 @@ def find_loops(flow: ControlFlow) -> list[Loop]:
 
 
 def loop_depths(flow: ControlFlow) -> Counter[Block]:
-    return Counter(block for loop in find_loops(flow) for block in loop.blocks)
+    return _depths_in(flow.graph)
+
+
+def _depths_in(graph: Graph) -> Counter[Block]:
+    return Counter([block for loop in _loops_in(graph) for block in loop.blocks])
+
+
+@lru_cache(GRAPHS_KEPT)
+def loops_first(graph: Graph) -> Graph:
+    """The same, in an order that finishes each loop before it leaves it."""
+    return graph.deepest_first(_depths_in(graph)) if graph.headers else graph
 
 
 def find_steppers(loop: Loop) -> list[Stepper]:

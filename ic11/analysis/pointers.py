@@ -9,9 +9,10 @@ from collections.abc import Iterable
 
 from ic11.analysis.bitsets import members
 from ic11.analysis.call_graph import CallGraph
-from ic11.ir.nodes import Address, Function, Instruction, Program, Storage, Value
+from ic11.ir.nodes import Address, Constant, Function, Instruction, Program, Storage, Value
 from ic11.ir.operations import TESTS, Effect, Op
 
+_DEAD_ENDS = frozenset({Op.JUMP, Op.BRANCH, *(op for op in TESTS if op.is_pure)})
 _OUTSIDE = "outside"
 _Node = Value | Storage | tuple[Function, int] | str
 """A value, the content of a storage, a function's result, or all that devices and `asm` have been given."""
@@ -29,8 +30,13 @@ class Pointers:
         for storage in program.globals:
             self._connect(storage.initial, storage)
         for function in program.functions:
-            for instruction in function.instructions():
-                self._add(instruction, function, calls)
+            for block in function.blocks:
+                for instruction in block.instructions:
+                    if instruction.op not in _DEAD_ENDS:
+                        self._add(instruction, function, calls)
+                for edge in block.edges:
+                    for index, arg in enumerate(edge.args):
+                        self._connect([arg], edge.block.parameters[index])
         self._solve()
 
     def origins(self, value: Value) -> list[Storage]:
@@ -48,10 +54,12 @@ class Pointers:
         return self._unpack(self._masks.get(_OUTSIDE, 0))
 
     def _unpack(self, mask: int) -> list[Storage]:
-        return [self._storages[index] for index in members(mask)]
+        return [self._storages[index] for index in members(mask)] if mask else []
 
     def _connect(self, sources: Iterable[_Node], target: _Node) -> None:
         for source in sources:
+            if type(source) is Constant:
+                continue
             if type(source) is Address:
                 if source.storage not in self._bits:
                     self._bits[source.storage] = 1 << len(self._storages)
@@ -62,8 +70,7 @@ class Pointers:
     def _add(self, instruction: Instruction, function: Function, calls: CallGraph) -> None:
         op, args = instruction.op, instruction.args
         if op.is_pure:
-            if op not in TESTS:
-                self._connect(args[1:] if op is Op.SELECT else args, instruction)
+            self._connect(args[1:] if op is Op.SELECT else args, instruction)
         elif op is Op.LOAD or op is Op.STORE:
             self._accesses.append(instruction)
         elif op is Op.RETURN:
@@ -81,9 +88,6 @@ class Pointers:
                 self._connect([_OUTSIDE], output)
         elif op.effect is Effect.READ:
             self._connect([_OUTSIDE], instruction)
-        for edge in instruction.edges:
-            for arg, parameter in zip(edge.args, edge.block.parameters, strict=True):
-                self._connect([arg], parameter)
 
     def _solve(self) -> None:
         masks, changed = self._masks, True

@@ -5,19 +5,20 @@ loops, calls and global arrays. A branch sharpens the facts in the code that it 
 growing is widened, first to a number that the value is compared with and then to the end of its type.
 """
 
+import functools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ic11.analysis.call_graph import CallGraph
-from ic11.analysis.control_flow import ControlFlow
+from ic11.analysis.control_flow import Graph, graph_of
 from ic11.analysis.implications import Known, assuming
 from ic11.analysis.lattice import ANYTHING, FINITE, FLAG, INTEGER, LARGEST, LARGEST_INTEGER, NOTHING, Fact, exactly
-from ic11.analysis.natural_loops import loop_depths
+from ic11.analysis.natural_loops import loops_first
 from ic11.analysis.pointers import Pointers
 from ic11.analysis.readings import reading_of
 from ic11.analysis.transfer import result_of
-from ic11.analysis.wraps import as_wrap
+from ic11.analysis.wraps import Wrap, as_wrap
 from ic11.ir.nodes import (
     ZERO,
     Address,
@@ -37,6 +38,8 @@ from ic11.ir.operations import MIRRORED, Effect, Op
 
 _ADDRESS = Fact(-(2.0**32), 2.0**32, whole=True)
 _DRAW = Fact(0.0, math.nextafter(1, 0))
+_SILENT = frozenset({Op.JUMP, Op.BRANCH, *(op for op in Op if op.effect in (Effect.WRITE, Effect.PAUSE))})
+"""These make no value and hand none on."""
 _EXACT_UPDATES = 3
 _DEEPEST_VISIT = 32
 
@@ -47,15 +50,23 @@ _Cell = Value | Storage | tuple[Function, int]
 """A place where facts from several paths meet: a parameter, a global's content, or a function's result."""
 
 
+class _Table(dict[Value, Fact]):
+    def __missing__(self, value: Value) -> Fact:
+        fact = self[value] = fact_of_literal(value)
+        return fact
+
+
 class Solver:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.facts: dict[Value, Fact] = {}
+        self.facts: dict[Value, Fact] = _Table()
+        self.raw = self.facts.__getitem__
+        """NOTHING for a value that no run has reached so far."""
         self.known: dict[Place, Known] = {}
         self.known_along: dict[Edge, Known] = {}
         """Only for the edges that a run may follow."""
         self.calls = CallGraph(program)
-        self.flows = {function: _loops_first(function) for function in program.functions}
+        self.flows = {function: loops_first(graph_of(function)) for function in program.functions}
         self.visiting: list[Function] = []
         self.cells: dict[_Cell, Fact] = defaultdict(lambda: NOTHING)
         self.updates: Counter[_Cell] = Counter()
@@ -64,19 +75,13 @@ class Solver:
         self.pending = dict.fromkeys(program.functions)
         self.bounds = _comparison_bounds(program)
         self.blocks_run = 0
-        self.readings: dict[Instruction, Fact] = {}
+        self.code: dict[Block, list[Instruction]] = {}
+        self.wraps: dict[Instruction, Wrap] = {}
         self.pointers = Pointers(program, self.calls) if program.globals else None
         escaped = self.pointers.escaped() if self.pointers else []
         for storage in program.globals:
             for cell in dict.fromkeys(storage.initial):
                 self.cells[storage] = self.cells[storage].join(ANYTHING if storage in escaped else self.raw(cell))
-
-    def raw(self, value: Value) -> Fact:
-        """NOTHING for a value that no run has reached so far."""
-        fact = self.facts.get(value)
-        if fact is None:
-            fact = self.facts[value] = fact_of_literal(value)
-        return fact
 
     def solve(self) -> None:
         while self.pending:
@@ -88,12 +93,12 @@ class Solver:
         for parameter in function.entry.parameters:
             self.facts[parameter] = self.read(parameter, function)
         flow = self.flows[function]
-        self.sweep(flow)
+        self.sweep(function, flow)
         if self.narrow(flow):
-            self.sweep(flow)
+            self.sweep(function, flow)
         self.visiting.pop()
 
-    def narrow(self, flow: ControlFlow) -> bool:
+    def narrow(self, flow: Graph) -> bool:
         """Take back what widening gave away: a parameter holds no more than its edges bring."""
         narrowed = False
         for header in flow.headers:
@@ -102,16 +107,16 @@ class Solver:
                     self.cells[parameter], narrowed = fact, True
         return narrowed
 
-    def arriving(self, block: Block, index: int, flow: ControlFlow) -> Fact:
+    def arriving(self, block: Block, index: int, flow: Graph) -> Fact:
         fact, along = NOTHING, self.known_along
         for _, edge in flow.incoming[block]:
             if edge in along:
                 fact = fact.join(along[edge].get(edge.args[index]) or self.raw(edge.args[index]))
         return fact
 
-    def sweep(self, flow: ControlFlow) -> None:
+    def sweep(self, function: Function, flow: Graph) -> None:
         """Go through the blocks in order, turning back whenever more comes round a loop than its header assumed."""
-        function, along, position = flow.function, self.known_along, 0
+        along, position = self.known_along, 0
         while position < len(flow.order):
             block = flow.order[position]
             position += 1
@@ -125,39 +130,39 @@ class Solver:
                         grew |= self.weaken(parameter, along[edge].get(arg) or self.raw(arg))
                     position = min(position, flow.position[edge.block]) if grew else position
 
-    def enter(self, block: Block, flow: ControlFlow) -> Known | None:
+    def enter(self, block: Block, flow: Graph) -> Known | None:
         """Set the facts of a block's parameters, and give what is known there. None if no run reaches it yet."""
         if block is flow.order[0]:
             return {}
-        along = self.known_along
-        ways = [edge for _, edge in flow.incoming[block] if edge in along]
-        if not ways:
+        along, ways = self.known_along, flow.incoming[block]
+        for _, edge in ways:
+            if edge in along:
+                break
+        else:
             return None
         for index, parameter in enumerate(block.parameters):
             self.facts[parameter] = (
                 self.cells[parameter] if block in flow.headers else self.arriving(block, index, flow)
             )
-        return along[ways[0]] if len(flow.incoming[block]) == 1 else self.known[flow.dominator[block]]
+        return along[edge] if len(ways) == 1 else self.known[flow.dominator[block]]
 
     def run(self, block: Block, known: Known, function: Function) -> Known:
-        facts, raw = self.facts, self.raw
+        facts, raw, fast_math = self.facts, self.raw, self.program.fast_math
         self.blocks_run += 1
-        for instruction in block.instructions:
+        if (code := self.code.get(block)) is None:
+            code = self.code[block] = self.start(block)
+        for instruction in code:
             op = instruction.op
             if op is Op.SELECT:
                 fact = _fact_of_select(instruction, known, raw)
             elif op.is_pure:
                 fact = result_of(op, tuple([known.get(arg) or raw(arg) for arg in instruction.args]))
-                if (wrap := as_wrap(instruction)) and wrap.is_idle(
+                if (wrap := self.wraps.get(instruction)) and wrap.is_idle(
                     bare := known.get(wrap.operand) or raw(wrap.operand)
                 ):
                     fact = bare
                 elif (op is Op.ADD or op is Op.SUB) and type(instruction.args[1]) is Instruction:
                     fact = fact.meet(_fact_of_step(instruction, known, raw))
-            elif op.effect is Effect.READ:
-                if instruction not in self.readings:
-                    self.readings[instruction] = reading_of(instruction, self.program)
-                fact = self.readings[instruction]
             elif op is Op.RAND:
                 fact = _DRAW
             elif op is Op.LOAD:
@@ -169,21 +174,38 @@ class Solver:
                 elif op.effect is Effect.STORE or op is Op.CALL or op is Op.RETURN:
                     self.publish(instruction, [known.get(arg) or raw(arg) for arg in instruction.args], function)
                 continue
-            facts[instruction] = as_promised(instruction, fact, self.program.fast_math)
+            facts[instruction] = as_promised(instruction, fact, fast_math)
         return known
 
-    def follow(self, terminator: Instruction, known: Known) -> list[Edge]:
+    def start(self, block: Block) -> list[Instruction]:
+        """Do what is the same in every run of a block, and give the instructions that are left."""
+        code = []
+        for instruction in block.instructions:
+            op = instruction.op
+            if op.effect is Effect.READ:
+                fact = reading_of(instruction, self.program)
+                self.facts[instruction] = as_promised(instruction, fact, self.program.fast_math)
+            elif op not in _SILENT:
+                code.append(instruction)
+                if wrap := as_wrap(instruction):
+                    self.wraps[instruction] = wrap
+        return code
+
+    def follow(self, terminator: Instruction, known: Known) -> Sequence[Edge]:
         """The edges that may be taken. Once taken, an edge stays so."""
         along = self.known_along
         if terminator.op is not Op.BRANCH:
-            along.update(dict.fromkeys(terminator.edges, known))
-            return list(terminator.edges)
-        condition = terminator.args[0]
+            for edge in terminator.edges:
+                along[edge] = known
+            return terminator.edges
+        condition, (yes, no), taken = terminator.args[0], terminator.edges, []
         fact = known.get(condition) or self.raw(condition)
-        for edge, holds in zip(terminator.edges, (True, False), strict=True):
-            if fact.truth in (None, holds) or fact == NOTHING or edge in along:
+        truth = None if fact == NOTHING else fact.truth
+        for edge, holds in (yes, True), (no, False):
+            if truth in (None, holds) or edge in along:
                 along[edge] = assuming(known, condition, holds, self.raw)
-        return [edge for edge in terminator.edges if edge in along]
+                taken.append(edge)
+        return taken
 
     def load(self, instruction: Instruction, function: Function) -> Fact:
         storages = self.pointers.targets(instruction.args[0]) if self.pointers else []
@@ -236,16 +258,13 @@ class Solver:
 
 def as_promised(instruction: Instruction, fact: Fact, fast_math: bool) -> Fact:
     """Add what the program promises. A promise that is sure to be broken adds nothing."""
-    if instruction.integer or fast_math:
-        kept = fact.meet(INTEGER if instruction.integer else FINITE)
-        if kept != NOTHING:
-            return kept
-    return fact
+    return _promised(fact, instruction.integer) if instruction.integer or fast_math else fact
 
 
-def _loops_first(function: Function) -> ControlFlow:
-    flow = ControlFlow(function)
-    return ControlFlow(function, loop_depths(flow)) if flow.headers else flow
+@functools.lru_cache(maxsize=1 << 12)
+def _promised(fact: Fact, is_integer: bool) -> Fact:
+    kept = fact.meet(INTEGER if is_integer else FINITE)
+    return fact if kept == NOTHING else kept
 
 
 def _fact_of_select(choice: Instruction, known: Known, fact_of: Callable[[Value], Fact]) -> Fact:
@@ -297,9 +316,9 @@ def _comparison_bounds(program: Program) -> dict[_Cell, list[float]]:
 
 
 def fact_of_literal(value: Value) -> Fact:
+    if type(value) is Constant:
+        return exactly(value.value)
     match value:
-        case Constant(number):
-            return exactly(number)
         case Address() | FunctionAddress() | StackPointer():
             return _ADDRESS
         case Setting(_, default, integer) if math.isfinite(default):

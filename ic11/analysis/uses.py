@@ -14,7 +14,8 @@ def find_users(function: Function) -> Users:
         for instruction in block.instructions:
             for value in instruction.args:
                 users[value].append(instruction)
-        for edge in block.edges:
+        terminator = block.instructions[-1]
+        for edge in terminator.edges:
             for value in edge.args:
-                users[value].append(block.terminator)
+                users[value].append(terminator)
     return users

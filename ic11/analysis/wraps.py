@@ -7,6 +7,7 @@ from ic11.ir.nodes import Constant, Instruction, Value
 from ic11.ir.operations import Op
 from ic11_emulator.game.limits import WORD_BITS
 
+_LAST_STEPS = frozenset({Op.AND, Op.ADD})
 _MASKS = frozenset(2.0**width - 1 for width in range(1, WORD_BITS + 1))
 
 
@@ -20,6 +21,8 @@ class Wrap(NamedTuple):
 
 
 def as_wrap(value: Value) -> Wrap | None:
+    if type(value) is not Instruction or value.op not in _LAST_STEPS or type(value.args[1]) is not Constant:
+        return None  # The patterns are slow, and this is asked of every operand.
     match value:
         case Instruction(Op.AND, (operand, Constant(mask))) if mask in _MASKS:
             return Wrap(operand, 0, mask)

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
+from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.facts import Facts
+from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import Program
 from ic11.ir.passes import Pass, PassContext, run_passes
 
@@ -19,6 +21,8 @@ class Context(PassContext):
     changes: int = attrs.field(default=0, init=False)
     blocks_solved: int = attrs.field(default=0, init=False)
     _facts: Facts | None = attrs.field(default=None, init=False)
+    _calls: CallGraph | None = attrs.field(default=None, init=False)
+    _pointers: Pointers | None = attrs.field(default=None, init=False)
 
     @property
     def facts(self) -> Facts:
@@ -28,11 +32,24 @@ class Context(PassContext):
             self.blocks_solved += self._facts.blocks_run
         return self._facts
 
+    @property
+    def calls(self) -> CallGraph:
+        """This and `pointers` are kept like the facts. A pass asks for them before it changes anything."""
+        if self._calls is None:
+            self._calls = CallGraph(self.program)
+        return self._calls
+
+    @property
+    def pointers(self) -> Pointers:
+        if self._pointers is None:
+            self._pointers = Pointers(self.program, self.calls)
+        return self._pointers
+
     def run(self, passes: Iterable[Pass[Program, "Context"]]) -> bool:
         return run_passes(passes, self.program, self)
 
     def note_change(self, name: str) -> None:
-        self._facts = None
+        self._facts = self._calls = self._pointers = None
         self.changes += 1
         if self.observer:
             self.observer(name, self.program)

@@ -25,7 +25,7 @@ _MOST_GROWTH = 40
 def inline_single_calls(program: Program, context: Context) -> bool:
     """A function with one caller is never longer inside it."""
     changed = False
-    calls = CallGraph(program)
+    calls = context.calls
     for function in calls.bottom_up():
         if len(calls.sites[function]) == 1 and function not in calls.address_taken and _may_inline(function, calls):
             _inline(*calls.sites[function][0], function)
@@ -37,7 +37,7 @@ def inline_single_calls(program: Program, context: Context) -> bool:
 @define_pass(Switch.LEVEL)
 def inline_small_functions(program: Program, context: Context) -> bool:
     """A function that grew in this round is judged in the next, when it has been simplified."""
-    calls = CallGraph(program)
+    calls = context.calls
     unsettled: set[Function] = set()
     for function in calls.bottom_up():
         sites = [(caller, call) for caller, call in calls.sites[function] if call.callee]

@@ -1,6 +1,5 @@
 """Copy propagation: removes parameters that always receive one value, or the same values as another parameter."""
 
-from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.ir.nodes import UNDEFINED, Address, Block, Function, Literal, Parameter, Program, Value, resolve, resolve_all
 from ic11.ir.operations import Op
@@ -51,7 +50,7 @@ def _find_copies(block: Block, flow: ControlFlow, replacements: dict[Value, Valu
 @define_pass(Switch.VARIABLES)
 def propagate_arguments(program: Program, context: Context) -> bool:
     """Use a literal that every caller passes, and an argument that a function returns unchanged."""
-    calls = CallGraph(program)
+    calls = context.calls
     changed = False
     for function, sites in calls.sites.items():
         if function in calls.address_taken or not sites:

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, Address, Function, FunctionAddress, Instruction, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
@@ -24,10 +23,10 @@ _Item = TypeVar("_Item")
 
 @define_pass(Switch.NONE)
 def remove_dead_code(program: Program, context: Context) -> bool:
-    changed = False
+    pointers, changed = context.pointers, False
     for function in program.functions:
         changed |= drop_unreachable_blocks(function)
-    live = _Liveness(program).live
+    live = _Liveness(program, pointers).live
     size = len(program.functions) + len(program.globals)
     program.functions = [function for function in program.functions if function in live]
     program.globals = [storage for storage in program.globals if storage in live]
@@ -46,9 +45,8 @@ def remove_dead_code(program: Program, context: Context) -> bool:
 
 
 class _Liveness:
-    def __init__(self, program: Program) -> None:
-        self.calls = CallGraph(program)
-        self.pointers = Pointers(program, self.calls)
+    def __init__(self, program: Program, pointers: Pointers) -> None:
+        self.pointers = pointers
         self.live: set[_Need] = set()
         self.needs: dict[_Need, list[_Need]] = defaultdict(list)
         self.pending: list[_Need] = [program.entry]

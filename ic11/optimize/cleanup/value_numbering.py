@@ -11,7 +11,6 @@ costs every task two steps in every tick.
 from collections.abc import Hashable
 from typing import TypeVar
 
-from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.pointers import Pointers
 from ic11.analysis.tasks import Tasks
@@ -27,8 +26,8 @@ _Key = TypeVar("_Key")
 
 @define_pass(Switch.VARIABLES)
 def number_values(program: Program, context: Context) -> bool:
-    calls = CallGraph(program)
-    pointers, tasks = Pointers(program, calls), Tasks(calls)
+    calls = context.calls
+    pointers, tasks = context.pointers, Tasks(calls)
     changes = [_Numbering(function, pointers, tasks).run() for function in program.functions]
     return any(changes)
 

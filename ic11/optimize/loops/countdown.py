@@ -9,6 +9,7 @@ bound that is 2^53 steps away, which neither form will ever reach.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
@@ -91,7 +92,7 @@ def _tests_sign(test: Instruction) -> bool:
     return test.op in MIRRORED and test.args[1] is ZERO
 
 
-def _dies(amount: Value, gone: set[Value], loop: Loop, loops: list[Loop], flow: ControlFlow, users: Users) -> bool:
+def _dies(amount: Value, gone: set[Value], loop: Loop, loops: Sequence[Loop], flow: ControlFlow, users: Users) -> bool:
     """Whether the loop can have its register."""
     return all(user in gone or flow.is_available(user, loop.header) for user in users[amount]) and all(
         flow.home.get(amount) in outer.blocks for outer in loops if outer is not loop and loop.header in outer.blocks

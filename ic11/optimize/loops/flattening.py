@@ -9,8 +9,10 @@ must be counted, and the outer must do nothing of its own but calculate, since t
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.natural_loops import Count, Loop, find_count, find_loops
+from ic11.analysis.pointers import Pointers
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import (
     ZERO,
@@ -104,7 +106,7 @@ def _tabulate(nest: _Nest, function: Function, program: Program) -> dict[Instruc
         for column in map(nest.columns.stepper.in_round, range(nest.columns.trips))
     ]
     tables: dict[Instruction, Storage] = {}
-    written, has_keys = find_written(program), False
+    written, has_keys = find_written(program, Pointers(program, CallGraph(program))), False
     for load in (each for each in function.instructions() if each.op is Op.LOAD):
         cells = [cell for known in rounds if isinstance(cell := _evaluate(load.args[0], known), Address)]
         is_table = len(cells) == len(rounds) and all(cell.storage.initial and not cell.storage.loaded for cell in cells)

@@ -3,7 +3,6 @@
 An index outside the table is undefined, so the term need only be right inside it.
 """
 
-from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.indexing import Access, find_arrays, find_tables
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
@@ -26,7 +25,7 @@ def fold_constant_cells(program: Program, context: Context) -> bool:
     """A known cell of a global that nothing stores to is its initial value."""
     if not program.globals:
         return False
-    written, changed = find_written(program), False
+    written, changed = find_written(program, context.pointers), False
     for function in program.functions:
         constants: dict[Value, Value] = {
             load: cell.storage.initial[cell.offset]
@@ -40,9 +39,8 @@ def fold_constant_cells(program: Program, context: Context) -> bool:
     return changed
 
 
-def find_written(program: Program) -> set[Storage | Address]:
+def find_written(program: Program, pointers: Pointers) -> set[Storage | Address]:
     """The known cells that may be stored to, and the storages in which any cell may."""
-    pointers = Pointers(program, CallGraph(program))
     written: set[Storage | Address] = {*pointers.escaped()}
     for store in program.instructions():
         if store.op.effect is Effect.STORE:

@@ -24,8 +24,8 @@ _Accesses = dict[Instruction, int]
 def promote_pointer_parameters(program: Program, context: Context) -> bool:
     if len(program.functions) == 1:
         return False
-    calls = CallGraph(program)
-    pointers = Pointers(program, calls)
+    calls = context.calls
+    pointers = context.pointers
     pausing = Tasks(calls).pausing
     for function in calls.bottom_up():
         if function.tasks or function in pausing:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.facts import Facts
-from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, Address, Constant, Instruction, Literal, Program, Storage, Value
 from ic11.ir.operations import Effect, Op
 from ic11.ir.passes import Switch, define_pass
@@ -42,8 +41,8 @@ class _Column(NamedTuple):
 def fold_uniform_members(program: Program, context: Context) -> bool:
     if not (program.has_tasks and program.globals):
         return False
-    calls = CallGraph(program)
-    pointers, columns = Pointers(program, calls), _Columns(program, calls, context.facts)
+    calls = context.calls
+    pointers, columns = context.pointers, _Columns(program, calls, context.facts)
     tables = set(program.globals) - set(pointers.escaped())
     read: dict[Storage, set[int]] = {table: set() for table in tables}
     written: dict[Storage, set[int]] = {table: set() for table in tables}

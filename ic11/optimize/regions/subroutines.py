@@ -43,7 +43,7 @@ def extract_subroutines(program: Program, context: Context) -> bool:
         return False
     if RA in claimed_registers(program):  # Guard: a new call would overwrite what an `asm` keeps there.
         return False
-    calls = CallGraph(program)
+    calls = context.calls
     atlases = [Atlas(function) for function in program.functions if not calls.is_recursive(function)]
     groups = _find_seeds(atlases)
     users: Users = defaultdict(list)

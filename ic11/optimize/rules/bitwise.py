@@ -7,7 +7,7 @@ product or a left shift depend only on the low bits of theirs. So inner masks ca
 import math
 
 from ic11.analysis.transfer import result_of
-from ic11.analysis.wraps import Wrap, as_wrap
+from ic11.analysis.wraps import as_wrap
 from ic11.ir.nodes import ZERO, Constant, Instruction, Value, constant
 from ic11.ir.operations import Op
 from ic11.optimize.rules.rewriting import Rule, Site
@@ -28,9 +28,8 @@ def _fits(value: Value, width: float, site: Site) -> bool:
 
 def without_idle_wrap(value: Instruction, site: Site) -> Value:
     """In `while (i-- > 0)` the wrap is needed where it stands, but not where its result is used."""
-    match as_wrap(value):
-        case Wrap(Instruction(Op.ADD, (x, step)) as total) as wrap:
-            return total if wrap.is_idle(result_of(Op.ADD, (site[x], site[step]))) else value
+    if (wrap := as_wrap(value)) and type(total := wrap.operand) is Instruction and total.op is Op.ADD:
+        return total if wrap.is_idle(result_of(Op.ADD, tuple([site[arg] for arg in total.args]))) else value
     return value
 
 
