@@ -70,10 +70,10 @@ TIDY: Passes = (
     propagate_copies,
     propagate_arguments,
     fold_constant_cells,
-    simplify,
     number_values,
     remove_dead_code,
     merge_blocks,
+    simplify,
     thread_jumps,
 )
 """These only ever shorten the code. They repeat until it settles, and again after each stage that changes it."""
