@@ -23,7 +23,7 @@ def alike_regions(draft: Draft) -> None:
     copies = []
     for at in range(count):
         text = template.replace(*draft.pick(*_SPOILERS), 1) if at == spoilt else template
-        text = text.replace("READ", reading).replace("#", str(at))
+        text = text.replace(_SAFE_SPACE, " ").replace("READ", reading).replace("#", str(at))
         copies.append(text.replace("$", f"({first[at]})").replace("@", f"({second[at]})"))
     with draft.block("do", "while (0);", exits=()):
         draft.one_of({_in_a_row: 3, _in_arms: 2, _far_apart: 1.5}, copies)
@@ -34,6 +34,8 @@ def alike_regions(draft: Draft) -> None:
 
 
 _SPOILERS = ((" > ", " >= "), (" + ", " - "), ("_#", "_0"), ("_total", "_1"), ("break;", ";"), ("(t ", "(READ "))
+_SAFE_SPACE = "\t"
+"""It hides the place of a write from the spoilers, which could take an index there out of its range."""
 
 
 def _reading(draft: Draft, count: int) -> str:
@@ -52,7 +54,7 @@ def _series(draft: Draft, count: int) -> list[object]:
 
 
 def _part(draft: Draft, stem: str) -> str:
-    write, own, total = devices.writer(draft).format, f"{stem}_#", f"{stem}_total"
+    write, own, total = devices.writer(draft).replace(" ", _SAFE_SPACE).format, f"{stem}_#", f"{stem}_total"
     calls = [
         f"{f'{own} = ' * (each.signature.result == model.REAL)}{each.name}(#);"
         for each in draft.functions * 3
@@ -66,7 +68,7 @@ def _part(draft: Draft, stem: str) -> str:
         f"if (READ > $) {{ {write('@')}; }} else {{ {write('READ')}; {own} = $; }}",
         "if (READ > $) break;",
         f"if (READ > $) {{ {total} = @; break; }}",
-        f"for (int i = 0; i < 3 && READ > $; i++) {{ {write('i + @')}; }}",
+        f"for (int i = 0; i < 3 && READ > $; i++) {{ {write('(num)i + @')}; }}",
         f"do {{ yield(); {write('$')}; }} while (READ > @);",
         f"{total} = {total} + READ * $;",
         f"{total} = {draft.pick('min', 'max')}({total}, READ);",
