@@ -16,7 +16,7 @@ WARNINGS = {
     "directive": "a `#warning` line, or text after the end of a directive",
     "division-by-zero": "an integer divided by the constant 0",
     "empty-body": "a `;` right after the condition of an `if`, which is then its whole body",
-    "field-range": "a constant too wide for its bits in a macro of `<ic11/sorter.h>` or `<ic11/printer.h>`",
+    "field-range": "a constant too wide for its bits in a macro of `<ic11/sorter.h>` or another header for a stack",
     "former-name": "a logic type that the game has renamed",
     "hash-mismatch": "a hash compared with what can never equal it, such as a negative one with an unsigned field",
     "hidden-variable": "a property's or a mode's name that is also an integer variable, which it hides there",

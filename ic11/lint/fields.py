@@ -1,4 +1,4 @@
-"""Warns of a constant that is too wide for its field of a sorter's or a printer's instruction."""
+"""Warns of a constant that is too wide for its field of an instruction for a device's stack."""
 
 import math
 from collections.abc import Iterator, Sequence

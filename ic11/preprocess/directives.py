@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from ic11.diagnostics import DISK, CompileError, Files, Log, Source, Span, quotas, suggest
 from ic11.preprocess.conditionals import evaluate_condition
-from ic11.preprocess.headers import Library, missing_header
+from ic11.preprocess.headers import BUNDLED_HEADERS, Library, missing_header
 from ic11.preprocess.lexer import Token, lex_lines, spell
 from ic11.preprocess.literals import string_value
 from ic11.preprocess.macros import Macro, Macros, parse_definition, quote
@@ -50,8 +50,9 @@ class _Conditional:
 
 
 class _File:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, is_bundled: bool = False) -> None:
         self.source = source
+        self.is_bundled = is_bundled
         self.lines = lex_lines(source)
         self.conditionals: list[_Conditional] = []
         self.presumed_name = source.name  # `#line` changes these two, for `__FILE__` and `__LINE__` only.
@@ -95,7 +96,7 @@ class _Preprocessor:
     def run(self, defines: Mapping[str, str]) -> Preprocessed:
         for head, body in defines.items():
             self._predefine("<command line>", head, body)
-        tokens = self._without_pragmas(list(self._macros.expand(self._read())))
+        tokens = self._without_pragmas(self._macros.expand_file(self._read()))
         tokens.append(Token("end", "", tokens[-1].span.after() if tokens else Span(self._root.source, 0, 0)))
         return Preprocessed(self._root.source, tokens, frozenset(self._headers), self._macros.defined)
 
@@ -151,7 +152,8 @@ class _Preprocessor:
             self._log.warn("directive", extra[0].span, f"text after '#{directive.text}' is ignored")
 
     def _define(self, tokens: list[Token], place: Span) -> None:
-        self._macros.define(parse_definition(_macro_name(tokens, place), tokens[1:]))
+        macro = parse_definition(_macro_name(tokens, place), tokens[1:])
+        self._macros.define(macro._replace(gives_way=self._file.is_bundled))
 
     def _pragma(self, text: str, span: Span) -> None:
         if text.strip() == "once":
@@ -260,7 +262,7 @@ class _Preprocessor:
         if self._include_count > quotas.INCLUDES or self._included_characters > quotas.INCLUDED_CHARACTERS:
             limit = f"{quotas.INCLUDES:,} files or {quotas.INCLUDED_CHARACTERS:,} characters"
             raise CompileError.at(span, f"the program includes more than the limit of {limit}")
-        self._files.append(_File(source))
+        self._files.append(_File(source, path.is_relative_to(BUNDLED_HEADERS)))
 
 
 def _macro_name(tokens: list[Token], place: Span) -> Token:

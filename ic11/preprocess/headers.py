@@ -46,7 +46,7 @@ def missing_header(name: str, span: Span) -> CompileError:
 
 def advise_include(name: str) -> list[str]:
     """A note on the header that defines a macro, a function or a struct of this name, or nothing."""
-    definition = re.compile(rf"^(?:#define|static inline \w+|\}}) {re.escape(name)}\b", re.MULTILINE)
+    definition = re.compile(rf"^(?:#define|static inline [\w ]+|\}}) {re.escape(name)}\b", re.MULTILINE)
     standard = [header for header, macros in STANDARD_HEADERS.items() if name in map(macro_name, macros)]
     bundled = [
         header

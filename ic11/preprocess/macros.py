@@ -6,6 +6,7 @@ back in front of the input and read again. That makes recursion stop, and lets a
 macro whose arguments follow in the file.
 """
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ _CALL_COST = 6
 """A call takes about as long as copying so many tokens."""
 _PLACEMARKER = "placemarker"
 """The type of the token that stands for an empty argument until `##` has been applied."""
+_BEFORE_EXPRESSION = ("return", "else", "case", "do", "sizeof")
+"""After any other word, a name and a bracket declare a function."""
 
 
 class Macro(NamedTuple):
@@ -23,6 +26,8 @@ class Macro(NamedTuple):
     parameters: tuple[str, ...] | None
     """None for an object-like macro. A final `...` is listed as `__VA_ARGS__`."""
     body: list[Token]
+    gives_way: bool = False
+    """It is from a bundled header. A program's own macro or function hides it, as it would a builtin."""
 
     @property
     def is_variadic(self) -> bool:
@@ -84,6 +89,7 @@ class Macros:
     def __init__(self, log: Log, computed: Mapping[str, Callable[[Token], Token]]) -> None:
         self.defined: dict[str, Macro] = {}
         self._computed = computed
+        self._output: list[Token] = []
         self._log = log
         self._budget = quotas.TOKENS
         self._characters = quotas.FILE_BYTES
@@ -94,10 +100,18 @@ class Macros:
     def define(self, macro: Macro) -> None:
         name = macro.name
         old = self.defined.get(name.text)
-        if old is not None and (old.parameters, spell(old.body)) != (macro.parameters, spell(macro.body)):
+        if macro.gives_way and (old is not None or self._has_function(name.text)):
+            return
+        if old and not old.gives_way and (old.parameters, spell(old.body)) != (macro.parameters, spell(macro.body)):
             earlier = Note("the earlier definition is here", old.name.span)
             self._log.warn("macro-redefined", name.span, f"macro '{name.text}' is redefined", earlier)
         self.defined[name.text] = macro
+
+    def _has_function(self, name: str) -> bool:
+        return any(word.text == name and after.type == "(" for word, after in itertools.pairwise(self._output))
+
+    def _is_declaring(self) -> bool:
+        return any(last.type == "identifier" and last.text not in _BEFORE_EXPRESSION for last in self._output[-1:])
 
     def spend(self, tokens: int, span: Span, characters: int = 0) -> None:
         """Count work against the limits, since a few lines of macros can describe billions of tokens."""
@@ -107,6 +121,11 @@ class Macros:
             raise CompileError.at(span, f"the program expands to more than the limit of {quotas.TOKENS:,} tokens")
         if self._characters < 0:
             raise CompileError.at(span, f"'#' and '##' make more than the limit of {quotas.FILE_BYTES:,} characters")
+
+    def expand_file(self, tokens: Iterable[Token]) -> list[Token]:
+        for token in self.expand(tokens):
+            self._output.append(token)
+        return self._output
 
     def expand(self, tokens: Iterable[Token], depth: int = 0) -> Iterator[Token]:
         source = _Input(tokens)
@@ -129,6 +148,10 @@ class Macros:
             opening = source.take()
             if opening is None or opening.type != "(":
                 source.push([opening] if opening else [])
+                return False
+            if macro.gives_way and not depth and self._is_declaring():
+                self.defined.pop(name.text, None)
+                source.push([opening])
                 return False
             values, closing = self._read_arguments(macro, name, source)
             use, hidden = use.to(closing.span), hidden & closing.hidden

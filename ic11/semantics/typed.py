@@ -455,7 +455,7 @@ class Asm(Statement):
 
 
 class WordField(NamedTuple):
-    """An operand of a sorter's or a printer's instruction. `number` is its value, if that is a constant."""
+    """An operand of an instruction for a device's stack. `number` is its value, if that is a constant."""
 
     span: Span
     name: str

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -10,11 +11,30 @@ import pytest
 from ic11 import Options, compile_files, compile_source
 from ic11.frontend import BUNDLED_HEADERS
 from ic11_emulator import Base
+from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.game.tables import ENUMS
 
 HEADERS = sorted(path.relative_to(BUNDLED_HEADERS).as_posix() for path in BUNDLED_HEADERS.rglob("*.h"))
 INCLUDES = "".join(f"#include <{header}>\n" for header in HEADERS)
-NAN = float("nan")
+NAN, INF = float("nan"), float("inf")
 PID = "Pid pid = {{{}, .low = -10, .high = 10}};".format
+HASHES = (game_hash("ItemIronIngot"), game_hash("ItemGoldIngot"), -(2**31), 2**31 - 1, -1, 0)
+DASHES = "------"
+
+
+def word(layout, *fields, fill=None):
+    """The number whose little-endian bytes the game takes apart. Above a negative field come ones, or `fill`."""
+    filler = fill or (b"\xff" if fields[-1] < 0 else b"\0")
+    return int.from_bytes(struct.pack(f"<{layout}", *fields).ljust(8, filler), "little", signed=True)
+
+
+def hashes_after(layout, *fields):
+    return [(word(f"{layout}i", *fields, each, fill=fill), each) for each in HASHES for fill in (None, b"\0")]
+
+
+def texts(*steps):
+    return [(given, int.from_bytes(text.encode(), "big")) for given, text in steps]
+
 
 # A declaration, an expression of `x`, and the value of the expression for each `x` in turn.
 CASES = {
@@ -59,6 +79,59 @@ CASES = {
     "jump": ("", "printer_jump(x)", [(53, 0x35_05)]),
     "jump if invalid": ("", "printer_jump_if_next_invalid(x)", [(53, 0x35_04)]),
     "eject": ("", "printer_eject_reagent(x)", [(0x7ABCDEF1, 0x7ABCDEF1_07), (-5, -5 << 8 | 7)]),
+    "lock": ("", "printer_set_lock(x)", [(each, word("B?", 6, each)) for each in (0, 1, 256, 0.5)]),
+    "printer operation": ("", "printer_operation(x)", [(word("BBi", 9, 255, each), 9) for each in HASHES]),
+    "missing quantity": ("", "printer_missing_quantity(x)", [(word("BBi", 9, 200, each), 200) for each in HASHES]),
+    "missing reagent": ("", "printer_missing_reagent(x)", hashes_after("BB", 9, 255)),
+    "ask for a contact": ("", "trader_write_contact(x)", [(29, word("BB", 1, 29))]),
+    "ask what it buys": ("", "trader_write_buying(x, 254 + 1)", [(31, word("BBB", 5, 31, 255))]),
+    "ask what it sells": ("", "trader_write_selling(x, 1 + 2)", [(8, word("BBB", 6, 8, 3))]),
+    "traded prefab": ("", "trader_prefab_equals(x)", [(each, word("Bi", 13, each)) for each in HASHES]),
+    "other traded prefab": ("", "trader_prefab_differs(x)", [(each, word("Bi", 14, each)) for each in HASHES]),
+    "traded class": ("", "trader_compare_sorting_class(1 + 2, x)", [(9, word("BBH", 15, 3, 9))]),
+    "traded quantity": ("", "trader_compare_quantity(1 + 1, x)", [(65535, word("BBH", 16, 2, 65535))]),
+    "traded gas": ("", "trader_gas_among(x)", [(2**27 + 1, word("BI", 17, 2**27 + 1))]),
+    "other traded gas": ("", "trader_gas_not_among(x)", [(2**32 - 1, word("BI", 18, 2**32 - 1))]),
+    "trader operation": ("", "trader_operation(x)", [(word("BBi", 10, 255, each), 10) for each in HASHES]),
+    "trader id": ("", "trader_id(x)", hashes_after("B", 2)),
+    "shuttle": ("", "trader_shuttle_type(x)", [(word("BBBB", 3, 8, 255, 1), 8)]),
+    "contact slot": ("", "trader_contact_slot(x)", [(word("BBBB", 3, 8, 255, 1), 255)]),
+    "contacted": ("", "trader_is_contacted(x)", [(word("BBBB", 3, 8, 255, each), each) for each in (0, 1)]),
+    "watts": ("", "trader_watts_to_resolve(x)", [(word("BHH", 4, 50000, 65535), 50000)]),
+    "lifetime": ("", "trader_lifetime(x)", [(word("BHH", 4, 65535, 40000), 40000)]),
+    "offer quantity": ("", "trader_quantity(x)", [(word("BBi", 7, 200, each), 200) for each in HASHES]),
+    "offer prefab": ("", "trader_prefab(x)", hashes_after("BB", 7, 255)),
+    "offer gases": ("", "trader_gases(x)", [(word("BBI", 9, 255, 2**31 + 3), 2**31 + 3)]),
+    "rocket jump": ("", "rocket_jump(x)", [(53, word("BH", 2, 53))]),
+    "rocket operation": ("", "rocket_operation(x) - ROCKET_CHILD_SURVEY_SITE", [(word("BBH", 6, 4, 99), 0)]),
+    "deposit": ("", "rocket_deposit(x) - (DEPOSIT_ORE | DEPOSIT_GAS)", [(word("BBH", 6, 17, 99), 0)]),
+    "survey points": ("", "rocket_survey_points(x)", [(word("BBH", 4, 16, 300), 300)]),
+    "density": ("", "rocket_density(x)", [(word("5B", 3, 1, 255, 51, 102), 10)]),
+    "richness": ("", "rocket_richness(x)", [(word("5B", 3, 1, 255, 51, 102), 2)]),
+    "size": ("", "rocket_size(x)", [(word("5B", 3, 1, 255, 51, 102), 4)]),
+    "whole number": (
+        "",
+        "text_of_number(x, 0)",
+        texts((0, "0"), (7.5, "8"), (-0.4, "0"), (-2.5, "-3"), (999999, "999999"), (-99999, "-99999"), (100, "100")),
+    ),
+    "decimals": (
+        "",
+        "text_of_number(x, 2)",
+        texts((0, "0.00"), (-3.14159, "-3.14"), (0.05, "0.05"), (9.999, "10.00"), (999.99, "999.99"), (-0.001, "0.00")),
+    ),
+    "too long": (
+        "",
+        "text_of_number(x, 1)",
+        texts(*((each, DASHES) for each in (10000, -1000, 9999.96, 1e300, NAN, INF, -INF))),
+    ),
+    "decimals that vary": ("", "text_of_number(0.5, x)", texts((0, "1"), (4, "0.5000"), (5, DASHES), (400, DASHES))),
+    "digits": ("", "text_of_digits(x, 2)", texts((0, "00"), (7.9, "07"), (-7, "-07"), (123, "123"), (1e6, DASHES))),
+    "join": (
+        "",
+        "text_join(text_of_digits(x, 1), 'k' * 256 + 'W')",
+        texts((5, "5kW"), (9999, "9999kW"), (10000, DASHES), (NAN, DASHES)),
+    ),
+    "join nothing": ("", "text_join(x, 0) + text_join(0, x)", [(65, 130), (0, 0)]),
 }
 
 # As much of the builtins as the headers use.
@@ -67,18 +140,23 @@ BUILTINS = """
 #include <math.h>
 #include <stdbool.h>
 typedef double num;
-static const struct {
-    int None, FilterPrefabHashEquals, FilterPrefabHashNotEquals, FilterSortingClassCompare, FilterSlotTypeCompare,
-        FilterQuantityCompare, LimitNextExecutionByCount;
-} SorterInstruction = {0, 1, 2, 3, 4, 5, 6};
-static const struct {
-    int ExecuteRecipe, JumpIfNextInvalid, JumpToAddress, EjectReagent;
-} PrinterInstruction = {2, 4, 5, 7};
-"""
+""" + "".join(
+    f"static const struct {{ int {', '.join(members)}; }} {enum} = {{{', '.join(map(str, members.values()))}}};\n"
+    for enum, members in ENUMS.items()
+    if enum.endswith("Instruction")
+)
+
+# An expression of the device `d0`, a cell of its memory, what that holds, and the value of the expression.
+CELLS = [
+    ("printer_pointer(d0)", 63, word("BH", 1, 53), 53),
+    ("printer_shortage(d0, 7 + 1)", 62, word("BBi", 9, 3, -5), word("BBi", 9, 3, -5)),
+    ("rocket_pointer(d0)", 63, word("BH", 1, 12), 12),
+    ("rocket_site(d0, 0)", 54, word("BBH", 6, 4, 99), word("BBH", 6, 4, 99)),
+]
 
 
 def literal(number):
-    return repr(float(number)).replace("nan", "NAN")
+    return repr(float(number)).replace("nan", "NAN").replace("inf", "INFINITY")
 
 
 @pytest.mark.parametrize("level", ["0", "2"])
@@ -93,9 +171,37 @@ def test_values_on_the_chip(name, level):
     results = []
     for given, _ in steps:
         memory["Setting"] = given
-        base.run()
+        base.run(1 if declaration else 4)  # Without state it may run again, and a long text takes over a tick at -O0.
         results.append((given, housing["Setting"]))
     assert (results, program.warnings, housing.chip.fault) == (steps, (), None)
+
+
+@pytest.mark.parametrize(("expression", "cell", "content", "value"), CELLS)
+def test_cells_that_a_device_writes(expression, cell, content, value):
+    source = f"{INCLUDES}void main(void) {{ d0.memory[{cell}] = {content}; db.Setting = {expression}; }}"
+    base = Base()
+    housing = base.add_chip(compile_source(source).text, {0: base.add_device("machine")})
+    base.run()
+    assert housing["Setting"] == value
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "#define printer_set_lock(x) (x + 40)\n",
+        "int printer_set_lock(int x) { return x + 40; }\n",
+        "typedef int Word; static inline Word printer_set_lock(Word x) { return x + 40; }\n",
+    ],
+)
+@pytest.mark.parametrize("comes_first", [False, True])
+def test_a_programs_own_name_hides_a_macro_of_a_header(own, comes_first):
+    parts = [own, "#include <ic11/printer.h>\n"]
+    main = "int f(void) { return printer_jump(0); } void main(void) { db.Setting = printer_set_lock(2) + f(); }"
+    program = compile_source("".join(parts if comes_first else parts[::-1]) + main)
+    base = Base()
+    housing = base.add_chip(program.text)
+    base.run()
+    assert (housing["Setting"], program.warnings) == (47, ())
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
@@ -168,8 +274,8 @@ def test_a_header_on_the_include_path_outranks_the_bundled_one(tmp_path):
 @pytest.mark.parametrize("header", [header for header in HEADERS if header != "ic11/field.h"])
 def test_every_function_and_macro_is_tested_and_in_the_manual(header):
     text = (BUNDLED_HEADERS / header).read_text(encoding="utf-8")
-    names = re.findall(r"^(?:#define|static inline \w+) (\w+)\(", text, re.MULTILINE)
-    page = (Path(__file__).parents[2] / "docs" / "samples.md").read_text(encoding="utf-8")
-    tested = " ".join(expression for _, expression, _ in CASES.values())
+    names = re.findall(r"^(?:#define|static inline [\w ]+) ([a-z]\w+)\(", text, re.MULTILINE)
+    page = (Path(__file__).parents[2] / "docs" / "headers.md").read_text(encoding="utf-8")
+    tested = " ".join([*(expression for _, expression, _ in CASES.values()), *(expression for expression, *_ in CELLS)])
     assert names
     assert [name for name in names if f"`{name}(" not in page or f"{name}(" not in tested] == []

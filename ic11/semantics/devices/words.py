@@ -1,4 +1,4 @@
-"""Decides what a field of an instruction word is. The sorter's and the printer's headers are built from them.
+"""Decides what a field of an instruction word is. The headers for the stacks of devices are built from them.
 
 `__ic11_field(value, offset, width, "name")` is `value * 2^offset`. It is a builtin only so that `lint/` can learn what
 the value must fit in.
