@@ -8,6 +8,7 @@ import attrs
 
 from ic11_emulator.equipment.chutes import prefab_of, stack_limit
 from ic11_emulator.equipment.device import Device, Rules
+from ic11_emulator.equipment.grids import Grid, Terminal
 from ic11_emulator.equipment.part import part, quantity
 from ic11_emulator.equipment.site import Fixture, Step
 from ic11_emulator.equipment.spaces import LARGEST, Space
@@ -41,12 +42,15 @@ class Machine(Rules, Fixture):
     PREFABS: ClassVar[tuple[str, ...]] = ()
 
     watts: float = catalogued("watts", 0.0, "power")
-    _is_supplied: bool = attrs.field(default=True, init=False)
+    power: Grid | None = None
+    """Without a grid it never lacks power."""
 
     def set_up(self) -> None:
         super().set_up()
-        self.readings["Power"] = lambda: float(self._is_supplied and self.is_on)
-        self.readings["RequiredPower"] = lambda: self.draw() if self.is_on else 0.0
+        self.readings["Power"] = lambda: float(self.is_on and (self.power is None or self.power.is_met))
+        self.readings["RequiredPower"] = required = lambda: self.draw() if self.is_on else 0.0
+        if self.power:
+            self.power.sinks.append(Terminal(lambda: required() if self.device.connected else 0.0))
         if self._missing_ports:
             self.readings["Error"] = lambda: 1.0
 

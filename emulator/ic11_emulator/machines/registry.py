@@ -7,8 +7,15 @@ from ic11_emulator.machines import controls
 from ic11_emulator.machines.gas import climate, filtration, gauges, pumps, tanks, vents
 from ic11_emulator.machines.items import furnaces
 from ic11_emulator.machines.machine import Machine
+from ic11_emulator.machines.power import batteries, generators, solar
 
 _KINDS: tuple[type[Machine], ...] = (
+    batteries.Battery,
+    batteries.Transformer,
+    generators.SolidFuelGenerator,
+    solar.DaylightSensor,
+    solar.FixedPanel,
+    solar.SolarPanel,
     controls.Button,
     controls.Dial,
     climate.AirConditioner,

@@ -1,11 +1,10 @@
 """A sun on a circular path."""
 
-import math
-
 import attrs
 
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import quantity
+from ic11_emulator.equipment.sky import sun_position
 from ic11_emulator.game.tables import ENUMS
 from ic11_emulator.world.model import Model, having
 
@@ -29,13 +28,11 @@ class Sun(Model):
         self.time = (self.time + 1 / self.day) % 1.0
 
     def show(self) -> None:
-        angle, tilt = math.tau * self.time, math.radians(self.tilt)
-        east, north, up = math.cos(angle), -math.sin(angle) * math.sin(tilt), math.sin(angle) * math.cos(tilt)
-        horizontal, vertical = math.degrees(math.atan2(east, north)), math.degrees(math.acos(up))
+        horizontal, vertical, has_risen = sun_position(self.time, self.tilt)
         for sensor in self.sensors:
             shows_bearing = sensor.read("Mode") == ENUMS["DaylightSensorMode"]["Horizontal"]
             sensor.drive("Horizontal", horizontal)
             sensor.drive("Vertical", vertical)
             sensor.drive("SolarAngle", horizontal if shows_bearing else vertical)
-            sensor.drive("Activate", float(up > 0))
-            sensor.drive("SolarIrradiance", self.irradiance if up > 0 else 0.0)
+            sensor.drive("Activate", float(has_risen))
+            sensor.drive("SolarIrradiance", self.irradiance if has_risen else 0.0)

@@ -112,7 +112,7 @@ def build_base(document: Table, load: Loader, base: Base, first_program: tuple[s
         builder.wire(host, table.table("pins"))
     if not devices.entries:
         for host, _ in hosts:
-            infer_devices(builder.base, host, by_text_alone=True)
+            infer_devices(builder.base, host, by_text_alone=not base.has_rules)
     for device, table in (*described, *hosts):
         if base.has_rules and place_machine(device, table, base):
             builder.placed.add(device)

@@ -1,11 +1,13 @@
-"""What format 2 adds to a base: its rooms, pipes and chutes, and the place of each device among them."""
+"""What format 2 adds to a base: its rooms, pipes, chutes, grids and sun, and the place of each device among them."""
 
 from collections.abc import Collection, Mapping
 from functools import cache
 
 from ic11_emulator.equipment.chutes import Chute
 from ic11_emulator.equipment.device import Device
+from ic11_emulator.equipment.grids import Grid
 from ic11_emulator.equipment.site import Fixture
+from ic11_emulator.equipment.sky import SUN, Sky
 from ic11_emulator.equipment.spaces import Pipe, Room
 from ic11_emulator.machines.registry import MACHINES, kind_of
 from ic11_emulator.scenarios.document import Table
@@ -13,21 +15,29 @@ from ic11_emulator.scenarios.keys import keyed_fields, read_fields
 from ic11_emulator.suggestions import suggest
 from ic11_emulator.world.base import Base
 
-LAYOUT: Mapping[str, type[Fixture]] = {"rooms": Room, "pipes": Pipe, "chutes": Chute}
-"""The top-level tables, each of which may name what is in those before it."""
+_TABLES: Mapping[str, type[Fixture]] = {"rooms": Room, "pipes": Pipe, "chutes": Chute, "grids": Grid}
+"""Each may name what is in those before it."""
+LAYOUT = (*_TABLES, SUN)
+"""The top-level keys."""
 
 _SUPPLIED = ("key", "site", "device")
 
 
 def lay_out(document: Table, base: Base) -> None:
-    for heading, kind in LAYOUT.items():
-        tables, fields = document.table(heading), keyed_fields(kind, _SUPPLIED)
+    if SUN in document:
+        _build(Sky, SUN, document.table(SUN), base)
+    for heading, kind in _TABLES.items():
+        tables = document.table(heading)
         for key in _outermost_first(tables):
-            table = tables.table(key)
-            table.allow(fields)
-            arguments = read_fields(table, fields, base)
-            with table.blame():
-                base.add_fixture(kind(key=key, site=base.site, **arguments))
+            _build(kind, key, tables.table(key), base)
+
+
+def _build(kind: type[Fixture], key: str, table: Table, base: Base) -> None:
+    fields = keyed_fields(kind, _SUPPLIED)
+    table.allow(fields)
+    arguments = read_fields(table, fields, base)
+    with table.blame():
+        base.add_fixture(kind(key=key, site=base.site, **arguments))
 
 
 def _outermost_first(tables: Table) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ic11_emulator.game.arithmetic import game_hash
+from ic11_emulator.gases.mixtures import Mixture, Volume
+from ic11_emulator.gases.substances import ARMSTRONG_LIMIT, ROOM_TEMPERATURE
 
 _ANY = 100_000.0
 _SAME_AS = {game_hash("Carbon"): game_hash("Hydrocarbon")}
@@ -43,7 +45,7 @@ ALLOYS = (
     Alloy("Waspaloy", {"Lead": 2, "Silver": 1, "Nickel": 1}, (400, 800), (50_000, _ANY), True),
 )
 
-FUMES: Mapping[str, Mapping[str, float]] = {
+_FUMES: Mapping[str, Mapping[str, float]] = {
     "ItemIronOre": {"CarbonDioxide": 0.5, "Pollutant": 2},
     "ItemCopperOre": {"Nitrogen": 0.5, "CarbonDioxide": 1, "Pollutant": 1},
     "ItemNickelOre": {"Nitrogen": 0.5, "CarbonDioxide": 1, "Pollutant": 1},
@@ -60,8 +62,16 @@ FUMES: Mapping[str, Mapping[str, float]] = {
     "ItemIce": {"Water": 20, "Nitrogen": 5},
 }
 """Moles from one unit."""
+_FUME_COOLNESS = 0.6
+"""How far a fume's temperature is from that of the gas around it towards its ore's."""
 
 _BY_REAGENTS = {frozenset(map(game_hash, alloy.parts)): alloy for alloy in ALLOYS}
+
+
+def give_off(ore: str, volume: Volume) -> None:
+    """Add the gases of one unit."""
+    around = volume.temperature if volume.pressure > ARMSTRONG_LIMIT else ROOM_TEMPERATURE
+    volume.add(Mixture(_FUMES.get(ore), around + (ROOM_TEMPERATURE - around) * _FUME_COOLNESS))
 
 
 def alloy_of(reagents: Mapping[int, float], tolerance: float) -> Alloy | None:

@@ -12,11 +12,11 @@ from ic11_emulator.game.arithmetic import game_hash, single
 from ic11_emulator.game.catalogue import entry_of
 from ic11_emulator.game.tables import prefab_named
 from ic11_emulator.gases.flows import even_temperatures, level, level_liquids, pump
-from ic11_emulator.gases.mixtures import Mixture, Volume
-from ic11_emulator.gases.substances import ARMSTRONG_LIMIT, ATMOSPHERE, ROOM_TEMPERATURE, moles_at
+from ic11_emulator.gases.mixtures import Volume
+from ic11_emulator.gases.substances import ATMOSPHERE, moles_at
 from ic11_emulator.machines.gas.adjustable import Adjustable, IdleSetting, pressure_step
 from ic11_emulator.machines.gas.tanks import Chamber
-from ic11_emulator.machines.items.alloys import FUMES, Alloy, alloy_of
+from ic11_emulator.machines.items.alloys import Alloy, alloy_of, give_off
 from ic11_emulator.machines.items.handler import EXPORT, IMPORT, Handler
 from ic11_emulator.machines.machine import port
 
@@ -24,8 +24,6 @@ _SPARK_JOULES = 5.0
 _REAGENT_HEAT = 45.0
 """Melting a unit takes this many joules for each kelvin of its flash point."""
 _USUAL_FLASH_POINT = 373.0
-_FUME_COOLNESS = 0.6
-"""How far a fume's temperature is from the chamber's towards its ore's."""
 _SLAG = "ItemReagentMix"
 _CRUMBS = 0.1
 
@@ -110,14 +108,11 @@ class Smelter(Chamber, Handler):
     def _melt(self, item: Device) -> None:
         chamber, contents, prefab = self.volume, self.device.reagents["Contents"], prefab_of(item)
         if prefab and prefab.item:
-            around = chamber.temperature if chamber.pressure > ARMSTRONG_LIMIT else ROOM_TEMPERATURE
-            chamber.add(Mixture(FUMES.get(prefab.name), around + (ROOM_TEMPERATURE - around) * _FUME_COOLNESS))
+            give_off(prefab.name, chamber)
             for name, amount in prefab.item.reagents.items():
                 contents[game_hash(name)] = contents.get(game_hash(name), 0.0) + amount
                 chamber.heat(-_REAGENT_HEAT * amount * _flash_point(item))
-        item.values["Quantity"] = item.read("Quantity") - 1
-        if not item.values["Quantity"] > 0:
-            self.take(IMPORT)
+        self.use_one(IMPORT)
 
     def _cast(self) -> None:
         """Ingots if there is a match, and otherwise slag."""

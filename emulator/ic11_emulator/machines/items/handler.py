@@ -65,6 +65,13 @@ class Handler(Machine):
         self._arrivals.pop(slot, None)
         return self.device.occupants.pop(slot)
 
+    def use_one(self, slot: int) -> None:
+        """Use up one unit of the stack in a slot."""
+        item = self.device.occupants[slot]
+        item.values["Quantity"] = left = item.read("Quantity") - 1
+        if not left > 0:
+            self.take(slot)
+
     def land(self, name: str, value: float) -> None:
         if name != "ClearMemory":
             super().land(name, value)
