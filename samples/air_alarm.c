@@ -30,6 +30,7 @@ void show(int mode, num value, int color) {
 void main(void) {
     bool was_pressed = false;
     int silenced = 0; // The problem that you know about. Another one sounds the siren again.
+    display.On = true;
     siren.Mode = Sound.Danger;
     while (true) {
         int problem = find_problem();

@@ -1,4 +1,5 @@
 // An airlock between a base and a vacuum. A press of the button takes you to the other side.
+// The vent keeps the chamber's air in its pipe, which needs no other connection.
 
 Device inner_door = device(d0, "StructureAirlock");
 Device outer_door = device(d1, "StructureAirlock");
@@ -30,7 +31,7 @@ void finish_cycle(Device door) {
 void main(void) {
     while (true) {
         start_cycle(outer_door, Vent.Outward);
-        while (sensor.Pressure < full) yield();
+        while (sensor.Pressure < full && vent.PressureOutput > empty) yield(); // The pipe may run out.
         finish_cycle(inner_door);
         wait_for_button();
 

@@ -18,6 +18,7 @@ num charge_ratio(void) {
 void main(void) {
     bool generating = false;
     bool saving = false;
+    display.On = true;
     display.Mode = DisplayMode.Percent;
     while (true) {
         num charge = charge_ratio();

@@ -62,7 +62,7 @@ num aim(Window window, num margin) { return min(window.least + margin, (window.l
 
 void main(void) {
     dial.Mode = countof(recipes) - 1;
-    furnace.On = true;
+    furnace.On = temperature_display.On = pressure_display.On = true;
     while (true) {
         yield();
         const Recipe *recipe = choose();

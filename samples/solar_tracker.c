@@ -26,7 +26,7 @@ void main(void) {
         if (rising_edge(&was_day, is_day)) sunrise_bearing = bearing;
         if (!is_day) {
             bearing = sunrise_bearing;
-            elevation = 0;
+            elevation = 0; // A panel stops at 15.
         }
         aim(panels, bearing, elevation);
         aim(dual_panels, bearing, elevation);

@@ -8,6 +8,7 @@ Device display = device(d2, "StructureConsoleLED5");
 Device lamp = device(d3, "StructureWallLight");
 
 void main(void) {
+    display.On = true;
     while (true) {
         controls.target = from_celsius(dial.Setting);
 

@@ -34,7 +34,7 @@ REFUSED = ("-",) * len(Figures._fields)
 
 
 def measure_scenario(path, level, repeats):
-    """The name and the figures of each program in a scenario, except those that only simulate its world."""
+    """The name and the figures of each program in a scenario."""
     loader = ProgramLoader(Options(level=level), exact=True)
     compiled = []
 
@@ -55,10 +55,9 @@ def measure_scenario(path, level, repeats):
     if failures := check(scenario):
         sys.exit(f"-O{level} fails: {failures[0]}")
     for source, script, seconds in compiled:
-        if source.parent.name != "simulations":
-            steps = sum(host.chip.cycles for host in scenario.base.hosts if host.script is script)
-            size = measure(script.text)
-            yield source.stem, Figures(size.lines, size.bytes, steps, round(1000 * seconds))
+        steps = sum(host.chip.cycles for host in scenario.base.hosts if host.script is script)
+        size = measure(script.text)
+        yield source.stem, Figures(size.lines, size.bytes, steps, round(1000 * seconds))
 
 
 def print_table(results):

@@ -1,5 +1,6 @@
 """The samples pass their scenarios, and the scenarios notice a broken program."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from ic11.cli import main
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "samples"
+RELEASED = Path(__file__).parent / "format1"
 PROGRAMS = sorted(path.stem for path in SAMPLES.glob("*.c"))
 SHARED_SCENARIOS = {"backup_generator": "backup_power", "battery_monitor": "backup_power"}
 
@@ -21,7 +23,8 @@ BREAKAGES = [
     ("airlock", "sleep(1);", ""),
     ("airlock", "while (!button.Activate) yield();", ""),
     ("airlock", "while (sensor.Pressure > empty) yield();", ""),
-    ("airlock", "while (sensor.Pressure < full) yield();", ""),
+    ("airlock", "sensor.Pressure < full && vent.PressureOutput > empty", "false"),
+    ("airlock", " && vent.PressureOutput > empty", ""),
     ("airlock", "yield(); // A switch", "// A switch"),
     ("airlocks", "DOOR(end).Open = false;", ""),
     ("airlocks", "sleep(1.5);", ""),
@@ -34,10 +37,13 @@ BREAKAGES = [
     ("filtration", "max(unit.PressureOutput, unit.PressureOutput2)", "unit.PressureOutput"),
     ("filtration", "if (connected(warning_light))", ""),
     ("filtration", " + unit.slot[1].Quantity", ""),
-    ("furnace", " || furnace.Temperature < alloy->least_temperature", ""),
+    ("furnace", "furnace.slot[0].Occupied || ", ""),
+    ("furnace", "furnace.Activate = smelting;", ""),
+    ("furnace", "pressure < alloy->least_pressure || ", ""),
     ("furnace", "furnace.RecipeHash == alloy->ingot", "furnace.RecipeHash != 0"),
     ("furnace", "smelting && too_full", "false"),
     ("gas_mixer", "correction = 8", "correction = 0"),
+    ("gas_mixer", " && measured", ""),
     ("gas_mixer", " && measured", ""),
     ("gas_mixer", "min(oxygen", "max(oxygen"),
     ("greenhouse", 'named("StructureWallHeater", ROOM)', 'all("StructureWallHeater")'),
@@ -48,6 +54,7 @@ BREAKAGES = [
     ("power_manager", "hysteresis_below(generating", "hysteresis_below(false"),
     ("power_manager", "!saving", "true"),
     ("power_manager", "return charge / capacity", "return average(batteries.Ratio)"),
+    ("pressure_control", "pressure < 0 ? 0 : ", ""),
     ("pressure_control", "pressure < 0 ? 0 : ", ""),
     ("pressure_control", ".integral = 0.004", ".integral = 0"),
     ("pressure_control", ".proportional = 0.05", ".proportional = 0"),
@@ -105,6 +112,25 @@ def test_the_outpost_depends_on_what_it_shares(samples, capsys, file, right, wro
     path.write_text(source.replace(right, wrong), encoding="utf-8")
     status = main(["test", *UNOPTIMISED, "--no-verify", str(path.parent)])
     assert (status, capsys.readouterr().out.split()[0]) == (1, "FAIL")
+
+
+def test_the_released_samples_pass_their_scenarios_of_format_1(capsys):
+    assert main(["test", str(RELEASED)]) == 0, capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("program", "cause"),
+    [
+        ("furnace", "ingots.ItemSteelIngot = 0"),
+        ("gas_mixer", "tank.RatioOxygen = 0.05"),
+        ("pressure_control", "pipe.pressure = 6"),
+        ("airlock", "inner_door.Open = 0"),
+    ],
+)
+def test_a_released_sample_that_would_fail_in_the_game_fails_its_new_scenario(samples, capsys, program, cause):
+    shutil.copy(RELEASED / f"{program}.c", samples)
+    assert main(["test", str(samples / f"{program}.toml")]) == 1
+    assert f"actual:   {cause}" in capsys.readouterr().out
 
 
 def test_the_outpost_builds_without_a_warning(samples):

@@ -48,9 +48,9 @@ class Machine(Rules, Fixture):
     def set_up(self) -> None:
         super().set_up()
         self.readings["Power"] = lambda: float(self.is_on and (self.power is None or self.power.is_met))
-        self.readings["RequiredPower"] = required = lambda: self.draw() if self.is_on else 0.0
+        self.readings["RequiredPower"] = self._required_power
         if self.power:
-            self.power.sinks.append(Terminal(lambda: required() if self.device.connected else 0.0))
+            self.power.sinks.append(Terminal(self._required_power))
         if self._missing_ports:
             self.readings["Error"] = lambda: 1.0
 
@@ -96,6 +96,9 @@ class Machine(Rules, Fixture):
         for name, reading in READINGS.items() if space else ():
             if space and name + suffix in self.device.readable:
                 self.readings[name + suffix] = partial(reading, space.volume)
+
+    def _required_power(self) -> float:
+        return self.draw() if self.is_on and self.device.connected else 0.0
 
     @cached_property
     def _missing_ports(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.machines import controls
-from ic11_emulator.machines.gas import climate, filtration, gauges, pumps, tanks, vents
+from ic11_emulator.machines.gas import climate, filtration, gauges, openings, pumps, tanks
 from ic11_emulator.machines.items import furnaces
 from ic11_emulator.machines.machine import Machine
 from ic11_emulator.machines.power import batteries, generators, solar
@@ -31,9 +31,9 @@ _KINDS: tuple[type[Machine], ...] = (
     pumps.TurboPump,
     pumps.Valve,
     tanks.Tank,
-    vents.ActiveVent,
-    vents.Door,
-    vents.PassiveVent,
+    openings.ActiveVent,
+    openings.Door,
+    openings.PassiveVent,
     furnaces.AdvancedFurnace,
     furnaces.Furnace,
 )

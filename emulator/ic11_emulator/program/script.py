@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
+from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.probes import Probe
 
@@ -87,6 +88,11 @@ class Script:
     @lines.default
     def _split(self) -> tuple[str, ...]:
         return tuple(line.strip() for line in self.text.split("\n"))
+
+    def texts(self) -> dict[int, str]:
+        """The text behind each hash that the program may hold, as far as it is known."""
+        names = (text for batch in self.batches.known for text in (batch.prefab, batch.name) if text)
+        return {game_hash(text): text for text in (*self.strings, *quoted_strings(self.text), *names)}
 
     def origin(self, line: int) -> Origin | None:
         """The source of an IC10 line. An IC10 file is its own source, with lines counted from 1."""

@@ -9,13 +9,15 @@ An id that reaches a register looks like any other constant, so its device appea
 import re
 from collections.abc import Iterator
 
+import attrs
+
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.game.arithmetic import game_hash, truncated_integer
 from ic11_emulator.game.tables import ENUMS, prefab_with_hash
 from ic11_emulator.program import literals
 from ic11_emulator.program.accesses import Access, access_of
 from ic11_emulator.program.loader import Program, load
-from ic11_emulator.program.script import Batches, Pin, quoted_strings
+from ic11_emulator.program.script import Batches, Pin, Script
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 
@@ -24,7 +26,7 @@ _PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")
 
 def infer_devices(base: Base, host: Host, *, by_text_alone: bool = False) -> None:
     """Add what the program of `host` uses and the base lacks. Scenarios of format 1 infer `by_text_alone`."""
-    inference = _Inference(base, host, Batches() if by_text_alone else host.script.batches)
+    inference = _Inference(base, host, attrs.evolve(host.script, batches=Batches()) if by_text_alone else host.script)
     inference.add_pins()
     if host.network is not None:
         inference.add_ids()
@@ -32,13 +34,12 @@ def infer_devices(base: Base, host: Host, *, by_text_alone: bool = False) -> Non
 
 
 class _Inference:
-    def __init__(self, base: Base, host: Host, listed: Batches) -> None:
+    def __init__(self, base: Base, host: Host, script: Script) -> None:
         self._base = base
-        self._listed = listed
+        self._listed = script.batches
         self._host = host
         self._program: Program = host.chip.program
-        self._texts = {game_hash(text): text for text in (*host.script.strings, *quoted_strings(host.script.text))}
-        self._texts |= {each.name_hash: each.name for each in listed.known if each.name_hash and each.name}
+        self._texts = script.texts()
         self._accesses = [access for access in map(access_of, self._program.statements) if access]
         programs = [self._program, *map(load, host.script.loaders)]
         tokens = (token for program in programs for statement in program.statements for token in statement.operands)

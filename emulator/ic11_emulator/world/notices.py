@@ -1,10 +1,9 @@
 """What went unheard in a run: things that are no fault in the game, but that nobody means."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.tables import prefab_with_hash
-from ic11_emulator.program.script import quoted_strings
 from ic11_emulator.suggestions import nearest
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
@@ -20,19 +19,29 @@ def notices(base: Base) -> Iterator[str]:
         for cause, (first, count) in host.pauses.items():
             span = f"in tick {first}" if count == 1 else f"for {count} ticks, first in tick {first}"
             yield f"{host.key} was paused {span}, because its host {cause}"
-        texts = {game_hash(text): text for text in (*host.script.strings, *quoted_strings(host.script.text))}
-        for (prefab, name), where in host.unmatched.items():
-            if where is not None:
-                script, line = where
-                yield "\n  ".join((_unmatched(base, host, prefab, name, texts), *script.describe(line)))
+        yield from _unmatched(base, host)
 
 
-def _unmatched(base: Base, host: Host, prefab: int, name: int | None, texts: dict[int, str]) -> str:
-    known = prefab_with_hash(prefab)
-    kind = known.name if known else texts.get(prefab, f"prefab {prefab}")
-    label = None if name is None else texts.get(name)
-    called = "" if name is None else f' named "{label}"' if label else f" whose name has the hash {name}"
-    return f"a batch of {host.key} never matched: it found no {kind}{called}{_advice(base, host, kind, name, label)}"
+def _unmatched(base: Base, host: Host) -> Iterator[str]:
+    """One notice for each line and prefab, since a line in a loop may go through a whole table of names."""
+    texts, lines = host.script.texts(), defaultdict(list)
+    for (prefab, name), where in host.unmatched.items():
+        if where is not None:
+            script, line = where
+            lines[prefab, tuple(script.describe(line))].append(name)
+    for (prefab, description), names in lines.items():
+        known = prefab_with_hash(prefab)
+        kind = known.name if known else texts.get(prefab, f"prefab {prefab}")
+        labels = [
+            f'"{texts[name]}"' if name in texts else f"with the hash {name}" for name in names if name is not None
+        ]
+        called = f" named {_listed(labels)}" if labels else ""
+        advice = _advice(base, host, kind, names[0], texts.get(names[0] or 0))
+        yield "\n  ".join((f"a batch of {host.key} never matched: it found no {kind}{called}{advice}", *description))
+
+
+def _listed(words: list[str]) -> str:
+    return ", ".join(words[:_MOST_LISTED]) + (f" or {len(words) - _MOST_LISTED} more" if words[_MOST_LISTED:] else "")
 
 
 def _advice(base: Base, host: Host, kind: str, name: int | None, label: str | None) -> str:
@@ -52,5 +61,4 @@ def _advice(base: Base, host: Host, kind: str, name: int | None, label: str | No
         return f'; the nearest is "{meant}"'
     if names == [kind]:
         return "; none has a name"
-    listed = ", ".join(f'"{each}"' for each in names[:_MOST_LISTED])
-    return f"; the names there are {listed}{', ...' if len(names) > _MOST_LISTED else ''}"
+    return "; choose from " + _listed([f'"{each}"' for each in names])
