@@ -15,7 +15,7 @@ from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place, is_lone_place
 
-_COMPARISON = re.compile(r"\s*(?P<sign><=|>=|!=|==|<|>)(?P<bound>.+)")
+_COMPARISON = re.compile(r"\s*(?P<sign><=|>=|!=|==|<|>)\s*(?P<bound>.+)")
 _RANGE = re.compile(r"""(?P<least>[^"']+?)\.\.(?P<most>[^"']+)""")
 _OTHER_PLACE = re.compile(r"\s*(?P<place>[^\W\d][^\s(]*)(?:\s+(?P<sign>[-+])\s+(?P<offset>.+))?\s*")
 
