@@ -40,3 +40,5 @@ UNFOLDING_STEPS = 100_000
 """How far `lint/` follows the routes through a program."""
 FINE_UNFOLDING_STEPS = 20_000
 """The same with every variable, which only serves to rule routes out."""
+VENT_STEPS = 200_000
+"""How far it then follows the vents along them, all together."""

@@ -23,6 +23,7 @@ class Outline:
         }
         self.live: dict[Block, set[Value]] = {}
         """On entry to each block, with its parameters."""
+        self._changed_below: dict[Function, set[Address]] = {}
         self.wait_exits: set[Edge] = set()
         for function in program.functions:
             flow = ControlFlow(function)
@@ -44,8 +45,10 @@ class Outline:
                 yield from map(storage.at, range(storage.size))
 
     def cells_changed_below(self, function: Function) -> set[Address]:
-        code = (each for callee in (function, *self.calls.below[function]) for each in callee.instructions())
-        return {cell for each in code for cell in self.cells_changed_by(each)}
+        if function not in self._changed_below:
+            code = (each for callee in (function, *self.calls.below[function]) for each in callee.instructions())
+            self._changed_below[function] = {cell for each in code for cell in self.cells_changed_by(each)}
+        return self._changed_below[function]
 
     @cached_property
     def shared_cells(self) -> set[Address]:
@@ -64,6 +67,9 @@ class Outline:
         for callee in {callee for each in code if each.op is Op.CALL for callee in self.calls.targets(each)}:
             cells |= self.cells_changed_below(callee)
         private = {storage for function in self.program.functions[1:] for storage in function.locals}
+        for store in self.program.instructions():
+            if store.op is Op.STORE:  # A local whose address is stored may be lent to another task.
+                private -= {each.storage for each in self._sources[store.args[1]] if isinstance(each, Address)}
         return {cell for cell in cells if cell.storage not in private}
 
     def _find_live(self, flow: ControlFlow) -> None:

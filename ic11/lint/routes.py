@@ -123,6 +123,6 @@ class Routes:
         return list(dict.fromkeys([self.start, *(each.spawned for each in self.stretches() if each.spawned)]))
 
     def unfollowed(self) -> list[Instruction]:
-        """Each `asm`, and each call inside a recursion."""
+        """Each `asm`, and each call that recurs or lies too deep."""
         lasts = (stretch.last for stretch in self.stretches())
         return [last for last in lasts if last is not None and last.op in (Op.ASM, Op.CALL)]

@@ -32,6 +32,7 @@ from ic11_emulator.game.limits import STACK_SIZE
 
 _MOST_VALUES = 12
 """Of one variable at one place. One that chooses a device may have as many as the largest array has cells."""
+_MOST_CALLERS = 24
 
 
 class _Place(NamedTuple):
@@ -80,7 +81,7 @@ class _Unfolder:
 
     def _reach(self, place: _Place, known: Knowledge) -> Stretch:
         """The copy of a place for this knowledge, which it takes over."""
-        self._steps += 1 + (len(known.values) + len(known.cells)) // 8
+        self._steps += 1 + (len(known.values) + len(known.cells)) // 2
         key: list[tuple[Datum, Datum | None]] = []
         for value, datum in list(known.values.items()):
             if is_known(datum) and self._most(value):
@@ -151,6 +152,7 @@ class _Unfolder:
                 self._take(stretch, place, instruction.edges[0], known)
 
     def _go_on(self, stretch: Stretch, place: _Place, known: Knowledge, changed: set[Address]) -> None:
+        self._steps += len(changed)
         for cell in changed:
             known.store(cell, None)
         stretch.links.append(Link(self._reach(place.onward(), known)))
@@ -187,10 +189,11 @@ class _Unfolder:
 
     def _call(self, stretch: Stretch, place: _Place, call: Instruction, known: Knowledge) -> None:
         outline, pointer = self._outline, known[call.args[0]]
+        callers = place.functions(outline)
         for callee in outline.calls.targets(call):
             if isinstance(pointer, FunctionAddress) and pointer is not callee.address:
                 continue
-            if callee in place.functions(outline):
+            if callee in callers or len(callers) > _MOST_CALLERS:
                 stretch.last = call
                 self._go_on(stretch, place, known.copy(), outline.cells_changed_below(callee) | outline.shared_cells)
                 continue

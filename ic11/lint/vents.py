@@ -9,7 +9,7 @@ limit is sure to be set again in the next tick, or before the vent is next switc
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ic11.diagnostics import Log, Note
+from ic11.diagnostics import Log, Note, quotas
 from ic11.ir.nodes import ONE, ZERO, Constant, Instruction
 from ic11.ir.operations import Effect, Op
 from ic11.lint.knowledge import Datum
@@ -57,12 +57,13 @@ def _find_losses(routes: Routes | None, declarations: Declarations) -> Iterator[
         return
     writes = [use for use in routes.uses() if use.written is not None]
     changed = dict.fromkeys(use.target for use in writes if use.logic == "Mode")
+    threads, steps = routes.threads(), iter(range(quotas.VENT_STEPS))
     for name in VENT_LIMITS:
         limited = dict.fromkeys(use.target for use in writes if use.logic == name)
         for vent in changed | limited:
             is_reached = all(any(each.includes(vent, declarations) for each in kind) for kind in (changed, limited))
             if is_reached and _has_limit(vent.prefab(declarations), name):
-                yield from ((name, loss) for loss in _Search(vent, name, declarations).losses(routes))
+                yield from ((name, loss) for loss in _Search(vent, name, declarations).losses(threads, steps))
 
 
 def _has_limit(prefab: str | None, name: str) -> bool:
@@ -83,23 +84,25 @@ class _Search:
         self._suffered: dict[_Loss, None] = {}
         self._mended: set[_Loss] = set()
 
-    def losses(self, routes: Routes) -> list[_Loss]:
+    def losses(self, threads: list[Stretch], steps: Iterator[int]) -> list[_Loss]:
         """The first turns of all tasks share a tick. When their later turns do is not known."""
-        changes = {start: list(self._first_changes(start)) for start in routes.threads()}
+        changes = {start: list(self._first_changes(start, steps)) for start in threads}
         for start in changes:
             others = dict.fromkeys(use for other, uses in changes.items() if other is not start for use in uses)
             pending = [(start, _Vent(change=change)) for change in (None, *others)]
             seen = set(pending)
             for stretch, vent in pending:
+                if next(steps, None) is None:
+                    return list(self._harmful)
                 fresh = dict.fromkeys(each for each in self._pass(stretch, vent) if each not in seen)
                 seen.update(fresh)
                 pending += fresh
         return [*self._harmful, *(loss for loss in self._suffered if loss not in self._mended)]
 
-    def _first_changes(self, start: Stretch) -> Iterator[Use]:
+    def _first_changes(self, start: Stretch, steps: Iterator[int]) -> Iterator[Use]:
         found = {start: None}
         pending = [start]
-        for stretch in pending:
+        for stretch, _ in zip(pending, steps, strict=False):
             yield from (use for use in self._writes(stretch) if use.logic == "Mode")
             fresh = dict.fromkeys(link.stretch for link in stretch.links if link.stretch not in found)
             if stretch.last is None:

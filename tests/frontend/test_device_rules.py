@@ -191,6 +191,12 @@ def test_a_program_with_too_many_routes_is_let_through(monkeypatch):
     assert warnings_of(f"{GAUGE} mode(d0, 1); limit(d0, gauge.Pressure);") == []
 
 
+def test_a_long_chain_of_calls_is_not_followed_to_its_end():
+    chain = "".join(f"void f{k + 1}(Device d) {{ f{k}(d); }}" for k in range(300))
+    main = f"void main(void) {{ {GAUGE} f300(gauge); d0.Setting = gauge.Pressure; }}"
+    assert warnings_of(f"void f0(Device d) {{ on(d); }} {chain} {main}") == []
+
+
 def test_the_tables_tell_these_devices_by_their_properties():
     prefabs = [prefab_named(name) for name in prefab_names()]
     assert {prefab.modes for prefab in prefabs if prefab.writable & {*VENT_LIMITS}} == {("Outward", "Inward")}
