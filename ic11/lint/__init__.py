@@ -33,11 +33,11 @@ def lint(program: Program, source: typed.Program, wiring: Wiring, log: Log) -> N
     warn_of_starvation(study, log)
     prefabs = declared_prefabs(source)
     if _may_use_analyzer(program, prefabs):
-        from ic11.lint.analyzers import warn_of_idle_analyzers  # Other programs are spared the imports.
+        from ic11.lint.idle_analyzers import warn_of_idle_analyzers  # Other programs are spared the imports.
 
         warn_of_idle_analyzers(study, prefabs, log)
     if _may_limit_vent(program):
-        from ic11.lint.vents import warn_of_reset_limits
+        from ic11.lint.vent_limits import warn_of_reset_limits
 
         warn_of_reset_limits(study, prefabs, log)
 
