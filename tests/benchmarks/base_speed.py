@@ -22,13 +22,13 @@ ON = "set.On = true"
 # A # stands for the number of the copy.
 TABLES = {
     "rooms": """
-space# = { gas = "CarbonDioxide", pressure = 2, temperature = 220, endless = true }
-hall# = { cells = 8, outside = "space#", convection = 5 }
-lock# = { temperature = 280 }
+hall# = { cells = 8, temperature = 280 }
+lock# = { outside = "hall#", convection = 5 }
 """,
     "pipes": """
 oxygen# = { gas = "Oxygen", pressure = 5000, endless = true }
 nitrogen# = { gas = "Nitrogen", pressure = 5000, endless = true }
+fuel# = { gas = "fuel", pressure = 1000, endless = true }
 air# = { litres = 1000 }
 mains# = {}
 stale# = { gas = { air = 9, CarbonDioxide = 1 }, pressure = 900 }
@@ -57,14 +57,14 @@ MACHINES = {
     "tank": ("TankSmall", 'pipe = "air#", room = "hall#"'),
     "pump": ("VolumePump", 'input = "air#", output = "mains#", power = "base#"'),
     "blower": ("ActiveVent", f'room = "hall#", pipe = "mains#", step = 0.5, power = "base#", {ON}'),
-    "intake": ("ActiveVent", f'room = "lock#", pipe = "stale#", set.Mode = 1, set.PressureInternal = 900, {ON}'),
+    "intake": ("ActiveVent", f'room = "lock#", pipe = "stale#", set.Mode = 1, set.PressureExternal = 95, {ON}'),
     "filter": ("Filtration", f'input = "stale#", output = "oxygen#", output2 = "stale#", set.Mode = 1, {ON}'),
     "conditioner": ("AirConditioner", f'input = "stale#", output = "stale#", output2 = "oxygen#", set.Mode = 1, {ON}'),
     "relief": ("BackPressureRegulator", f'input = "stale#", output = "nitrogen#", set.Setting = 800, {ON}'),
     "regulator": ("PressureRegulator", f'input = "nitrogen#", output = "stale#", set.Setting = 700, {ON}'),
     "valve": ("DigitalValve", 'input = "air#", output = "stale#"'),
     "bleed": ("VolumePump", f'input = "mains#", output = "oxygen#", power = "base#", {ON}'),
-    "furnace": ("AdvancedFurnace", 'input = "stale#", output = "oxygen#", import = "ore#", export = "ingots#"'),
+    "furnace": ("AdvancedFurnace", 'input = "fuel#", output = "oxygen#", import = "ore#", export = "ingots#"'),
     "dial": ("LogicDial", ""),
     "button": ("LogicButton", ""),
     "display": ("ConsoleLED5", 'power = "base#"'),

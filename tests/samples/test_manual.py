@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from ic11.cli import main
+from ic11_emulator.scenarios.placement import all_machine_keys
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -19,6 +20,11 @@ def test_the_first_scenario_of_the_manual(samples):
     assert len(first.splitlines()) <= 10
     (samples / "first.toml").write_text(first, encoding="utf-8")
     assert main(["test", str(samples / "first.toml")]) == 0
+
+
+def test_the_manual_has_every_key_of_a_machine():
+    page = (DOCS / "physics.md").read_text(encoding="utf-8")
+    assert sorted(key for key in all_machine_keys() if f"`{key}`" not in page) == []
 
 
 def test_the_pytest_examples_of_the_manual(tmp_path):
