@@ -5,7 +5,7 @@ from functools import partial
 
 from ic11_emulator.equipment.part import part
 from ic11_emulator.equipment.spaces import Pipe, Room
-from ic11_emulator.gases.gauging import READINGS
+from ic11_emulator.game.properties import ANALYZERS, analyzer_reading_while_off
 from ic11_emulator.machines.machine import Machine, port
 
 
@@ -29,15 +29,16 @@ class GasSensor(Machine):
 class PipeAnalyzer(Machine):
     """Unless it works it reads -1."""
 
-    PREFABS = ("StructurePipeAnalysizer", "StructureLiquidPipeAnalyzer")
+    PREFABS = ANALYZERS
 
     pipe: Pipe | None = port()
 
     def set_up(self) -> None:
         super().set_up()
         self.show(self.pipe)
-        for name in READINGS:
-            self.readings[name] = partial(self._gauge, self.readings.get(name), 0.0 if name == "Combustion" else -1.0)
+        for name in self.device.readable:
+            if (dead := analyzer_reading_while_off(name)) is not None:
+                self.readings[name] = partial(self._gauge, self.readings.get(name), dead)
 
     def _gauge(self, reading: Callable[[], float] | None, dead: float) -> float:
         if not self.is_working:

@@ -7,14 +7,12 @@ from ic11_emulator.equipment.part import part
 from ic11_emulator.equipment.site import Phase, Step
 from ic11_emulator.equipment.spaces import Pipe, Room
 from ic11_emulator.errors import SetupError
+from ic11_emulator.game.properties import VENT_LIMITS
 from ic11_emulator.gases.flows import pool
 from ic11_emulator.gases.mixtures import Volume
-from ic11_emulator.gases.substances import ATMOSPHERE, CELL_LITRES, moles_at
+from ic11_emulator.gases.substances import CELL_LITRES, moles_at
 from ic11_emulator.machines.gas.adjustable import IdleSetting, pressure_step
 from ic11_emulator.machines.machine import Machine, port
-
-_LIMITS = {"PressureExternal": (ATMOSPHERE, 0.0), "PressureInternal": (0.0, 500 * ATMOSPHERE)}
-"""After a change to outward, and to inward."""
 
 
 @part
@@ -30,12 +28,12 @@ class ActiveVent(IdleSetting):
     def set_up(self) -> None:
         super().set_up()
         self.show(self.pipe, "Output")
-        for name in _LIMITS:
+        for name in VENT_LIMITS:
             self.readings[name] = partial(self._fresh_limit, name)
 
     def land(self, name: str, value: float) -> None:
         if name == "Mode" and value != self.device.read(name):
-            for limit in _LIMITS:
+            for limit in VENT_LIMITS:
                 self.device.values.pop(limit, None)
         super().land(name, value)
 
@@ -44,7 +42,7 @@ class ActiveVent(IdleSetting):
         yield Phase.DEVICES, partial(self._pump, self.room.volume, self.pipe.volume)
 
     def _fresh_limit(self, name: str) -> float:
-        return _LIMITS[name][self.device.read("Mode") != 0]
+        return VENT_LIMITS[name][self.device.read("Mode") != 0]
 
     def _pump(self, room: Volume, pipe: Volume) -> None:
         if not self.is_working or not (moles := room.total * CELL_LITRES / room.litres) + pipe.total:
