@@ -1,5 +1,6 @@
 // Programs two logic sorters on the chute from your mine. The first picks out ice, and the second the ores in the
-// table. The sorters then work by themselves, so the program ends and the chip is free for another job.
+// table. What a sorter picks out leaves by its Export 2, so chute the first one's other export into the second.
+// The sorters then work by themselves, so the program ends and the chip is free for another job.
 // What a sorter picks out leaves by its Export 2, and the rest by its Export.
 #include <ic11/sorter.h>
 

@@ -34,6 +34,7 @@ bool print_one(int prefab) {
     printer.memory[0] = printer_execute_recipe(prefab, 1);
     for (int waited = 0; waited < patience && printer.ExportCount == exported; waited++) sleep(1);
     clear(printer);
+    printer.Activate = false; // Cleared in mid-print, it would repeat the recipe until its ingots are gone.
     sleep(delivery_time);
     return printer.ExportCount != exported;
 }

@@ -19,13 +19,13 @@ from ic11_emulator.suggestions import suggest
 
 MOST_STACKS = 10_000
 """Of one item, that a user may put into a chute at once."""
-_INGOTS_IN_A_STACK = 500.0
+INGOTS_IN_A_STACK = 500.0
 
 
 def stack_limit(prefab: Prefab | None) -> float:
     if prefab is None or prefab.item is None:
         return 1.0
-    return _INGOTS_IN_A_STACK if prefab.item.kind == "Ingot" else prefab.item.max_quantity
+    return INGOTS_IN_A_STACK if prefab.item.kind == "Ingot" else prefab.item.max_quantity
 
 
 def prefab_of(item: Device) -> Prefab | None:
@@ -39,11 +39,38 @@ def new_item(site: Site, prefab: str, amount: float = 1.0) -> Device:
     return item
 
 
+def split_off(site: Site, stack: Device, amount: float) -> Device:
+    """A new stack of that many, which the old one loses."""
+    portion = Device(stack.key, stack.prefab_name, None, site.new_id(), None)
+    portion.values = stack.values | {"Quantity": amount}
+    stack.values["Quantity"] = stack.read("Quantity") - amount
+    return portion
+
+
+def top_up(stack: Device, item: Device) -> bool:
+    """Move what fits of an item into a stack of the same prefab. Tells whether that was all of it."""
+    have, offered = stack.read("Quantity"), item.read("Quantity")
+    space = stack_limit(prefab_of(stack)) - have
+    if stack.read("PrefabHash") != item.read("PrefabHash") or not space > 0:
+        return False
+    moved = min(space, offered)
+    stack.values["Quantity"], item.values["Quantity"] = have + moved, offered - moved
+    return offered <= space
+
+
+def slot_class(item: Device) -> str:
+    prefab = prefab_of(item)
+    return prefab.item.kind if prefab and prefab.item else "None"
+
+
+def item_names() -> list[str]:
+    return [name for name in prefab_names() if not name.startswith("Structure")]
+
+
 def _check_item(name: str, amount: float) -> None:
     prefab = prefab_named(name)
     if prefab is None or prefab.item is None:
-        items = (each for each in prefab_names() if not each.startswith("Structure"))
-        raise SetupError(f"there is no item '{name}'{suggest(name, items)}")
+        raise SetupError(f"there is no item '{name}'{suggest(name, item_names())}")
     check_bounds(name, amount, most=MOST_STACKS * stack_limit(prefab))
 
 

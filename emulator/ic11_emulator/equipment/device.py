@@ -169,6 +169,11 @@ class Device:
         """A property of the item in a slot, unchecked."""
         return self.rules.read_slot(index, "PrefabHash" if name == "OccupantHash" else name)
 
+    def read_reagent(self, mode: str, reagent: int) -> float:
+        """An amount in one of `reagents`, where what has been stored outranks the rules."""
+        amount = self.reagents[mode].get(reagent)
+        return self.rules.read_reagent(mode, reagent) if amount is None else amount
+
     def hold(self, index: int, item: "Device") -> None:
         """Put an item in a slot, where it reports what the tables know of it."""
         if self.slot(index) is None:
@@ -226,6 +231,9 @@ class Rules(Part):
     def read_slot(self, index: int, name: str) -> float:
         occupant = self.device.occupants.get(index)
         return occupant.read(name) if occupant else 0.0
+
+    def read_reagent(self, mode: str, reagent: int) -> float:
+        return 0.0
 
     def receive(self, index: int, item: Device) -> None:
         """An item has been put in a slot."""

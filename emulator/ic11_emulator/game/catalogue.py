@@ -41,6 +41,12 @@ def entry_of(prefab: str | None) -> Entry:
     return Entry(**_records().get(prefab or "", {}))
 
 
+@cache
+def recipes_of(maker: str) -> Mapping[str, Mapping[str, float]]:
+    """The cost of each prefab that has this key in its `made_by`."""
+    return {name: record["made_by"][maker] for name, record in _records().items() if maker in record.get("made_by", ())}
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 

@@ -181,6 +181,13 @@ def prefab_named(name: str) -> Prefab | None:
     )
 
 
+@cache
+def ingots() -> Mapping[int, Prefab]:
+    """The ingot that holds each reagent, by the reagent's hash."""
+    prefabs = (prefab_named(name) for name in prefab_names() if name.endswith("Ingot"))
+    return {game_hash(name): ingot for ingot in prefabs if ingot and ingot.item for name in ingot.item.reagents}
+
+
 def _item(record: Mapping[str, Any]) -> Item:
     return Item(
         kind=record.get("class", "None"),

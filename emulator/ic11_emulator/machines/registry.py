@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.machines import controls
 from ic11_emulator.machines.gas import climate, filtration, gauges, openings, pumps, tanks
-from ic11_emulator.machines.items import furnaces
+from ic11_emulator.machines.items import furnaces, harvies, printers, sorters, stackers, trays, vending
 from ic11_emulator.machines.machine import Machine
 from ic11_emulator.machines.power import batteries, generators, solar
 
@@ -36,6 +36,14 @@ _KINDS: tuple[type[Machine], ...] = (
     openings.PassiveVent,
     furnaces.AdvancedFurnace,
     furnaces.Furnace,
+    harvies.Harvie,
+    printers.Printer,
+    sorters.LogicSorter,
+    sorters.Sorter,
+    stackers.Stacker,
+    trays.Tray,
+    vending.RefrigeratedVendingMachine,
+    vending.VendingMachine,
 )
 
 MACHINES: Mapping[str, type[Machine]] = {prefab: kind for kind in _KINDS for prefab in kind.PREFABS}

@@ -156,8 +156,8 @@ def _in_device(base: Directory, device: Device, words: list[str], to_set: bool) 
         case [mode, reagent] if mode in device.reagents:
             if reagent not in REAGENTS:
                 raise SetupError(f"there is no reagent '{reagent}'{hint(reagent, REAGENTS)}")
-            device.reagents[mode].setdefault(game_hash(reagent), 0.0)
-            return _cell(f"{device.key}.{mode}.{reagent}", device.reagents[mode], game_hash(reagent))
+            cell = _cell(f"{device.key}.{mode}.{reagent}", device.reagents[mode], game_hash(reagent))
+            return Place(cell.name, partial(device.read_reagent, mode, game_hash(reagent)), cell.assign)
         case [name] if isinstance(device, Host) and name in settings_of(device) and name not in ENUMS["LogicType"]:
             return _setting(device, name)
         case [name] if name not in ENUMS["LogicType"] and name in device.rules.quantities():

@@ -1,18 +1,17 @@
 """The bus of a chip in a base: which devices its host reaches, and what they do when it reads and writes them."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Protocol
 
 from ic11_emulator.chip.bus import DeviceReference, PauseKind
 from ic11_emulator.chip.state import cell_address, read_cell
 from ic11_emulator.equipment.device import Device, Network
-from ic11_emulator.game.arithmetic import OPERATIONS, game_hash
+from ic11_emulator.game.arithmetic import OPERATIONS
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.properties import CHANNELS, SWITCHES
-from ic11_emulator.game.tables import HostKind, member_names, prefab_named, prefab_names
+from ic11_emulator.game.tables import HostKind, ingots, member_names
 
 _PROPERTIES = member_names("LogicType")
 _SLOT_PROPERTIES = member_names("LogicSlotType")
@@ -50,13 +49,6 @@ def combine(values: Sequence[float], mode: int) -> float:
         case "Count":
             return float(len(values))
     return 0.0
-
-
-@cache
-def _ingots() -> Mapping[int, int]:
-    """The prefab hash of the ingot that holds each reagent, by the reagent's hash."""
-    prefabs = (prefab_named(name) for name in prefab_names() if name.endswith("Ingot"))
-    return {game_hash(name): ingot.hash for ingot in prefabs if ingot and ingot.item for name in ingot.item.reagents}
 
 
 class World(Protocol):
@@ -176,13 +168,13 @@ class Wiring:
             return math.fsum(device.reagents["Contents"].values())
         if name != "Contents" and not device.has_recipes:
             raise Fault("IncorrectReagentDevice", f"{device.key} has no recipes")
-        return device.reagents[name].get(reagent, 0.0)
+        return device.read_reagent(name, reagent)
 
     def reagent_item(self, reference: DeviceReference, reagent: int, /) -> float:
         device = self._device(reference, "MemoryNotReadable")
         if not device.has_recipes:
             raise Fault("MemoryNotReadable", f"{device.key} has no recipes")
-        return float(_ingots().get(reagent, 0))
+        return float(ingot.hash if (ingot := ingots().get(reagent)) else 0)
 
     def rand(self) -> float:
         return self._world.random.random()

@@ -23,6 +23,7 @@ class Handler(Machine):
     """
 
     NEEDS_POWER: ClassVar[bool] = True
+    """To send an item out. What else waits for power is up to `handle` and `accepts`."""
 
     import_: Chute | None = port(needed=False)
     export: Chute | None = port(needed=False)
@@ -46,6 +47,9 @@ class Handler(Machine):
     def accepts(self) -> bool:
         """Whether it would take another item into its empty entrance."""
         return True
+
+    def exported(self) -> None:
+        """An item has just left."""
 
     def ready(self, slot: int) -> Device | None:
         """The item in a slot, once it has had the time to get there."""
@@ -83,14 +87,13 @@ class Handler(Machine):
         yield Phase.ITEMS, self._step
 
     def _step(self) -> None:
-        if self.NEEDS_POWER and not self.is_working:
-            return
-        for slot, chute in self.exits():
-            if self.ready(slot) and (chute is None or chute.has_room):
+        for slot, chute in self.exits() if self.device.occupants else ():
+            if self.ready(slot) and (chute is None or chute.has_room) and (not self.NEEDS_POWER or self.is_working):
                 item = self.take(slot)
                 if chute:
                     chute.put(item)
                 self._count("ExportCount")
+                self.exported()
         self.handle()
         if self.import_ and self.is_free(IMPORT) and self.accepts() and (arrival := self.import_.get()):
             self.put(IMPORT, arrival)
