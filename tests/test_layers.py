@@ -32,7 +32,8 @@ COMPILER = {
     "compiler": BASE | {"compilation", "frontend", "ir", "optimize", "backend", "search", "validation", "reports"},
     "reports": BASE | {"compilation", "timing", "validation"},
     "project": BASE | {"preprocess", "semantics", "frontend", "ir"},
-    "cli": BASE | {"compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},
+    "scripts": MIDDLE | {"syntax"},
+    "cli": BASE | {"scripts", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},
 }

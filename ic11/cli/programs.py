@@ -8,15 +8,18 @@ import attrs
 
 from ic11.cli.loader_files import saved_loaders
 from ic11.cli.terminal.progress import SearchProgress
-from ic11.cli.terminal.sources import holds_assembly, read_sources
+from ic11.cli.terminal.sources import read_sources
 from ic11.cli.terminal.streams import complain
 from ic11.compilation import DoesNotFit, script_of
 from ic11.diagnostics import CompileError, Source, report
 from ic11.options import Host, Options
 from ic11.project.manifest import find_chip
+from ic11.scripts.saved import pasted, script_in
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import MAX_COLUMNS
+from ic11_emulator.program.hosting import infer_host
+from ic11_emulator.program.loader import load
 from ic11_emulator.program.script import LOADER_HEADING, Script
 from ic11_emulator.scenarios.construction import ProgramFiles
 
@@ -68,19 +71,20 @@ class ProgramLoader:
 
     def _read(self, names: Sequence[str | Path], options: Options) -> Script:
         sources = read_sources(names)
-        if not any(map(holds_assembly, names, sources)):
+        scripts = [script for script in map(script_in, sources) if script]
+        if not scripts:
             return self._compile(sources, options)
-        if not all(map(holds_assembly, names, sources)):
+        if len(scripts) < len(sources):
             raise SetupError("an IC10 file is a whole program, so it cannot go with C files")
-        for source in sources:
-            self._check_assembly(source, options)
-        *earlier, last = sources
+        for script in scripts:
+            self._check_assembly(script, options)
+        *earlier, last = map(pasted, scripts)
         loaders = tuple(source.text for source in earlier)
         if last.text.startswith(LOADER_HEADING) and not all(text.startswith(LOADER_HEADING) for text in loaders):
             raise SetupError(f"{last.name} is a loader; list the program last, or name only it and add --loader")
         if options.loader and not loaders:
             loaders = saved_loaders(Path(names[-1]))
-        return Script(last.text, file=last.name, loaders=loaders, host=options.host or "housing")
+        return Script(last.text, file=last.name, loaders=loaders, host=options.host or infer_host(load(last.text)))
 
     def _check_assembly(self, source: Source, options: Options) -> None:
         if not source.text.strip():
@@ -121,7 +125,9 @@ def _damage(text: str, options: Options) -> str | None:
     if size.bytes > options.max_bytes:
         return f"has {size.bytes} bytes, and the game's editor takes {options.max_bytes}"
     for number, line in enumerate(text.split("\n"), 1):
-        code = line.partition("#")[0].rstrip()
+        code = "".join(
+            filter(str.isprintable, line.partition("#")[0].expandtabs(1))
+        ).rstrip()  # Unseen marks do no harm.
         if len(code) > MAX_COLUMNS:
             return f"has code past column {MAX_COLUMNS} on line {number}, which the game's editor cuts off"
         if not code.isascii():

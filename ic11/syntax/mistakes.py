@@ -121,7 +121,7 @@ def recognise_ic10(source: Source) -> CompileError | None:
     if not lines or sum(map(_is_ic10, lines)) < 0.8 * len(lines):
         return None
     start = source.text.index(lines[0])
-    note = "ic11 compiles C to IC10; to run IC10, save it as a .ic10 file and use 'ic11 run'"
+    note = "ic11 compiles C to IC10; to run IC10, use 'ic11 run' on a .ic10 or .txt file"
     return CompileError.at(Span(source, start, start + len(lines[0])), "this file is IC10, not C", note)
 
 

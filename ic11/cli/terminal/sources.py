@@ -8,22 +8,22 @@ from pathlib import Path
 
 from ic11.cli.terminal.streams import UsageError
 from ic11.diagnostics import CompileError, Source, decode_source, quotas, read_source
+from ic11.scripts.saved import ASSEMBLY_SUFFIXES, LIBRARY_FILE, script_in
 
 STANDARD_INPUT = "-"
 
 
 def is_assembly(name: str | Path) -> bool:
-    """Whether a file holds IC10. Any other is taken for C."""
-    return Path(name).suffix.lower() in (".ic10", ".ic", ".mips")
+    """Whether a file's suffix says that it holds IC10."""
+    return Path(name).suffix.lower() in ASSEMBLY_SUFFIXES
 
 
-def holds_assembly(name: str | Path, source: Source) -> bool:
-    """Standard input has no suffix, so there the text decides."""
-    if name != STANDARD_INPUT:
-        return is_assembly(name)
-    from ic11.syntax.mistakes import recognise_ic10  # An IC10 file has no other use for the front end.
-
-    return recognise_ic10(source) is not None
+def read_script(name: str | Path) -> Source:
+    """The IC10 in a file, as it was saved."""
+    (source,) = read_sources([name])
+    if (script := script_in(source)) is None:
+        raise UsageError(f"'{name}' is not IC10; if it is, give it the suffix .ic10")
+    return script
 
 
 def refuse_scenarios(names: Iterable[str]) -> None:
@@ -51,7 +51,8 @@ def _file(name: str | Path) -> Source:
     if not os.path.lexists(name) and os.path.lexists(f"{name}.txt"):
         note = "Notepad adds '.txt', and Explorer hides it; save again with the type 'All files'"
         raise CompileError.at(None, f"there is no '{name}', but there is '{name}.txt'", note)
-    return read_source(name)
+    entry = Path(name, LIBRARY_FILE)
+    return read_source(entry if os.path.lexists(entry) else name)
 
 
 def _standard_input() -> Source:

@@ -1,0 +1,45 @@
+"""Scripts in the forms in which players keep them."""
+
+from pathlib import Path
+
+from ic11.diagnostics import CompileError, Source
+from ic11_emulator.game.editor import pasted_lines
+
+ASSEMBLY_SUFFIXES = (".ic10", ".ic", ".mips", ".mip")
+C_SUFFIXES = (".c", ".h")
+LIBRARY_FILE = "instruction.xml"
+
+
+def script_in(source: Source) -> Source | None:
+    """The IC10 in a file, or None if the file is to be taken for C. Where the suffix does not tell, the text does."""
+    suffix = Path(source.name).suffix.lower()
+    if suffix in ASSEMBLY_SUFFIXES:
+        return source
+    if suffix in C_SUFFIXES:
+        return None
+    if suffix == ".xml" or source.text.lstrip().startswith(("<?xml", "<InstructionData")):
+        return _library_script(source)
+    from ic11.syntax.mistakes import recognise_ic10  # An IC10 file has no other use for the front end.
+
+    return source if recognise_ic10(pasted(source)) else None
+
+
+def pasted(script: Source) -> Source:
+    """What the game's editor keeps of it. Lines keep their numbers."""
+    return Source(script.name, "\n".join(pasted_lines(script.text)))
+
+
+def _library_script(source: Source) -> Source:
+    """Its lines count from the start of the script, as in the game."""
+    from xml.etree import ElementTree  # A plain compile has no use for it.
+
+    if "<!DOCTYPE" in source.text:
+        raise CompileError.at(None, f"'{source.name}' has a DOCTYPE, which no script of the game's library has")
+    try:
+        root = ElementTree.fromstring(source.text.strip())
+    except ElementTree.ParseError as error:
+        raise CompileError.at(None, f"'{source.name}' is not valid XML: {error}") from None
+    text = root.findtext("Instructions")
+    if text is None:
+        raise CompileError.at(None, f"'{source.name}' has no <Instructions>, so it is no script of the game's library")
+    return Source(source.name, text)
