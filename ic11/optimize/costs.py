@@ -11,13 +11,15 @@ SMALL_ARRAY = 8
 """The back end usually has room for so many cells in registers."""
 
 _LINES = {Op.REM: 4, Op.ASSUME: 0, Op.JUMP: 0.5, Op.RETURN: 0, Op.ZERO: 3}
+_ONE_LINE = frozenset(Op) - {*_LINES, *TESTS, Op.ASM, Op.CALL, Op.BRANCH}
+"""Whatever their operands and their users are."""
 _LINES_IF_DECIDED = {Op.BRANCH: -1, Op.SELECT: 0, Op.LOAD: 0.5, Op.STORE: 0.5}
 """A branch takes one of its arms with it, and a known cell may end up in a register."""
 
 
 def count_moves(values: Iterable[Value]) -> int:
     """Passing a literal takes a `move`. Anything else is usually computed in the right register."""
-    return sum(isinstance(value, Literal) and value is not UNDEFINED for value in values)
+    return len([value for value in values if isinstance(value, Literal) and value is not UNDEFINED])
 
 
 def lines_to_fill(storage: Storage) -> float:
@@ -50,6 +52,9 @@ def lines_of(
     lines = 0.0
     for instruction in code:
         op, args = instruction.op, instruction.args
+        if not folded and op in _ONE_LINE:
+            lines += 1
+            continue
         is_decided = bool(args) and args[0] in folded
         if (
             op.is_pure

@@ -6,10 +6,24 @@ from functools import cached_property
 from ic11.analysis.control_flow import ControlFlow
 from ic11.ir.nodes import Block, Edge, Function, Instruction, Parameter, Value
 from ic11.ir.operations import Op
-from ic11.optimize.regions.likeness import Likeness, OpenEnd, Region, signature
+from ic11.optimize.regions.likeness import Likeness, OpenEnd, Region, are_alike
 
 _FURTHEST_JOIN = 24
 _MOST_PIECES = 48
+
+
+class _Listing:
+    """What a block defines and uses, so that a region can be cut from it."""
+
+    def __init__(self, block: Block) -> None:
+        self.values: list[Value] = [*block.parameters]
+        self.uses: list[Value] = []
+        self.offsets: list[tuple[int, int]] = []
+        """Where each instruction begins in those two."""
+        for instruction in block.instructions:
+            self.offsets.append((len(self.values), len(self.uses)))
+            self.values += instruction.results()
+            self.uses += instruction.uses()
 
 
 class Atlas:
@@ -17,6 +31,9 @@ class Atlas:
 
     def __init__(self, function: Function) -> None:
         self.function, self.flow = function, ControlFlow(function)
+        self._listings: dict[Block, _Listing] = {}
+        self._ways: dict[tuple[Block, Block], list[Block] | None] = {}
+        self._pieces: dict[Instruction, Region | None] = {}
 
     @cached_property
     def places(self) -> dict[Instruction, tuple[Block, int]]:
@@ -25,22 +42,36 @@ class Atlas:
     def region(self, start: Instruction, blocks: Iterable[Block] = (), end: Instruction | None = None) -> Region:
         """The rest of the start's block and then these blocks, as far as the end."""
         block, index = self.places[start]
-        entered, code = [*blocks], block.instructions[index:]
-        values = [value for each in code for value in each.results()]
+        entered, listing = [*blocks], self._listing_of(block)
+        first_value, first_use = listing.offsets[index]
+        code, values, uses = block.instructions[index:], listing.values[first_value:], listing.uses[first_use:]
         for block in entered:
+            listing = self._listing_of(block)
             code += block.instructions
-            values += block.values()
+            values += listing.values
+            uses += listing.uses
         if end:
-            beyond = block.instructions[self.places[end][1] :]
-            del code[len(code) - len(beyond) :]
-            del values[len(values) - sum(len(each.results()) for each in beyond) :]
-        return Region(self.function, start, end, entered, code, values, [use for each in code for use in each.uses()])
+            index = self.places[end][1]
+            first_value, first_use = listing.offsets[index]
+            del code[len(code) - len(block.instructions) + index :]
+            del values[len(values) - len(listing.values) + first_value :]
+            del uses[len(uses) - len(listing.uses) + first_use :]
+        return Region(self.function, start, end, entered, code, values, uses)
+
+    def _listing_of(self, block: Block) -> _Listing:
+        if block not in self._listings:
+            self._listings[block] = _Listing(block)
+        return self._listings[block]
 
     def between(self, start: Instruction, end: Instruction) -> Region | None:
         """All that lies on the ways from one instruction to a later one, if there is no other way in."""
         first, last = self.places[start][0], self.places[end][0]
-        if first is last:
-            return self.region(start, (), end)
+        if (first, last) not in self._ways:
+            self._ways[first, last] = [] if first is last else self._blocks_between(first, last)
+        blocks = self._ways[first, last]
+        return None if blocks is None else self.region(start, blocks, end)
+
+    def _blocks_between(self, first: Block, last: Block) -> list[Block] | None:
         if not self.flow.dominates(first, last):  # Guard: a way to the end passes the start by.
             return None
         inside: set[Block] = set()
@@ -51,10 +82,15 @@ class Atlas:
                 pending += self.flow.predecessors(block)
         if last in inside:  # Guard: a loop comes back into the region from beyond its end.
             return None
-        return self.region(start, [*sorted(inside, key=self.flow.position.__getitem__), last], end)
+        return [*sorted(inside, key=self.flow.position.__getitem__), last]
 
     def piece_at(self, start: Instruction) -> Region | None:
         """The smallest region from here that always goes on: an instruction, or a whole `if` or loop."""
+        if start not in self._pieces:
+            self._pieces[start] = self._find_piece(start)
+        return self._pieces[start]
+
+    def _find_piece(self, start: Instruction) -> Region | None:
         block, index = self.places[start]
         if start is not block.terminator:
             return self.region(start, (), block.instructions[index + 1])
@@ -68,7 +104,7 @@ class Atlas:
         """Ever longer regions from two starts, while they are alike and always go on. The other may be elsewhere."""
         end: Instruction | None = start
         for _ in range(_MOST_PIECES):
-            piece = self.piece_at(end) if end and signature(start) == signature(other) else None
+            piece = self.piece_at(end) if end and are_alike(start, other) else None
             model = piece and piece.end and self.between(start, piece.end)
             twin = model and (atlas or self).find_twin(model, other)
             if not (model and twin):
@@ -82,7 +118,7 @@ class Atlas:
         With `identities` it may lack a calculation that tidying would have removed: one that the model has made
         already, one whose operand changes nothing, or one that nothing uses. Its `code` then has a stand-in.
         """
-        if signature(start) != signature(model.start):
+        if not are_alike(start, model.start):
             return None
         return _Tracing(self, model, start, identities).run()
 
@@ -134,14 +170,17 @@ class _Tracing:
 
     def match(self, instruction: Instruction) -> bool:
         twin, twins = self.block.instructions[self.index], self.twins
-        if twin.op is not instruction.op or signature(twin) != signature(instruction):
+        if not are_alike(twin, instruction):
             return self.stand_in(instruction)
         if tuple(map(twins.get, instruction.args, twin.args)) != twin.args:
             return self.stand_in(instruction)
         self.index += 1
         self.code.append(twin)
-        twins.update(zip(instruction.results(), twin.results(), strict=True))
-        return all(map(self.match_edge, instruction.edges, twin.edges))
+        if instruction.op.has_result:
+            twins[instruction] = twin
+        elif instruction.outputs:
+            twins.update(zip(instruction.outputs, twin.outputs, strict=True))
+        return not twin.edges or all(map(self.match_edge, instruction.edges, twin.edges))
 
     def match_edge(self, edge: Edge, twin: Edge) -> bool:
         if edge.block not in self.entrances:
@@ -178,6 +217,8 @@ class _Tracing:
         uses: list[Value] = []
         for instruction, twin in zip(self.model.code, self.code, strict=True):
             uses += twin.args
+            if not twin.edges:
+                continue
             for model_edge, edge in zip(instruction.edges, twin.edges, strict=True):
                 args = [edge.args[at] for at in open_end.joined] if open_end and edge in open_end.edges else edge.args
                 if len(args) != len(model_edge.args):

@@ -39,6 +39,14 @@ def signature(instruction: Instruction) -> Hashable:
     return op, fixed, len(instruction.args), len(instruction.outputs)
 
 
+def are_alike(one: Instruction, other: Instruction) -> bool:
+    """Whether they have one signature."""
+    op = one.op
+    if op is not other.op:
+        return False
+    return signature(one) == signature(other) if op.is_variadic or op in _SPECIAL else one.detail == other.detail
+
+
 class OpenEnd(NamedTuple):
     """The edges by which a region goes on to a block that other code enters too."""
 
@@ -47,7 +55,7 @@ class OpenEnd(NamedTuple):
     """The places in which those edges pass different values, and the values that the region thus makes."""
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False, repr=False)
 class Region:
     """The lists of alike regions correspond item by item."""
 
@@ -70,7 +78,7 @@ class Region:
         return attrs.evolve(self, start=instruction, code=code, values=values, uses=[*instruction.args, *self.uses])
 
     def real_code(self) -> list[Instruction]:
-        return [each for each in self.code if each not in self.stand_ins]
+        return [each for each in self.code if each not in self.stand_ins] if self.stand_ins else self.code
 
     def used_later(self, users: Users, beside: Collection[Instruction] = ()) -> list[Value]:
         """Its values that are used outside of it, not counting some other code."""
@@ -79,7 +87,8 @@ class Region:
         return [value for value in self.values if value in passed or not inside.issuperset(users[value])]
 
     def exits(self) -> list[Block]:
-        return [edge.block for each in self.code for edge in each.edges if edge.block not in self.blocks]
+        inside = set(self.blocks)
+        return [edge.block for each in self.code for edge in each.edges if edge.block not in inside]
 
     def cut_in(self) -> Instruction:
         """Make it start a block, and give the jump to that."""

@@ -6,7 +6,7 @@ registers if it can.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.analysis.uses import Users, find_users
@@ -244,7 +244,7 @@ class Roll:
         numbers: list[Literal] = [each for each in column if isinstance(each, Constant)]
         if len(numbers) == len(column):
             array = self.new_array("operands", numbers)
-            self.gain -= min(len(column) + 1, count_calls(fit(table_of_points(dict(enumerate(numbers))))))
+            self.gain -= min(len(column) + 1, _lines_to_calculate(column))
         else:
             array = self.new_array("operands", [])
             self.fills.append((self.rounds[0].start, array, column))
@@ -311,6 +311,11 @@ class Roll:
                         edge.args = tuple(map(fetch, edge.args))
                 code += [instruction, *store(instruction.results())]
             block.instructions = code
+
+
+@lru_cache(maxsize=256)
+def _lines_to_calculate(column: Column) -> float:
+    return count_calls(fit(table_of_points(dict(enumerate(column)))))
 
 
 def _is_literal(column: Column) -> bool:
