@@ -36,8 +36,8 @@ _LONG_BUDGET = 40_000
 """Each round of the optimiser and each run of the back end spends as much as the program has instructions."""
 _FINISHING = 2
 """The optimiser's last stages cost as much as so many more rounds."""
-_BLOCKS_TO_A_UNIT = 3
-"""The solver of facts runs so many blocks in the time of one such instruction."""
+_BLOCKS_TO_A_UNIT, _COMPARISONS_TO_A_UNIT = 5, 50
+"""In the time of one such instruction, the solver runs so many blocks and the passes on regions compare so much."""
 _OVERHEAD = 50
 """What an attempt spends however small it is."""
 _HOPELESS = 2
@@ -130,6 +130,7 @@ def _resume(checkpoint: Checkpoint, options: Options, overruled: frozenset[Quest
     trail = Trail(checkpoint)
     facts = optimize(context, trail)
     work = trail.work + _FINISHING * context.program.size + context.blocks_solved // _BLOCKS_TO_A_UNIT
+    work += context.instructions_compared // _COMPARISONS_TO_A_UNIT
     return Optimized(context.program, facts, context.choices, trail, work)
 
 

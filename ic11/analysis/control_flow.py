@@ -48,7 +48,7 @@ class Graph:
             changed = False
             for block in blocks:
                 best = None
-                for other, _ in self.incoming[block]:
+                for other, _ in reversed(self.incoming[block]):  # Deepest first, or a long chain is quadratic.
                     if other in found:
                         best = best or other
                         while best is not other:

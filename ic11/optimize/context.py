@@ -20,6 +20,8 @@ class Context(PassContext):
     observer: Observer | None = attrs.field(default=None, kw_only=True)
     changes: int = attrs.field(default=0, init=False)
     blocks_solved: int = attrs.field(default=0, init=False)
+    instructions_compared: int = attrs.field(default=0, init=False)
+    """These two count the work that the size of the program does not foretell."""
     _facts: Facts | None = attrs.field(default=None, init=False)
     _calls: CallGraph | None = attrs.field(default=None, init=False)
     _pointers: Pointers | None = attrs.field(default=None, init=False)

@@ -3,6 +3,7 @@
 Sets of registers are bit masks. What a line reads and writes comes from the game's own instruction table.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import attrs
@@ -216,10 +217,16 @@ class Code:
 
 def mentions(label: Label) -> list[Label]:
     """The blocks that a block calls, or whose line numbers it uses as values."""
-    operands = [operand for line in label.lines for operand in line.operands]
-    operands += label.condition.operands if label.condition else ()
-    packed = [each for operand in operands if type(operand) is Packed for each in operand.labels]
-    return [operand for operand in operands if type(operand) is Label] + packed
+    named: list[Label] = []
+    packed: list[Label] = []
+    lines: Sequence[Line | Condition] = [*label.lines, label.condition] if label.condition else label.lines
+    for line in lines:
+        for operand in line.operands:
+            if type(operand) is Label:
+                named.append(operand)
+            elif type(operand) is Packed:
+                packed += operand.labels
+    return named + packed
 
 
 def mask_of(*operands: Operand | None) -> int:

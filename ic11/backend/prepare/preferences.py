@@ -47,13 +47,12 @@ def delay_steps(program: Program, context: Context) -> None:
     A load from a table that never changes moves too, so that it may become an operand of its user. Each has one
     operand and one result, so it takes no more registers wherever it stands.
     """
-    if context.choices.pays("delay", None, 1):
-        tables = find_tables(program)
-        for function in program.functions:
-            _delay(function, tables)
+    tables = find_tables(program)
+    for function in program.functions:
+        _delay(function, tables, context)
 
 
-def _delay(function: Function, tables: Collection[Storage]) -> None:
+def _delay(function: Function, tables: Collection[Storage], context: Context) -> None:
     flow, users = ControlFlow(function), find_users(function)
     depths, homes = loop_depths(flow), dict(flow.home)
     for block in reversed(flow.order):
@@ -65,10 +64,12 @@ def _delay(function: Function, tables: Collection[Storage]) -> None:
                 home = flow.dominator[home]
             while depths[home] > depths[block] or (home is not block and home in flow.headers):
                 home = flow.dominator[home]
-            block.instructions.remove(instruction)
-            first_use = (index for index, other in enumerate(home.instructions) if other in users[instruction])
-            home.instructions.insert(next(first_use, -1), instruction)
-            homes[instruction] = home
+            first_use = next((each for each in home.instructions if each in users[instruction]), home.terminator)
+            is_there = first_use is block.instructions[block.instructions.index(instruction) + 1]
+            if not is_there and context.choices.pays("delay", None, 1):
+                block.instructions.remove(instruction)
+                home.instructions.insert(home.instructions.index(first_use), instruction)
+                homes[instruction] = home
 
 
 def _may_wait(instruction: Instruction, users: Users, tables: Collection[Storage]) -> bool:

@@ -118,8 +118,6 @@ def _implied(label: Label, is_taken: bool) -> _Copies:
 @define_pass(Switch.JUMPS)
 def hoist_moves(code: Code, context: PassContext) -> None:
     """`beq a b L; ...; L: move r 5; j M` becomes `move r 5; beq a b M`, if the other way never reads that `r`."""
-    if not context.choices.pays("hoist moves", None, 0.5):
-        return
     predecessors = code.predecessors()
     liveness = Liveness(code)
     for label in reversed(code.labels):
@@ -136,6 +134,8 @@ def hoist_moves(code: Code, context: PassContext) -> None:
                 continue
             if written & in_use or not all(map(_is_harmless, moves)):  # Guard: the other way must not notice.
                 continue
+            if not context.choices.pays("hoist moves", None, 0.5):  # Asked only here, to spare the search an attempt.
+                return
             calculates = not all(map(_is_plain_move, moves))
             if not calculates or context.choices.pays("hoist arm", moves[0].span, 0.25, slows=True):
                 label.lines += moves

@@ -57,6 +57,8 @@ def _find_repeats(code: Code) -> dict[tuple[Line, ...], list[_Place]]:
                 if index + length < len(label.lines) and _can_move(line := label.lines[index + length]):
                     longer[*run, line].append((label, index))
         growing = {run: places for run, places in longer.items() if len(places) > 1}
+        if not growing:
+            break
         repeats |= {run: _without_overlaps(places, len(run)) for run, places in growing.items() if length}
     return repeats
 

@@ -26,6 +26,8 @@ from ic11.optimize.context import Context
 from ic11.optimize.costs import count_moves
 
 _MOST_VISITS = 100
+_MOST_IN_A_FUNCTION = 4000
+"""This binds only far beyond 128 lines."""
 
 
 @define_function_pass(Switch.VARIABLES)
@@ -57,15 +59,16 @@ _State = tuple[_Point, Known]
 
 class _Search:
     def __init__(self, flow: ControlFlow, facts: Facts) -> None:
-        self.flow, self.facts = flow, facts
+        self.flow, self.facts, self.visits_left = flow, facts, _MOST_IN_A_FUNCTION
 
     def is_needed(self, edge: Edge, at: int) -> bool:
         start, known = self.cross(edge, frozenset(), {})
         pending = [(start._replace(rubbish=frozenset([edge.block.parameters[at]])), known)]
         visited: dict[_Point, Known] = {}
-        for _ in range(_MOST_VISITS):
+        for _ in range(min(_MOST_VISITS, self.visits_left)):
             if not pending:
                 return False
+            self.visits_left -= 1
             point, known = pending.pop()
             if point in visited:
                 known = {value: fact for value, fact in visited[point].items() if known.get(value) == fact}

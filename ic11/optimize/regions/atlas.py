@@ -10,6 +10,7 @@ from ic11.optimize.regions.likeness import Likeness, OpenEnd, Region, are_alike
 
 _FURTHEST_JOIN = 24
 _MOST_PIECES = 48
+_WORK_OF_A_START = 4
 
 
 class _Listing:
@@ -31,6 +32,8 @@ class Atlas:
 
     def __init__(self, function: Function) -> None:
         self.function, self.flow = function, ControlFlow(function)
+        self.work = 0
+        """How many instructions have been compared or planned for."""
         self._listings: dict[Block, _Listing] = {}
         self._ways: dict[tuple[Block, Block], list[Block] | None] = {}
         self._pieces: dict[Instruction, Region | None] = {}
@@ -120,7 +123,10 @@ class Atlas:
         """
         if not are_alike(start, model.start):
             return None
-        return _Tracing(self, model, start, identities).run()
+        tracing = _Tracing(self, model, start, identities)
+        twin = tracing.run()
+        self.work += len(tracing.code) + _WORK_OF_A_START
+        return twin
 
 
 class _Tracing:

@@ -80,9 +80,9 @@ class Region:
     def real_code(self) -> list[Instruction]:
         return [each for each in self.code if each not in self.stand_ins] if self.stand_ins else self.code
 
-    def used_later(self, users: Users, beside: Collection[Instruction] = ()) -> list[Value]:
-        """Its values that are used outside of it, not counting some other code."""
-        inside = {*self.code, *beside}
+    def used_later(self, users: Users, within: set[Instruction] | None = None) -> list[Value]:
+        """Its values that are used outside of it, or outside of some code that includes it."""
+        inside = within or set(self.code)
         passed = {*self.open_end.edges[0].args, *self.open_end.joined.values()} if self.open_end else ()
         return [value for value in self.values if value in passed or not inside.issuperset(users[value])]
 

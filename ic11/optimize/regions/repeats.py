@@ -36,6 +36,7 @@ def roll_repeats(function: Function, context: Context) -> bool:
         for model, rounds in _find_runs(*chain)
         if (roll := planner.plan(model, rounds)) and roll.gain > -1
     ]
+    context.instructions_compared += planner.work
     for roll in without_rivals(sorted(rolls, key=lambda roll: -roll.gain), lambda roll: roll.likeness):
         subject = roll.rounds[0].start.span, roll.rounds[-1].start.span
         if context.choices.pays("roll", subject, roll.gain, slows=True, takes_stack=bool(roll.arrays)):

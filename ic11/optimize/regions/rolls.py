@@ -63,6 +63,7 @@ class Planner(Atlas):
         if sum(len(each.args) if each.callee else 1 for region in rounds[1:] for each in region.code) < 2:
             return None
         likeness = Likeness(rounds, model)
+        self.work += len(rounds) * len(model.code)
         if len(likeness.differences) > _MOST_DIFFERENCES:
             return None
         saved = likeness.lines_saved(self.users) + 2 * sum(self.will_inline(each, len(rounds)) for each in model.code)
@@ -102,6 +103,7 @@ class Roll:
         self.planner, self.likeness, self.counter = planner, likeness, counter
         self.model, self.rounds = likeness.model, likeness.regions
         self.inside = {each for region in self.rounds for each in region.code}
+        planner.work += len(self.inside)
         self.alternative: Roll | None = None
         """The same loop, with its results kept in the other way."""
         self.gain = saved - _LINES_OF_A_LOOP - 0.25

@@ -50,6 +50,7 @@ def extract_subroutines(program: Program, context: Context) -> bool:
     for atlas in atlases if groups else ():
         users.update(find_users(atlas.function))
     plans = [plan for places in groups for plan in _find_plans(places, users, calls) if plan.gain > -1]
+    context.instructions_compared += sum(atlas.work for atlas in atlases)
     for plan in without_rivals(sorted(plans, key=lambda plan: -plan.gain), lambda plan: plan.likeness):
         subject = tuple(region.start.span for region in plan.likeness.regions)
         if context.choices.pays("subroutine", subject, plan.gain, slows=True):
