@@ -1,7 +1,7 @@
 """From C to IC10: the front end, the optimiser and the back end, and the check that the result fits."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 
 import attrs
@@ -18,7 +18,7 @@ from ic11.ir.verifier import verify
 from ic11.optimize.context import Context
 from ic11.optimize.pipeline import prepare
 from ic11.options import Options
-from ic11.search import Progress, find_shortest, optimized_copy
+from ic11.search import Outcome, Progress, find_shortest, first_attempt, optimized_copy
 from ic11.validation.check import QUICK, THOROUGH, Effort, Subject, Verdict, validate
 from ic11.validation.thresholds import find_thresholds
 from ic11_emulator.game.limits import MAX_COLUMNS
@@ -39,7 +39,7 @@ def compile_sources(
     sources: Sequence[Source], options: Options | None = None, progress: Progress | None = None
 ) -> Compilation:
     options = options or Options()
-    compilation, subject = _build(sources, options, progress)
+    compilation, subject = _build_shortest(sources, options, progress)
     log = Log(options.disabled_warnings, options.warnings_are_errors)
     for warning in compilation.warnings:
         log.add(warning)
@@ -62,18 +62,33 @@ def verify_sources(
     sources: Sequence[Source], options: Options, effort: Effort = THOROUGH, progress: Progress | None = None
 ) -> tuple[Compilation, Verdict]:
     """Compile, and validate at length. A difference is an `InternalError`."""
-    compilation, subject = _build(sources, options, None)
+    compilation, subject = _build_shortest(sources, options, None)
     with _stage("validation", compilation.warnings):
         return compilation, validate(subject, compilation.text, compilation.loaders, effort, progress)
 
 
-def _build(sources: Sequence[Source], options: Options, progress: Progress | None) -> tuple[Compilation, Subject]:
+def draft_sources(sources: Sequence[Source], options: Options) -> Compilation:
+    """The first attempt alone, neither validated nor held to the limits. It is there to be measured."""
+    return _build(sources, options, lambda prepared: Outcome(first_attempt(prepared, options, frozenset())))[0]
+
+
+def _build_shortest(
+    sources: Sequence[Source], options: Options, progress: Progress | None
+) -> tuple[Compilation, Subject]:
+    compilation, subject = _build(sources, options, lambda prepared: find_shortest(prepared, options, progress))
+    _check_size(compilation, options)
+    return compilation, subject
+
+
+def _build(
+    sources: Sequence[Source], options: Options, search: Callable[[Program], Outcome]
+) -> tuple[Compilation, Subject]:
     program, warnings = _translate(sources, options)
     functions = {each.span: function.name for function in program.functions for each in function.instructions()}
     functions |= {function.span: function.name for function in program.functions}
     prepared = _prepare(program, options, warnings)
     with _stage("the back end", warnings):
-        best, is_cut_short, lost_ticks, may_overrun = find_shortest(prepared, options, progress)
+        best, is_cut_short, lost_ticks, may_overrun = search(prepared)
     optimized, choices, output = best.optimized, best.choices, best.output
     if lost_ticks and "long-round" not in options.disabled_warnings:
         from ic11.reports.long_rounds import warning_of_lost_tick
@@ -101,7 +116,6 @@ def _build(sources: Sequence[Source], options: Options, progress: Progress | Non
         may_overrun=may_overrun,
         find_batches=lambda: _find_batches(program),
     )
-    _check_size(compilation, options)
     return compilation, Subject(program, find_thresholds(prepared), options, choices.overruled)
 
 

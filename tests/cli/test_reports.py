@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import ic11 as package
+from ic11 import compiler
 from ic11.reports.annotation import annotate
 from ic11.timing.ticks import Unbounded, Unknown, longest_paths
 from ic11_emulator.game.editor import measure
@@ -145,12 +146,22 @@ def test_advice_on_a_program_that_does_not_fit_is_true(ic11, shortfall):
     assert f"{shortfall} more than the limit" in err
     assert "lines by function: main" in err
     assert "a.c:3 takes" in err
-    advice = re.findall(r"with (.*) it (fits|still does not fit): (\d+) lines", err)
+    advice = re.findall(r"with (.*) it (fits|still does not fit): (?:about )?(\d+) lines", err)
     assert [flags for flags, _, _ in advice][:3] == ["--loader", "-Oz", "--fast-math"]
     for flags, verdict, lines in advice:
         status, _, err = ic11(f"compile a.c {limit} {flags}")
         assert (status == 0) == (verdict == "fits")
         assert f"{lines} of" in err or f"needs {lines} lines" in err
+
+
+def test_a_flag_that_cannot_help_gets_no_search(ic11, monkeypatch):
+    body = "".join(f"d{n % 2}.Setting = {name}(d2.Ratio);" for n, name in enumerate(["sin", "cos", "tan", "exp"]))
+    files = {"a.c": f"void main(void) {{ while (true) {{ {body} yield(); }} }}"}
+    searches, find_shortest = [], compiler.find_shortest
+    monkeypatch.setattr(compiler, "find_shortest", lambda *given: searches.append(given) or find_shortest(*given))
+    status, _, err = ic11("compile a.c --max-lines 8", files)
+    assert (status, len(searches)) == (1, 1)
+    assert "with -Oz it still does not fit: about 14 lines" in err
 
 
 def test_far_too_long_a_program_is_tried_only_with_loaders(ic11):
