@@ -24,7 +24,7 @@ from ic11.optimize.pipeline import optimize
 from ic11.optimize.trail import Checkpoint, Trail
 from ic11.options import Options
 from ic11.timing.rounds import find_overruns
-from ic11.timing.ticks import lines_to_first_pause
+from ic11.timing.ticks import Meter, lines_to_first_pause
 from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.program.loader import load
 
@@ -32,12 +32,12 @@ Progress = Callable[[float, int], None]
 """Is told which fraction of some long work is done, and how many lines the program has so far."""
 
 _USUAL_BUDGET = 18_000
-_LONG_BUDGET = 40_000
+_LONG_BUDGET = 36_000
 """Each round of the optimiser and each run of the back end spends as much as the program has instructions."""
 _FINISHING = 2
 """The optimiser's last stages cost as much as so many more rounds."""
-_BLOCKS_TO_A_UNIT, _COMPARISONS_TO_A_UNIT = 5, 50
-"""In the time of one such instruction, the solver runs so many blocks and the passes on regions compare so much."""
+_BLOCKS_TO_A_UNIT, _COMPARISONS_TO_A_UNIT, _STEPS_TO_A_UNIT = 5, 50, 5
+"""What the solver of facts, the passes on regions and the measuring of rounds do in the time of one instruction."""
 _OVERHEAD = 50
 """What an attempt spends however small it is."""
 _HOPELESS = 2
@@ -54,12 +54,13 @@ class Optimized(NamedTuple):
     work: int
 
 
-@attrs.frozen(slots=False, eq=False)
+@attrs.frozen(slots=False, eq=False, repr=False)
 class Attempt:
     optimized: Optimized
     choices: Choices
     """Those of the optimiser and of the back end."""
     output: Output
+    meter: Meter = attrs.Factory(Meter)
 
     @property
     def size(self) -> tuple[int, float, int]:
@@ -69,7 +70,8 @@ class Attempt:
     def overruns(self) -> dict[Span | None, float]:
         """The pauses after which the next may be more than a tick away, and how far."""
         text = self.output.text
-        return {text.spans[line]: length for line, length in find_overruns(text.lines, self.output.schedule).items()}
+        lengths = find_overruns(text.lines, self.output.schedule, self.meter)
+        return {text.spans[line]: length for line, length in lengths.items()}
 
 
 class Outcome(NamedTuple):
@@ -147,7 +149,11 @@ class _Search:
         self.prepared, self.options, self.progress = prepared, options, progress
         self.attempts = [first]
         self.tried: dict[frozenset[Question], Attempt | None] = {first.choices.overruled: first}
-        self.spent, self.is_cut_short = 0, False
+        self.work, self.is_cut_short = 0, False
+
+    @property
+    def spent(self) -> int:
+        return self.work + sum(each.meter.steps for each in self.attempts) // _STEPS_TO_A_UNIT
 
     def climb(self, best: Attempt, is_better: Callable[[Attempt, Attempt], bool]) -> Attempt:
         asked: set[Question] = set()
@@ -197,8 +203,8 @@ class _Search:
             checkpoint = Checkpoint(self.prepared) if question is HURRY else optimized.trail.asked_at.get(question)
             if checkpoint:
                 optimized = _resume(checkpoint, self.options, overruled)
-                self.spent += optimized.work
-            self.spent += optimized.program.size + _OVERHEAD
+                self.work += optimized.work
+            self.work += optimized.program.size + _OVERHEAD
             try:
                 self.attempts.append(_finish(optimized, self.options, overruled))
                 self.tried[overruled] = self.attempts[-1]

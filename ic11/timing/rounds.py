@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ic11.compilation import Schedule, TaskKind
 from ic11.timing.stepping import Cells, Place, UnknownTarget, successors, within
-from ic11.timing.ticks import Bounded, Stretch, Task, Unbounded, Unknown, late_pauses, longest_paths
+from ic11.timing.ticks import Bounded, Meter, Stretch, Task, Unbounded, Unknown, late_pauses, longest_paths
 from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.program.loader import Program, load
 
@@ -26,11 +26,12 @@ class Round(NamedTuple):
         return self.switching + sum(kind.number * turn.lines for kind, turn in self.turns)
 
 
-def longest_round(program: Program, schedule: Schedule, horizon: float = math.inf) -> Round | Unbounded | Unknown:
+def longest_round(program: Program, schedule: Schedule, horizon: float = math.inf, meter: Meter | None = None) -> Round | Unbounded | Unknown:
     first, later = [], []
     for kind in schedule.kinds:
         given: Cells = {name: values for name, bounds in kind.arguments.items() if (values := within(bounds))}
-        paths = longest_paths(program, Task(kind.start, given, schedule.switch, schedule.shared_registers), horizon)
+        task = Task(kind.start, given, schedule.switch, schedule.shared_registers)
+        paths = longest_paths(program, task, horizon, meter)
         if not isinstance(paths, Bounded):
             return paths
         first += [(kind, paths.first)] if kind.start else []
@@ -50,13 +51,13 @@ def _run_switch(program: Program, schedule: Schedule) -> Iterator[Place]:
                 ((place, cells, _),) = successors(program, place, cells)
 
 
-def find_overruns(lines: Sequence[str], schedule: Schedule | None) -> dict[int, float]:
+def find_overruns(lines: Sequence[str], schedule: Schedule | None, meter: Meter) -> dict[int, float]:
     """By the line that pauses, the length of each round that may pass a tick. Tasks have one round between them."""
     program = load("\n".join(lines))
     if program.error or not lines:
         return {}
     if schedule is None:
-        return late_pauses(program)
-    longest = longest_round(program, schedule, LINES_PER_TICK)
+        return late_pauses(program, meter)
+    longest = longest_round(program, schedule, LINES_PER_TICK, meter)
     length = longest.lines if isinstance(longest, Round) else math.inf
     return {schedule.switch: length} if length > LINES_PER_TICK else {}

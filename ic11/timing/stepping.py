@@ -56,8 +56,13 @@ def merge(first: Cells, second: Cells) -> Cells:
     """What is known if either may be the case."""
     if first == second:
         return first
-    unions = ((cell, values | second[cell]) for cell, values in first.items() if cell in second)
-    return {cell: values for cell, values in unions if len(values) <= _MOST_VALUES}
+    merged = {}
+    for cell, values in first.items():
+        if (others := second.get(cell)) is values:
+            merged[cell] = values
+        elif others is not None and len(union := values | others) <= _MOST_VALUES:
+            merged[cell] = union
+    return merged
 
 
 def successors(program: Program, place: Place, cells: Cells) -> Iterator[Step]:

@@ -61,6 +61,12 @@ class Task(NamedTuple):
     shared_registers: frozenset[str]
 
 
+class Meter:
+    """Counts the lines that were followed, for a caller with a budget."""
+
+    steps = 0
+
+
 class _Node(NamedTuple):
     place: Place
     counters: tuple[Values, ...] | None
@@ -70,11 +76,11 @@ class _Node(NamedTuple):
 
 
 def longest_paths(
-    program: Program, task: Task | None = None, horizon: float = math.inf
+    program: Program, task: Task | None = None, horizon: float = math.inf, meter: Meter | None = None
 ) -> Bounded | Unbounded | Unknown:
     """The program must have a line. A loop that goes on beyond the `horizon` may be given as unbounded."""
     try:
-        edges = _unfold(program, task, horizon)
+        edges = _unfold(program, task, horizon, meter)
         if task and not task.start:
             edges = _without_start(edges)
         order = list(graphlib.TopologicalSorter(edges).static_order())
@@ -91,10 +97,10 @@ def longest_paths(
     return Bounded(longest[next(iter(edges))], max(later, default=None))
 
 
-def late_pauses(program: Program) -> dict[int, float]:
+def late_pauses(program: Program, meter: Meter | None = None) -> dict[int, float]:
     """The lines that pause, and how many may follow each, if that is more than a tick. All, if the paths are lost."""
     try:
-        edges = _unfold(program, None, LINES_PER_TICK)
+        edges = _unfold(program, None, LINES_PER_TICK, meter)
     except UnknownTarget:
         return {line: math.inf for line, each in enumerate(program.statements) if _is_pause(each)}
     lengths = _measure(edges)
@@ -147,9 +153,9 @@ def _with_waking(stretch: Stretch, program: Program) -> Stretch:
     return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
 
 
-def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool = True) -> dict[_Node, list[_Node]]:
+def _unfold(program: Program, task: Task | None, horizon: float, meter: Meter | None = None, resumes: bool = True) -> dict[_Node, list[_Node]]:
     """The nodes that may follow each in the same tick. The chip starts at the first."""
-    counters = _counters(program)
+    counters, meter = _counters(program), meter or Meter()
     start = _Node(Place(task.start if task else 0), ())
     known: dict[_Node, Cells] = {start: task.registers if task and task.start else {"sp": frozenset([0.0])}}
     edges: dict[_Node, list[_Node]] = {}
@@ -161,6 +167,7 @@ def _unfold(program: Program, task: Task | None, horizon: float, resumes: bool =
     for _ in range(_MOST_STEPS):
         node = heapq.heappop(queue)[-1]
         waiting.remove(node)
+        meter.steps += 1
         visits[node] += 1
         edges[node] = []
         for place, cells, pauses in _steps(program, node.place, known[node], task):

@@ -47,7 +47,7 @@ def derive(column: Column, known: list[Column]) -> list[Step] | None:
     """The fewest instructions that make a column from known ones, of which the first is the counter."""
     if column in known:
         return []
-    if (steps := next(_formulas(column, known), None)) or len(column) > 2:
+    if (steps := _find_formula(column, tuple(known)) if numbers_of(column) else None) or len(column) > 2:
         return steps
     if test := next((each for each in known if numbers_of(each) and each.count(ZERO) == 1), None):
         return [Step(column, Op.SELECT, (test, *(column[::-1] if test[0] is ZERO else column)))]
@@ -71,7 +71,12 @@ def locate(cells: Column, known: list[Column]) -> list[Step] | None:
     return None if steps is None else [*steps, Step(cells, Op.ADD, (index, base))]
 
 
-def _formulas(column: Column, known: list[Column]) -> Iterator[list[Step]]:
+@lru_cache(maxsize=1 << 12)
+def _find_formula(column: Column, known: tuple[Column, ...]) -> list[Step] | None:
+    return next(_formulas(column, known), None)
+
+
+def _formulas(column: Column, known: Iterable[Column]) -> Iterator[list[Step]]:
     wanted = numbers_of(column)
     if not wanted:
         return
