@@ -9,7 +9,7 @@ from ic11.ir.cloning import Cloner
 from ic11.ir.nodes import Block, Edge, Program, Value
 
 
-@attrs.frozen
+@attrs.frozen(eq=False, repr=False)
 class Facts:
     """What held when the program was examined. Nothing is known of a value that is made later."""
 

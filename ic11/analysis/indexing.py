@@ -57,9 +57,13 @@ def find_arrays(program: Program) -> dict[Storage, list[Access]]:
 
 def find_tables(program: Program) -> dict[Storage, list[Access]]:
     """The arrays that keep their initial content for good."""
+    return tables_among(find_arrays(program))
+
+
+def tables_among(arrays: dict[Storage, list[Access]]) -> dict[Storage, list[Access]]:
     return {
         storage: accesses
-        for storage, accesses in find_arrays(program).items()
+        for storage, accesses in arrays.items()
         if storage.initial and all(access.instruction.op is Op.LOAD for access in accesses)
     }
 

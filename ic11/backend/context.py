@@ -10,7 +10,7 @@ LATEST_START = 2
 """A program's own cells begin no higher than this, where an array that is indexed from 2 needs no base address."""
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class Frames:
     """Where the storages that are still in memory live: in cells of the stack, or in registers."""
 
@@ -39,7 +39,7 @@ class Frames:
         return value.value if isinstance(value, Constant) else None
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class Context(PassContext):
     facts: Facts
     """Those that the optimiser ended with. They stay true, since the back end changes no value and adds no path."""

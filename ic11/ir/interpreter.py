@@ -37,7 +37,7 @@ class AssertionFailed(Exception):
         self.span = instruction.span
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class _Frame:
     code: Iterator[Instruction]
     values: dict[Value, Datum]
@@ -45,7 +45,7 @@ class _Frame:
     call: Instruction | None
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class _Task:
     frames: list[_Frame]
     ticks: float = 0

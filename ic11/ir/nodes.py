@@ -7,6 +7,7 @@ to themselves. Literals are interned, so `is` compares them too.
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal as OneOf
+from typing import NamedTuple
 
 import attrs
 
@@ -88,8 +89,7 @@ class Setting(Literal):
     """Those of its type."""
 
 
-@attrs.frozen
-class Loaded:
+class Loaded(NamedTuple):
     """Where `Program.image` holds the numbers among a global's initial cells."""
 
     start: int
@@ -140,8 +140,7 @@ class Parameter(Value):
     """A value that arrives from elsewhere: a block's parameter, or an output of a call or of `asm`."""
 
 
-@attrs.frozen
-class Port:
+class Port(NamedTuple):
     """How an instruction reads its `device` argument: as a pin number, as a reference id, or not at all (0)."""
 
     kind: OneOf["pin", "housing", "id"]
@@ -157,8 +156,7 @@ INEXACT = "inexact"
 so that integer arithmetic stays exact whatever marks a pass drops."""
 
 
-@attrs.frozen
-class Assembly:
+class Assembly(NamedTuple):
     """The text of an `asm`. `%0`, `%1`, ... stand for the instruction's outputs and then for its arguments."""
 
     lines: tuple[str, ...]

@@ -37,7 +37,7 @@ class Switch(Enum):
         return True
 
 
-@attrs.define(kw_only=True)
+@attrs.define(kw_only=True, eq=False, repr=False)
 class PassContext:
     """What every pass is given besides the code."""
 
@@ -52,7 +52,7 @@ _Code = TypeVar("_Code")
 _Context = TypeVar("_Context", bound=PassContext)
 
 
-@attrs.frozen
+@attrs.frozen(eq=False, repr=False)
 class Pass(Generic[_Code, _Context]):
     name: str
     rewrite: Callable[[_Code, _Context], bool | None]

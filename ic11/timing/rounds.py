@@ -26,7 +26,9 @@ class Round(NamedTuple):
         return self.switching + sum(kind.number * turn.lines for kind, turn in self.turns)
 
 
-def longest_round(program: Program, schedule: Schedule, horizon: float = math.inf, meter: Meter | None = None) -> Round | Unbounded | Unknown:
+def longest_round(
+    program: Program, schedule: Schedule, horizon: float = math.inf, meter: Meter | None = None
+) -> Round | Unbounded | Unknown:
     first, later = [], []
     for kind in schedule.kinds:
         given: Cells = {name: values for name, bounds in kind.arguments.items() if (values := within(bounds))}

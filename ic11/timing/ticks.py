@@ -153,7 +153,9 @@ def _with_waking(stretch: Stretch, program: Program) -> Stretch:
     return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
 
 
-def _unfold(program: Program, task: Task | None, horizon: float, meter: Meter | None = None, resumes: bool = True) -> dict[_Node, list[_Node]]:
+def _unfold(
+    program: Program, task: Task | None, horizon: float, meter: Meter | None = None, resumes: bool = True
+) -> dict[_Node, list[_Node]]:
     """The nodes that may follow each in the same tick. The chip starts at the first."""
     counters, meter = _counters(program), meter or Meter()
     start = _Node(Place(task.start if task else 0), ())

@@ -4,8 +4,7 @@ import contextlib
 import itertools
 import math
 from collections.abc import Sequence
-
-import attrs
+from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
 from ic11.diagnostics import InternalError
@@ -25,8 +24,7 @@ _PATIENCE, _GRACE = 30, 8000
 _TICKS_OF_A_SLEEP = 10**7
 
 
-@attrs.frozen
-class Reference:
+class Reference(NamedTuple):
     """What the source does in one world, for as long as the language says what it does."""
 
     world: World

@@ -7,7 +7,7 @@ import json
 from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
@@ -20,8 +20,7 @@ def read_table(name: str) -> Any:
     return json.loads((Path(__file__).parents[1] / "data" / name).read_bytes())
 
 
-@attrs.frozen
-class Signature:
+class Signature(NamedTuple):
     """The operand kinds of an instruction, such as `dest`, `value` and `target`, and its standing in the game."""
 
     operands: tuple[str, ...]
@@ -48,8 +47,7 @@ class Signature:
         return self.operands[-1:] == ("offset",)
 
 
-@attrs.frozen
-class Slot:
+class Slot(NamedTuple):
     """A place for an item in a device."""
 
     kind: str
@@ -58,16 +56,14 @@ class Slot:
     writable: frozenset[str]
 
 
-@attrs.frozen
-class Memory:
+class Memory(NamedTuple):
     """The cells that `get` and `put` reach. Those of a host are its chip's stack."""
 
     size: int
     writable: bool
 
 
-@attrs.frozen
-class Item:
+class Item(NamedTuple):
     """What a slot reports about a prefab that sits in it."""
 
     kind: str

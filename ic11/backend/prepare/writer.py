@@ -10,7 +10,7 @@ from ic11.ir.nodes import Edge, Function, Instruction, Value, as_values
 from ic11.ir.operations import Op
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class Writer:
     """Collects new instructions, and keeps what is known of them."""
 

@@ -23,7 +23,7 @@ from ic11.ir.passes import Switch
 Location = Register | Cell
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class Allocation:
     locations: dict[Node, Location]
     scratch: list[Register]
@@ -40,7 +40,7 @@ class Allocation:
     """Kept free to hold `sp` while tasks are switched, where recursion or an `asm` needs it."""
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, repr=False)
 class _Web:
     nodes: int
     conflicts: int

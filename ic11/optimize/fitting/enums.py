@@ -13,7 +13,7 @@ from typing import NamedTuple
 import attrs
 
 from ic11.analysis.control_flow import ControlFlow
-from ic11.analysis.indexing import find_tables
+from ic11.analysis.indexing import tables_among
 from ic11.analysis.uses import Users, find_users
 from ic11.ir.nodes import (
     UNDEFINED,
@@ -54,7 +54,7 @@ class _Use(NamedTuple):
     """Only its truth matters."""
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class _Web:
     members: dict[Value, None]
     constants: tuple[Constant, ...]
@@ -67,7 +67,7 @@ class _Web:
 @define_pass(Switch.LEVEL)
 def renumber_enums(program: Program, context: Context) -> bool:
     webs = [(function, web) for function in program.functions for web in _find_webs(function)]
-    tables = find_tables(program) if webs else {}
+    tables = tables_among(context.arrays) if webs else {}
     for function, web in webs:
         users = find_users(function)
         _derive(web, function, tables)

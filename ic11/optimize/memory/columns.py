@@ -7,7 +7,7 @@ column in its own way. The rows of a table that loaders write must stay as they 
 or that hold one value throughout, are moved out.
 """
 
-from ic11.analysis.indexing import Access, find_arrays
+from ic11.analysis.indexing import Access
 from ic11.ir.nodes import UNDEFINED, Loaded, Program, Storage
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
@@ -17,7 +17,7 @@ from ic11.optimize.context import Context
 @define_pass(Switch.LEVEL)
 def split_columns(program: Program, context: Context) -> bool:
     changed = False
-    for storage, accesses in find_arrays(program).items():
+    for storage, accesses in context.arrays.items():
         indexed = [access for access in accesses if access.subscript]
         strides = {access.stride for access in indexed}
         if len(strides) != 1 or (stride := strides.pop()) == 1 or storage.size % stride:

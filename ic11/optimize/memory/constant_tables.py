@@ -3,7 +3,7 @@
 An index outside the table is undefined, so the term need only be right inside it.
 """
 
-from ic11.analysis.indexing import Access, find_arrays, find_tables
+from ic11.analysis.indexing import Access, tables_among
 from ic11.analysis.lattice import Fact
 from ic11.analysis.pointers import Pointers
 from ic11.ir.nodes import UNDEFINED, ZERO, Address, Literal, Program, Storage, Value
@@ -55,7 +55,7 @@ def lift_constant_locals(program: Program, context: Context) -> bool:
     Reading a cell before it is set is undefined, so it may as well be set from the start.
     """
     changed = False
-    for storage, accesses in find_arrays(program).items():
+    for storage, accesses in context.arrays.items():
         stores = [access for access in accesses if access.instruction.op is not Op.LOAD]
         if not storage.initial and (content := _only_content(storage, stores)):
             for store in stores:
@@ -81,7 +81,7 @@ def _only_content(storage: Storage, stores: list[Access]) -> list[Literal] | Non
 
 @define_pass(Switch.LEVEL)
 def shrink_tables(program: Program, context: Context) -> bool:
-    tables = find_tables(program)
+    tables = tables_among(context.arrays)
     riders = find_riders(tables)
     for storage, loads in tables.items():
         if not all(load.subscript for load in loads):

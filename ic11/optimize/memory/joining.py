@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
-from ic11.analysis.indexing import Access, find_tables
+from ic11.analysis.indexing import Access, tables_among
 from ic11.ir.nodes import Constant, Instruction, Program, Storage, Value, constant
 from ic11.ir.operations import Op
 from ic11.ir.passes import Switch, define_pass
@@ -42,7 +42,7 @@ class _Field(NamedTuple):
 
 @define_pass(Switch.LEVEL)
 def join_tables(program: Program, context: Context) -> bool:
-    for top, chosen, gain in _list_joins(find_tables(program) if len(program.globals) > 1 else {}):
+    for top, chosen, gain in _list_joins(tables_among(context.arrays) if len(program.globals) > 1 else {}):
         if context.choices.pays("join", (top.table.span, top.table.name), gain):
             _join(top, chosen)
             return True  # The index of another table may have been one of these loads.

@@ -5,7 +5,7 @@ values. That is exact if every value that the array can hold is whole and fits i
 undefined.
 """
 
-from ic11.analysis.indexing import Access, find_arrays
+from ic11.analysis.indexing import Access
 from ic11.analysis.lattice import NOTHING, Fact
 from ic11.analysis.solver import fact_of_literal
 from ic11.ir.nodes import UNDEFINED, ZERO, Constant, Instruction, Program, Storage, Value, constant
@@ -20,7 +20,7 @@ _MOST_LOSS = 2
 
 @define_pass(Switch.LEVEL)
 def pack_arrays(program: Program, context: Context) -> bool:
-    for storage, accesses in find_arrays(program).items():
+    for storage, accesses in context.arrays.items():
         is_written = any(access.instruction.op is not Op.LOAD for access in accesses)
         if not (is_written and storage.size <= WORD_BITS and any(access.subscript for access in accesses)):
             continue

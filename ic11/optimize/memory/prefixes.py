@@ -10,7 +10,7 @@ from collections import Counter
 
 from ic11.analysis.control_flow import ControlFlow
 from ic11.analysis.facts import Facts
-from ic11.analysis.indexing import Access, find_arrays
+from ic11.analysis.indexing import Access
 from ic11.analysis.variables import without_steps
 from ic11.ir.nodes import UNDEFINED, ZERO, Block, Constant, Edge, Instruction, Program, Value
 from ic11.ir.operations import OPPOSITE, OPPOSITE_WITHOUT_NAN, Op
@@ -28,7 +28,7 @@ _PATIENCE = 3
 @define_pass(Switch.LEVEL)
 def drop_unread_starts(program: Program, context: Context) -> bool:
     changed = False
-    for storage, accesses in find_arrays(program).items() if program.globals else ():
+    for storage, accesses in context.arrays.items() if program.globals else ():
         stores = [each for each in accesses if each.instruction.op is Op.STORE]
         strides = {each.stride for each in accesses if each.subscript}
         if storage.loaded or set(storage.initial) <= {UNDEFINED} or not stores or len(strides) != 1:

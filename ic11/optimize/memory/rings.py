@@ -10,7 +10,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ic11.analysis.control_flow import ControlFlow
-from ic11.analysis.indexing import Access, find_arrays
+from ic11.analysis.indexing import Access
 from ic11.analysis.uses import find_users
 from ic11.analysis.variables import Assignment, assignments_to
 from ic11.ir.nodes import (
@@ -61,7 +61,7 @@ class _Numbering(NamedTuple):
 @define_pass(Switch.LEVEL)
 def turn_rings(program: Program, context: Context) -> bool:
     groups: dict[tuple[Function, int], list[Access]] = defaultdict(list)
-    for storage, accesses in find_arrays(program).items():
+    for storage, accesses in context.arrays.items():
         if (
             storage.size >= _FEWEST_CELLS
             and len(set(storage.initial)) <= 1  # Guard: the initial values stay where they are.
