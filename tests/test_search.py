@@ -14,7 +14,8 @@ from ic11.diagnostics import Source, read_source
 from ic11.frontend import translate
 from ic11.optimize import pipeline
 from ic11.optimize.context import Context
-from ic11.timing.ticks import late_pauses, longest_paths
+from ic11.timing import ticks
+from ic11.timing.ticks import Meter, Unknown, late_pauses, longest_paths
 from ic11_emulator import Base
 from ic11_emulator.program.loader import load
 
@@ -265,3 +266,20 @@ def test_a_long_start_does_not_blur_the_rounds_after_it():
         yield
         j 4"""
     assert late_pauses(load(text)) == {}
+
+
+def test_a_recursion_is_not_followed_until_memory_runs_out():
+    text = """jal f
+        hcf
+        f:
+        push ra
+        l r0 d0 On
+        beqz r0 out
+        jal f
+        jal f
+        out:
+        pop ra
+        j ra"""
+    meter = Meter()
+    assert isinstance(longest_paths(load(text), meter=meter), Unknown)
+    assert meter.steps < ticks._MOST_STEPS / 2

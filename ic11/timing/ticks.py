@@ -25,6 +25,8 @@ _PATIENCE = 8
 """A cell that is still gaining values after this many visits to a node is taken to be unknown."""
 _MOST_STEPS = 40_000
 """Recursion can multiply the places without end."""
+_MOST_CELLS = 2_500_000
+"""Summed over the steps. Recursion also piles up known cells, and each node has its own copy of them."""
 
 
 class Stretch(NamedTuple):
@@ -164,12 +166,14 @@ def _unfold(
     rounds: Counter[Place] = Counter()
     visits: Counter[_Node] = Counter()
     depths, main_loop = {start: 0}, _find_main_loop(program) if resumes else 0
-    waiting, arrivals = {start}, itertools.count(1)
+    waiting, arrivals, cells_left = {start}, itertools.count(1), _MOST_CELLS
     queue = [(start.place.line, 0, start)]  # The earliest line first, so that the arms of a branch meet.
     for _ in range(_MOST_STEPS):
         node = heapq.heappop(queue)[-1]
         waiting.remove(node)
         meter.steps += 1
+        if (cells_left := cells_left - len(known[node])) < 0:
+            break
         visits[node] += 1
         edges[node] = []
         for place, cells, pauses in _steps(program, node.place, known[node], task):
