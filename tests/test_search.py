@@ -21,7 +21,8 @@ from ic11_emulator.program.loader import load
 
 ROOT = Path(__file__).parent.parent
 ALARM = ROOT / "samples" / "air_alarm.c"
-FURNACE = ROOT / "samples" / "furnace.c"
+MISJUDGED = ROOT / "tests" / "techniques" / "reversed_difference" / "magnitude.c"
+"""The usual answers are not the best for it."""
 AIRLOCK = ROOT / "tests" / "sizes" / "airlock_with_a_shared_cycle.c"
 
 
@@ -33,9 +34,9 @@ def compile_sample(path, reports, **options):
 def test_the_default_searches_at_length_only_when_the_program_does_not_fit(monkeypatch):
     monkeypatch.setattr(search, "_USUAL_BUDGET", 0)
     reports = []
-    hasty = compile_sample(FURNACE, reports)
+    hasty = compile_sample(MISJUDGED, reports)
     assert (reports, hasty.is_search_cut_short) == ([], True)
-    assert compile_sample(FURNACE, reports, max_lines=hasty.size.lines - 1).size.lines < hasty.size.lines
+    assert compile_sample(MISJUDGED, reports, max_lines=hasty.size.lines - 1).size.lines < hasty.size.lines
     assert reports
 
 
