@@ -2,11 +2,11 @@
 
 import math
 
-from ic11.ir.members import Members
+from ic11.ir.enumeration import Enumeration
 from ic11_emulator.game.arithmetic import OPERATIONS
 
 
-class Effect(Members):
+class Effect(Enumeration):
     """What an operation does besides yielding a value. Every pass asks this before it moves or drops one."""
 
     NONE = "none"
@@ -31,7 +31,7 @@ class Effect(Members):
     """Ends a block."""
 
 
-class Op(Members):
+class Op(Enumeration):
     """An opcode. Where the chip has the mnemonic, the operands, their order and the result are the chip's.
 
     `operands` names the kind of each argument, as the game's instruction table does; a final `...` stands

@@ -63,7 +63,7 @@ def test_a_read_merged_across_a_write(monkeypatch):
     monkeypatch.setattr(
         value_numbering,
         "Effect",
-        attrs.make_class("Broken", [], slots=False, class_body={**Effect.__members__, "WRITE": None}),
+        attrs.make_class("Broken", [], slots=False, class_body={each.name: each for each in Effect} | {"WRITE": None}),
     )
     assert failure().stage == "the pass number_values"
 

@@ -7,14 +7,14 @@ attribute, and a search a fourteenth slower. To a type checker these are still e
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from enum import Enum as Members
+    from enum import Enum as Enumeration
 else:
 
     class _Iterable(type):
         def __iter__(cls):
             return (each for each in vars(cls).values() if type(each) is cls)
 
-    class Members(metaclass=_Iterable):
+    class Enumeration(metaclass=_Iterable):
         """Each attribute in capitals becomes an instance. A tuple holds the arguments of `__init__`."""
 
         def __init_subclass__(cls):
@@ -28,4 +28,4 @@ else:
             return f"{type(self).__name__}.{self.name}"
 
 
-__all__ = ["Members"]
+__all__ = ["Enumeration"]
