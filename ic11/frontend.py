@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ic11.diagnostics import DISK, CompileError, Diagnostic, Files, Log, Source, Span
 from ic11.ir.nodes import Program
@@ -23,7 +23,20 @@ from ic11.syntax import dump, parse
 from ic11.syntax.mistakes import recognise_ic10
 from ic11_emulator.program.script import Batches
 
-__all__ = ["BUNDLED_HEADERS", "Analysis", "analyse", "dump_ast", "find_batches", "find_wiring", "lower", "translate"]
+if TYPE_CHECKING:
+    from ic11.lint.references import BatchUse, IdUse
+
+__all__ = [
+    "BUNDLED_HEADERS",
+    "Analysis",
+    "analyse",
+    "dump_ast",
+    "find_batches",
+    "find_references",
+    "find_wiring",
+    "lower",
+    "translate",
+]
 
 _RECURSION_LIMIT = 40_000
 """Enough frames for any input within `diagnostics.quotas`."""
@@ -94,6 +107,15 @@ def find_batches(program: Program) -> Batches:
 
     with _room_for_trees():
         return batches.find_batches(program)
+
+
+def find_references(analysis: Analysis) -> "list[BatchUse | IdUse]":
+    """The prefabs, names and ids that a program uses, with their places. Raises `CompileError`."""
+    from ic11.lint import references  # A plain compile is spared the imports.
+
+    program, _ = lower(analysis)
+    with _room_for_trees():
+        return list(references.find_references(program, analysis.program.hash_spans))
 
 
 def dump_ast(sources: Sequence[Source], options: Options, files: Files = DISK) -> str:

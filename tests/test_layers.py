@@ -33,7 +33,10 @@ COMPILER = {
     "reports": BASE | {"compilation", "timing", "validation"},
     "project": BASE | {"preprocess", "semantics", "frontend", "ir"},
     "scripts": MIDDLE | {"syntax"},
-    "cli": BASE | {"scripts", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},
+    "game_files": BASE | {"preprocess", "lint", "project", "scripts"},
+    "cli": {"frontend", "game_files"}
+    | BASE
+    | {"scripts", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},
 }

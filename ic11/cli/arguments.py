@@ -163,6 +163,8 @@ def _add_compile(parser: argparse.ArgumentParser) -> None:
     _add_chip(parser)
     add("-o", "--output", metavar="OUT", help="write to this file instead of standard output")
     add("--copy", action="store_true", help="put the program on the clipboard")
+    add("--library", metavar="TITLE", help="put the program and its loaders in the game's script library")
+    _add_save(parser)
     add("--watch", action="store_true", help="compile again whenever a file or a header is saved")
     add("--report", action="store_true", help="show the size, the wiring and where the lines go")
     add("--listing", action="store_true", help="show the C beside the IC10")
@@ -184,8 +186,28 @@ def _add_build(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", type=Path, metavar="PATH", help="a project file or its folder (default: the nearest)")
     add("-o", "--output", type=Path, metavar="DIR", help="write to this folder instead of the project's")
+    add("--library", action="store_true", help="also put every chip in the game's script library")
+    add("--library-prefix", metavar="TEXT", help="start their titles with this (default: 'PROJECT FOLDER - ')")
+    _add_save(parser)
     add("--watch", action="store_true", help="build again whenever the project, a file or a header is saved")
     _add_diagnostics(parser)
+
+
+def _add_import(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", type=Path, metavar="PATH", help="a .save file, a world.xml, a save's folder, or its name in the game")
+    add("-o", "--output", type=Path, default=Path("base"), metavar="DIR", help="write to this folder (default: base)")
+    add("--all", action="store_true", help="put every device in the scenario, even without a label or a use")
+    _add_game_folder(parser)
+
+
+def _add_save(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--save", type=Path, metavar="PATH", help="warn of names, prefabs and ids that this save lacks")
+    _add_game_folder(parser)
+
+
+def _add_game_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game-folder", type=Path, metavar="DIR", help="where the game keeps 'scripts' and 'saves'")
 
 
 def _add_chip(parser: argparse.ArgumentParser) -> None:
@@ -328,6 +350,13 @@ _COMMANDS = {
         "[DIR]",
         _add_init,
         {"heating": "in a new folder", "": "here; files that exist are kept"},
+        compiles=False,
+    ),
+    "import": _Command(
+        "turn a save into a header, a scenario and the scripts of its chips",
+        "[OPTION...] PATH",
+        _add_import,
+        {"Europa": "by its name in the game", "Europa.save -o europa": "from a file, into another folder"},
         compiles=False,
     ),
     "devices": _Command(

@@ -7,6 +7,9 @@ from ic11.diagnostics.diagnostic import CompileError, Diagnostic, Note, as_notes
 from ic11.diagnostics.source import Source, Span
 
 WARNINGS = {
+    "absent-id": "with `--save`, a reference id that no device of the base has",
+    "absent-name": "with `--save`, a name that no device of that prefab has in the base",
+    "absent-prefab": "with `--save`, a batch of a prefab that the base lacks",
     "analyzer-off": "a pipe analyzer that is read and never switched on, so that it gives -1",
     "asm-jump": "a jump out of an `asm`, which the compiler cannot follow",
     "assignment-in-condition": "`=` in a condition, where `==` was probably meant",

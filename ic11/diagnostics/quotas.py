@@ -28,6 +28,14 @@ CHIP_FILES = 100
 CHIP_NAME = 64
 PATH_CHARACTERS = 200
 """Of a path in a project file."""
+TITLE_CHARACTERS = 200
+"""Of an entry in the game's script library."""
+SAVE_BYTES = 1_000_000_000
+"""Of a save, and of its world once unpacked."""
+SAVE_THINGS = 1_000_000
+SAVE_THING_CHARACTERS = 500_000
+"""In all that is read of one thing in a save, such as a chip's script and stack."""
+LABEL_CHARACTERS = 1_000
 TASKS = 256
 SPAWN_STEPS = 200_000
 """How far the start of `main` is followed to count its tasks."""

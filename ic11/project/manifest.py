@@ -4,7 +4,6 @@ A chip's table is read only when that chip is asked for, so a mistake in one doe
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ import attrs
 
 from ic11.diagnostics import DISK, WARNINGS, CompileError, Source, Span, quotas, read_source
 from ic11.options import MACRO_HEAD, Host, Level, Options
+from ic11.project.file_names import folded, is_reserved_by_windows
 from ic11.project.location import find_project
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.limits import STACK_SIZE
@@ -29,7 +29,6 @@ _SWITCHES = ("fast-math", "loader", "warnings-are-errors", "verify", "emit-label
 _NUMBERS = {"reserve": (0, STACK_SIZE), "max-lines": (1, 10**9), "max-bytes": (1, 10**9)}
 _CHOICES = {"level": get_args(Level), "host": get_args(Host)}
 _OPTIONS = ("defines", "include", "warnings", *_SWITCHES, *_NUMBERS, *_CHOICES)
-_DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 class Chip(NamedTuple):
@@ -136,9 +135,9 @@ def _check_names(chips: Table) -> None:
             raise chips.error(f"'{name}' will name a file, so it may have only letters, digits, '_' and '-'", name)
         if len(name) > quotas.CHIP_NAME or len(name.encode()) > 3 * quotas.CHIP_NAME:
             raise chips.error(f"this name is longer than the limit of {quotas.CHIP_NAME} characters", name)
-        if _DEVICE_NAMES.fullmatch(name):
+        if is_reserved_by_windows(name):
             raise chips.error(f"'{name}' cannot name a chip, because Windows keeps that file name for a device", name)
-        other = seen.setdefault(unicodedata.normalize("NFC", name.upper().casefold()), name)
+        other = seen.setdefault(folded(name), name)
         if other != name:
             raise chips.error(f"'{other}' and '{name}' would be one file on Windows, which ignores letter case", name)
 

@@ -1,9 +1,13 @@
 """Scripts in the forms in which players keep them."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ic11.diagnostics import CompileError, Source
 from ic11_emulator.game.editor import pasted_lines
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 ASSEMBLY_SUFFIXES = (".ic10", ".ic", ".mips", ".mip")
 C_SUFFIXES = (".c", ".h")
@@ -29,17 +33,21 @@ def pasted(script: Source) -> Source:
     return Source(script.name, "\n".join(pasted_lines(script.text)))
 
 
-def _library_script(source: Source) -> Source:
-    """Its lines count from the start of the script, as in the game."""
+def xml_root(source: Source) -> "Element":
+    """One of the game's small XML files. Only a DOCTYPE could declare entities."""
     from xml.etree import ElementTree  # A plain compile has no use for it.
 
     if "<!DOCTYPE" in source.text:
-        raise CompileError.at(None, f"'{source.name}' has a DOCTYPE, which no script of the game's library has")
+        raise CompileError.at(None, f"'{source.name}' has a DOCTYPE, which no file of the game's has")
     try:
-        root = ElementTree.fromstring(source.text.strip())
+        return ElementTree.fromstring(source.text.strip())
     except ElementTree.ParseError as error:
         raise CompileError.at(None, f"'{source.name}' is not valid XML: {error}") from None
-    text = root.findtext("Instructions")
+
+
+def _library_script(source: Source) -> Source:
+    """Its lines count from the start of the script, as in the game."""
+    text = xml_root(source).findtext("Instructions")
     if text is None:
         raise CompileError.at(None, f"'{source.name}' has no <Instructions>, so it is no script of the game's library")
     return Source(source.name, text)

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
 import pytest
 
 from ic11.cli import main
@@ -25,3 +26,20 @@ def ic11(tmp_path, monkeypatch, capsys):
         return Result(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home, so that no test finds the real game."""
+    folder = tmp_path / "home"
+    monkeypatch.setattr(Path, "home", lambda: folder)
+    monkeypatch.setattr(platformdirs, "user_documents_path", lambda: folder / "Documents")
+    return folder
+
+
+@pytest.fixture
+def game(home):
+    """The game's folder, where ic11 looks for it."""
+    folder = home / "Documents" / "My Games" / "Stationeers"
+    folder.mkdir(parents=True)
+    return folder

@@ -23,8 +23,9 @@ def test_text_and_place(marked, expected):
 
 
 def test_every_warning_has_a_case():
-    # The length of a round is known only from the final text, and some warnings need a whole project.
-    assert set(WARNINGS) - {"long-round", "shared-layout", "unwritten-member"} <= {
+    # The length of a round is known only from the final text, and some warnings need a whole project or a save.
+    of_saves = {"absent-id", "absent-name", "absent-prefab"}
+    assert set(WARNINGS) - of_saves - {"long-round", "shared-layout", "unwritten-member"} <= {
         expected.partition(":")[0] for _, expected in CASES
     }
 

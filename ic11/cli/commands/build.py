@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ic11.cli.arguments import compiler_options
 from ic11.cli.loader_files import loader_files, remove_spare_loaders, saved_loaders
@@ -24,6 +24,10 @@ from ic11.project.agreement import disagreements
 from ic11.project.manifest import Project, read_project
 from ic11.reports.alignment import table
 
+if TYPE_CHECKING:
+    from ic11.cli.library_files import LibraryUpdate
+    from ic11.game_files.saves import Save
+
 
 class _Built(NamedTuple):
     sources: Sequence[Source]
@@ -41,6 +45,12 @@ class _Change(NamedTuple):
 
 def main(arguments: argparse.Namespace) -> Status:
     path = locate_project(arguments.path)
+    if arguments.library_prefix is not None and not arguments.library:
+        raise UsageError("--library-prefix says how titles start; add --library")
+    if arguments.library:
+        from ic11.cli.library_files import check_library
+
+        check_library(arguments.game_folder)
     if arguments.watch:
         from ic11.cli.terminal.watch import watch
 
@@ -50,11 +60,16 @@ def main(arguments: argparse.Namespace) -> Status:
 
 def _build(path: Path, arguments: argparse.Namespace) -> Status:
     project = read_project(path)
+    save = None
+    if arguments.save:
+        from ic11.cli.base_check import current_save
+
+        save = current_save(arguments.save, arguments.game_folder)
     built: dict[str, _Built] = {}
     found: dict[str, list[Diagnostic]] = {}
     for name in project.names:
         try:
-            built[name] = _compile(project, name, arguments)
+            built[name] = _against(save, _compile(project, name, arguments))
             found[name] = list(built[name].compilation.warnings)
         except CompileError as error:
             found[name] = error.diagnostics
@@ -68,9 +83,13 @@ def _build(path: Path, arguments: argparse.Namespace) -> Status:
         return Status.FAILURE
     folder: Path = arguments.output or project.output
     changes = {name: _compare(_file(folder, name), each.compilation) for name, each in built.items()}
-    _write(folder, built, project)
-    show_diagnostics(_merge(found), arguments.diagnostics)
+    library = _library_update(project, built, arguments)
+    with library.writing() if library else contextlib.nullcontext():
+        _write(folder, built, project, library.files if library else {})
+    show_diagnostics([*_merge(found), *(library.warnings if library else ())], arguments.diagnostics)
     print(printable("\n".join([*_sizes(folder, built), "", *_advice(changes, built)])), flush=True)
+    if library:
+        print(printable(library.describe()), flush=True)
     return Status.SUCCESS
 
 
@@ -85,6 +104,30 @@ def _compile(project: Project, name: str, arguments: argparse.Namespace) -> _Bui
         *others, last = explain(refusal, sources, options).diagnostics
         spelling = Note(f'under [chips.{name}], the options are loader = true, level = "z" and fast-math = true')
         raise CompileError([*others, last._replace(notes=(*last.notes, spelling))]) from None
+
+
+def _against(save: "Save | None", built: _Built) -> _Built:
+    if save is None:
+        return built
+    from ic11.cli.base_check import with_absences
+
+    return built._replace(compilation=with_absences(built.compilation, save, built.sources, built.options))
+
+
+def _library_update(
+    project: Project, built: Mapping[str, _Built], arguments: argparse.Namespace
+) -> "LibraryUpdate | None":
+    """The titles start alike, which keeps a project's chips together and apart from another's `main`."""
+    if not arguments.library:
+        return None
+    from ic11.cli.library_files import LibraryUpdate
+    from ic11.game_files.script_library import Titled
+
+    prefix = arguments.library_prefix
+    if prefix is None:
+        prefix = f"{project.path.resolve().parent.name} - "
+    programs = [Titled(prefix + name, each.compilation.text, each.compilation.loaders) for name, each in built.items()]
+    return LibraryUpdate(arguments.game_folder, programs)
 
 
 def _merge(found: Mapping[str, Sequence[Diagnostic]]) -> list[Diagnostic]:
@@ -112,8 +155,8 @@ def _compare(path: Path, compilation: Compilation) -> _Change:
     return _Change(text is None, text != compilation.text, bool(loaders) and loaders != saved_loaders(path))
 
 
-def _write(folder: Path, built: Mapping[str, _Built], project: Project) -> None:
-    files: dict[Output, str] = {}
+def _write(folder: Path, built: Mapping[str, _Built], project: Project, entries: Mapping[Output, str]) -> None:
+    files = dict(entries)
     for name, (_, _, compilation) in built.items():
         files[Output(f"the chip '{name}'", _file(folder, name), is_program=True)] = compilation.text
         files |= loader_files(_file(folder, name), compilation.loaders)

@@ -4,10 +4,12 @@ What an option needs is imported when it is given, because most of a small compi
 """
 
 import argparse
+import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ic11.cli.arguments import compiler_options
 from ic11.cli.loader_files import hand_over, loader_files, remove_spare_loaders, saved_loaders
@@ -24,12 +26,16 @@ from ic11.options import Options
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import LINES_PER_TICK
 
+if TYPE_CHECKING:
+    from ic11.cli.library_files import LibraryUpdate
+
 _NEARLY_FULL = 0.75
 
 
 def main(arguments: argparse.Namespace) -> Status:
     _check_options(arguments)
     _check_files(arguments)
+    _check_game_files(arguments)
     if arguments.watch:
         from ic11.cli.terminal.watch import watch
 
@@ -65,18 +71,25 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
 
         _deliver(None, _reports(refusal.compilation, sources, options, arguments), outputs, arguments)
         raise explain(refusal, sources, options) from None
+    if arguments.save:
+        from ic11.cli.base_check import current_save, with_absences
+
+        compilation = with_absences(compilation, current_save(arguments.save, arguments.game_folder), sources, options)
     text = compilation.text
     if arguments.annotate:
         from ic11.reports.annotation import annotate
 
         text = annotate(compilation, options)
     path, loaders = _output(arguments), compilation.loaders
-    if loaders and not (path or arguments.copy):
+    if loaders and not (path or arguments.copy or arguments.library):
         raise UsageError("this program has loaders, so add -o OUT to write its parts, or --copy to paste them in turn")
     files = loader_files(path, loaders) if path else {}
     earlier = history[-1] if history else saved_loaders(path) if path and loaders else None
-    outputs = _guard(arguments, sources, options, files) if files else outputs
-    _deliver(text, _reports(compilation, sources, options, arguments), outputs, arguments, files)
+    library = _library_update(text, loaders, arguments)
+    extras = files | library.files if library else files
+    outputs = _guard(arguments, sources, options, extras) if extras else outputs
+    with library.writing() if library else contextlib.nullcontext():
+        _deliver(text, _reports(compilation, sources, options, arguments), outputs, arguments, extras)
     if path and options.loader:
         remove_spare_loaders(path, len(loaders))
     failures: list[Diagnostic] = []
@@ -86,7 +99,8 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
         failures = (hand_over(compilation) if history[-1:] != [loaders] else []) or copy(text)
     if not failures:
         history.append(loaders)
-    show_diagnostics([*compilation.warnings, *warn_of_bypassed_project(arguments), *failures], arguments.diagnostics)
+    warnings = [*compilation.warnings, *warn_of_bypassed_project(arguments), *(library.warnings if library else ())]
+    show_diagnostics([*warnings, *failures], arguments.diagnostics)
     if arguments.diagnostics == "text":
         size = measure(text)
         summary = f"{size.lines if text else 0} of {options.max_lines} lines, {size.bytes} of {options.max_bytes} bytes"
@@ -95,7 +109,18 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
             print(remark, file=sys.stderr)
         if loaders:
             print(printable(_describe_loaders(loaders, earlier, files)), file=sys.stderr)
+        if library:
+            print(printable(library.describe()), file=sys.stderr)
     return Status.FAILURE if failures else Status.SUCCESS
+
+
+def _library_update(text: str, loaders: Sequence[str], arguments: argparse.Namespace) -> "LibraryUpdate | None":
+    if arguments.library is None:
+        return None
+    from ic11.cli.library_files import LibraryUpdate
+    from ic11.game_files.script_library import Titled
+
+    return LibraryUpdate(arguments.game_folder, [Titled(arguments.library, text, loaders)])
 
 
 def _describe_room(compilation: Compilation, options: Options) -> Iterator[str]:
@@ -123,6 +148,8 @@ def _check_options(arguments: argparse.Namespace) -> None:
     has_reports = arguments.report or arguments.listing
     if arguments.emit != "ic10" and (has_reports or arguments.annotate or arguments.copy):
         raise UsageError(f"--emit {arguments.emit} gives no IC10 to copy, annotate, list or report on")
+    if arguments.emit != "ic10" and (arguments.library is not None or arguments.save):
+        raise UsageError(f"--emit {arguments.emit} gives no IC10 to put in the library or to check against a save")
     if arguments.report_file and not has_reports:
         raise UsageError("--report-file says where to write; add --report, --listing or both")
     if arguments.diagnostics == "json" and has_reports and not arguments.report_file:
@@ -138,12 +165,24 @@ def _check_files(arguments: argparse.Namespace) -> None:
             raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
 
 
+def _check_game_files(arguments: argparse.Namespace) -> None:
+    """Before a compile that may be long, or a watch."""
+    if arguments.library is not None:
+        from ic11.cli.library_files import check_library
+
+        check_library(arguments.game_folder, arguments.library)
+    if arguments.save:
+        from ic11.cli.base_check import refuse_outputs_on_save
+
+        refuse_outputs_on_save(arguments.save, arguments.game_folder, (_output(arguments), arguments.report_file))
+
+
 def _guard(
-    arguments: argparse.Namespace, sources: Sequence[Source], options: Options, loaders: Iterable[Output] = ()
+    arguments: argparse.Namespace, sources: Sequence[Source], options: Options, extras: Iterable[Output] = ()
 ) -> Outputs:
     outputs = [Output("-o", path, is_program=True)] if (path := _output(arguments)) else []
     outputs += [Output("--report-file", arguments.report_file)] if arguments.report_file else []
-    return Outputs([*outputs, *loaders], partial(program_files, sources, options.include_paths, options.defines))
+    return Outputs([*outputs, *extras], partial(program_files, sources, options.include_paths, options.defines))
 
 
 def _output(arguments: argparse.Namespace) -> Path | None:
@@ -155,16 +194,17 @@ def _deliver(
     reports: str,
     outputs: Outputs,
     arguments: argparse.Namespace,
-    loaders: Mapping[Output, str] | None = None,
+    extras: Mapping[Output, str] | None = None,
 ) -> None:
-    """A program that does not fit has reports and no text."""
-    texts = {output.option: loader for output, loader in (loaders or {}).items()}
+    """A program that does not fit has reports and no text. The `extras` are loaders and library entries."""
+    texts = {output.option: extra for output, extra in (extras or {}).items()}
     outputs.write(texts | {"--report-file": reports} | ({} if text is None else {"-o": text}))
     if reports and not arguments.report_file:
         print(reports, file=sys.stderr, flush=True)
     if text is None or _output(arguments):
         return
-    if arguments.output or not (arguments.watch and arguments.copy):  # It would scroll the messages away.
+    is_delivered = arguments.copy or arguments.library
+    if arguments.output or not (arguments.watch and is_delivered):  # It would scroll the messages away.
         sys.stdout.buffer.write(text.encode("utf-8", "replace"))  # The same bytes on every system.
         sys.stdout.buffer.flush()
 

@@ -65,6 +65,23 @@ def make_folder(folder: Path) -> None:
         raise UsageError(f"cannot make the folder '{folder}': {reason}") from None
 
 
+@contextlib.contextmanager
+def new_folders(folders: Iterable[Path]) -> Iterator[None]:
+    """Make those that are missing, and take them away again if the writing fails."""
+    with contextlib.ExitStack() as undo:
+        for folder in dict.fromkeys(folders):
+            for each in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
+                make_folder(each)
+                undo.callback(_remove_if_empty, each)
+        yield
+        undo.pop_all()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
 class _Drafts:
     """A draft has its target's name, in a hidden folder beside it. So the file system itself says which names clash,
     by its own rules of letter case."""
