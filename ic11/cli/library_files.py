@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ic11.cli.terminal.outputs import Output, new_folders
 from ic11.cli.terminal.streams import UsageError
+from ic11.diagnostics import Diagnostic
 from ic11.game_files.game_folder import SCRIPTS, find_game_folder
 from ic11.game_files.script_library import Titled, flaw_of_title, plan_library
 
@@ -38,8 +39,12 @@ class LibraryUpdate:
         with new_folders(path.parent for path in self._plan.files):
             yield
         for path in self._plan.spare:
-            with contextlib.suppress(OSError):  # A folder that holds anything else stays.
+            try:
                 path.unlink()
+            except OSError as error:
+                message = f"the loader '{path}' is needed no more, but cannot be deleted: {error.strerror}"
+                self.warnings.append(Diagnostic("warning", message))
+            with contextlib.suppress(OSError):  # A folder that holds anything else stays.
                 path.parent.rmdir()
 
     def describe(self) -> str:

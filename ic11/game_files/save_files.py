@@ -27,16 +27,22 @@ def locate_save(path: Path, game_folder: Path | None = None) -> Path:
 
 def saves_at(path: Path, game_folder: Path | None = None) -> list[Path]:
     """The file that is named, or those in a folder. A bare name may be that of one of the game's saves."""
-    if not path.exists() and len(path.parts) == 1:
+    if len(path.parts) == 1 and not path.exists():
         path = _named_save(path.name, game_folder)
+    elif len(path.parts) == 1 and path.is_dir() and not _saves_in(path):  # A project may be named after its base.
+        with contextlib.suppress(CompileError):
+            path = _named_save(path.name, game_folder)
     if not path.exists():
         raise unreadable(path, "there is no such file or folder")
     if not path.is_dir():
         return [path]
-    files = [file for pattern in _PATTERNS for file in sorted(path.glob(pattern)) if file.is_file()]
-    if not files:
+    if not (files := _saves_in(path)):
         raise unreadable(path, f"this folder holds no .save file and no {_WORLD}")
     return files
+
+
+def _saves_in(folder: Path) -> list[Path]:
+    return [file for pattern in _PATTERNS for file in sorted(folder.glob(pattern)) if file.is_file()]
 
 
 def _named_save(name: str, game_folder: Path | None) -> Path:
@@ -45,7 +51,7 @@ def _named_save(name: str, game_folder: Path | None) -> Path:
     except CompileError as error:
         cause = error.diagnostics[0]
         raise CompileError.at(None, f"there is no file or folder '{name}'", cause.message, *cause.notes) from None
-    if (saves / name).exists():
+    if name and (saves / name).exists():
         return saves / name
     names = [each.name for each in saves.iterdir() if each.is_dir()] if saves.is_dir() else []
     raise CompileError.at(None, f"there is no save '{name}', here or in '{saves}'{hint(name, names)}")

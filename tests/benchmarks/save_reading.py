@@ -1,7 +1,7 @@
 """Measure the commands that read a save, on a world of 200 MB: python tests/benchmarks/save_reading.py
 
 Of 100 things, 88 are cables, 10 are devices without a label and 2 have one. One in 500 is a housing with a chip. Each
-command runs once, in a process of its own, and is timed by the clock.
+command runs once, in a process of its own.
 """
 
 import itertools
@@ -20,9 +20,10 @@ BYTES = 200_000_000
 SCRIPT = "".join(f"s d0 On {line % 2}\nyield\n" for line in range(50)) + "j 0"
 PROGRAM = 'void main(void) { named("StructureWallLight", "Lihgt 1000").On = 1; by_id(12345678).On = 1; }'
 MEASURED = """\
-import sys
+import sys, time
 from ic11.cli import main
 status = main(sys.argv[1:])
+print(f"{time.process_time():.1f} s of the processor", end=", ")
 try:
     import resource
     unit = 1 if sys.platform == "darwin" else 1024
@@ -75,7 +76,9 @@ def main():
             start = time.perf_counter()
             words = [sys.executable, "-c", MEASURED, *command.split()]
             output = subprocess.run(words, cwd=folder, check=True, capture_output=True).stdout
-            print(f"ic11 {command}: {time.perf_counter() - start:.1f} s, {output.splitlines()[-1].decode()}")
+            print(
+                f"ic11 {command}: {time.perf_counter() - start:.1f} s by the clock, {output.splitlines()[-1].decode()}"
+            )
 
 
 if __name__ == "__main__":

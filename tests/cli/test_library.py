@@ -122,6 +122,16 @@ def test_loaders_come_and_go(ic11, game):
     assert {path.name for path in (game / "scripts").iterdir()} == {"Ore", "Ore (loader 1)", "Ore (loader 2)"}
 
 
+def test_a_loader_that_cannot_be_deleted_is_reported(ic11, game, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "it is in use")
+
+    ic11("compile a.c --loader --library Ore", table(20))
+    monkeypatch.setattr(Path, "unlink", refuse)
+    assert "cannot be deleted: it is in use" in ic11("compile a.c --library Ore", ON).err
+    assert set(entries(game)) == {"Ore", "Ore (loader 1)"}
+
+
 def test_a_program_that_is_titled_like_a_loader_stays(ic11, game):
     ic11(["compile", "a.c", "--library", "Ore (loader 1)"], ON)
     ic11("compile a.c --library Ore")

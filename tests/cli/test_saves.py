@@ -118,7 +118,7 @@ def test_a_name_means_the_newest_save_of_that_base(ic11, game):
     os.utime(head, (1e9, 1e9))
     assert "warning" not in ic11("compile a.c --save Europa", TYPO).err
     os.utime(automatic, (9e8, 9e8))
-    assert MEANT in ic11("compile a.c --save Europa").err
+    assert MEANT in ic11("compile a.c --save Europa", {"Europa/main.c": ""}).err
     assert "did you mean 'Europa'?" in ic11("compile a.c --save Eurpoa").err
 
 
