@@ -3,7 +3,7 @@
 An attempt runs the optimiser and the back end with some questions overruled. The search climbs: it overrules one
 question at a time and keeps each change that helps. The optimiser's questions come first, since their answers decide
 which the back end asks, and among them the most doubtful. An attempt starts where its question was first asked, as all
-before that is the same. The budget counts instructions, never seconds, so the result is the same on every machine.
+before that is the same. The budget counts work, never seconds, so the result is the same on every machine.
 """
 
 from collections.abc import Callable

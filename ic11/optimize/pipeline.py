@@ -76,7 +76,9 @@ TIDY: Passes = (
     simplify,
     thread_jumps,
 )
-"""These only ever shorten the code. They repeat until it settles, and again after each stage that changes it."""
+"""These only ever shorten the code. They repeat until it settles, and again after each stage that changes it.
+
+The two that need facts go last, so that those are seldom found for code that is about to change."""
 
 LOWER: Passes = (count_out_sleeps,)
 """These replace what the back end cannot do. They follow the first tidying, which shows them the constants."""
