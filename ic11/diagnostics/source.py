@@ -26,6 +26,9 @@ class Source:
         line = bisect_right(self._line_starts, min(offset, len(self.text)))
         return line, offset - self._line_starts[line - 1] + 1
 
+    def line_start(self, line: int) -> int:
+        return self._line_starts[line - 1]
+
     def line_text(self, line: int) -> str:
         return self.text[self._line_starts[line - 1] : self._line_starts[line] - 1]
 

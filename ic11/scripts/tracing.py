@@ -1,0 +1,124 @@
+"""All that is known of a script's control and registers, before it is lifted."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from ic11.diagnostics import Source, Span
+from ic11.ir.nodes import HOUSING
+from ic11.ir.selectors import NUMBER_OF
+from ic11.scripts.contents import Contents, reached_by
+from ic11.scripts.following import Follower
+from ic11.scripts.meanings import Lost, Number, Register, Socket
+from ic11.scripts.steps import Kind, Node, Procedure
+from ic11_emulator.chip.operands import SP
+from ic11_emulator.game.arithmetic import rounded_integer
+from ic11_emulator.game.tables import HostKind
+from ic11_emulator.program.loader import Program, load
+
+MOST_LINES = 1000
+
+
+@attrs.frozen
+class Trace:
+    source: Source
+    program: Program
+    host: HostKind
+    main: Procedure
+    is_new_chip: bool
+    """Its registers start at 0, and not as the last program left them."""
+    bank: range
+    """The registers that are also reached by their numbers."""
+
+    def nodes(self) -> Iterator[Node]:
+        return _nodes(self.main)
+
+    @property
+    def saving_lines(self) -> frozenset[int]:
+        """Those that push a return address."""
+        return frozenset(step.line for step in self.main.steps if step.kind is Kind.SAVE)
+
+
+def line_span(source: Source, line: int) -> Span:
+    """The code of a line, which counts from 0."""
+    text = source.line_text(line + 1)
+    code = text.partition("#")[0].rstrip() or text
+    start = source.line_start(line + 1)
+    return Span(source, start + len(code) - len(code.lstrip()), start + len(code))
+
+
+def trace_script(source: Source, host: HostKind, *, is_new_chip: bool) -> Trace:
+    """Raises `Lost`. Each round finds more targets of the computed jumps, and with them more code."""
+    program = load(source.text)
+    if program.error:
+        raise Lost(len(program.statements), f"the chip would not load it: {program.error}")
+    if len(program.statements) > MOST_LINES:
+        raise Lost(MOST_LINES, f"it has over {MOST_LINES:,} lines")
+    targets: dict[int, list[float]] = {}
+    while True:
+        follower = Follower(source.text, program, host, targets)
+        main = follower.follow(is_new_chip=is_new_chip)
+        contents = Contents(main, is_new_chip=is_new_chip) if _needs_contents(main) else None
+        if contents is None or not _learn_targets(main, contents, targets):
+            break
+    _refuse_line_numbers(main)
+    bank = _bank(main, contents) if contents else range(0)
+    if contents:
+        _refuse_exposed_addresses(main, contents)
+    for register, line in follower.keepers.items():
+        if register in bank:
+            raise Lost(line, "it keeps a return address in a register that is also reached by its number")
+    return Trace(source, program, host, main, is_new_chip, bank)
+
+
+def _nodes(main: Procedure) -> Iterator[Node]:
+    return (node for procedure in main.below for node in procedure.nodes)
+
+
+def _needs_contents(main: Procedure) -> bool:
+    return any(step.kind in (Kind.AIM, Kind.SAVE) or any(step.indirections()) for step in main.steps)
+
+
+def _learn_targets(main: Procedure, contents: Contents, targets: dict[int, list[float]]) -> bool:
+    has_learnt = False
+    for node in _nodes(main):
+        if node.step.kind is Kind.AIM:
+            line, values = node.step.line, contents.of(node.step.operands[0], node)
+            if values is None:
+                raise Lost(line, "where this jump goes depends on a value that could be anything")
+            if not values.issubset(targets.get(line, ())):
+                targets[line], has_learnt = sorted(values.union(targets.get(line, ()))), True
+    return has_learnt
+
+
+def _bank(main: Procedure, contents: Contents) -> range:
+    reached: set[int] = set()
+    for node in _nodes(main):
+        for operand in node.step.indirections():
+            indices = contents.of(Register(operand.number), node)
+            if indices is None or not all(0 <= rounded_integer(each) < SP for each in indices):
+                raise Lost(node.step.line, f"rr{operand.number} is not sure to be one of r0 to r15")
+            reached.update(reached_by(indices))
+    return range(min(reached), max(reached) + 1) if reached else range(0)
+
+
+def _refuse_line_numbers(main: Procedure) -> None:
+    for step in main.steps:
+        match step.mnemonic, step.operands:
+            case "l", (_, Socket(port), Number(logic)) if port == HOUSING and logic == NUMBER_OF["logic"]["LineNumber"]:
+                raise Lost(step.line, "it reads its own line number")
+
+
+def _refuse_exposed_addresses(main: Procedure, contents: Contents) -> None:
+    """A return address on the stack is taken to stay there, and to be of use to nothing else."""
+    saves = [contents.of(Register(SP), node) for node in _nodes(main) if node.step.kind is Kind.SAVE]
+    for node in _nodes(main) if saves else ():
+        match node.step.mnemonic, node.step.operands:
+            case "poke", (address, _):
+                cells = contents.of(address, node)
+            case ("put", (Socket(port), address, _)) | ("get", (_, Socket(port), address)) if port == HOUSING:
+                cells = contents.of(address, node)
+            case _:
+                continue
+        if cells is None or any(saved is None or not saved.isdisjoint(cells) for saved in saves):
+            raise Lost(node.step.line, "this cell of the stack may hold a return address")
