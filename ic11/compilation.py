@@ -63,6 +63,8 @@ class Compilation:
     registers: int
     stack_cells: int
     """The cells that the compiler keeps for arrays and spilled values. Recursion takes more as it runs."""
+    memory_cells: int = 0
+    """The cells below this are `db.memory`. 0 unless the program names it."""
     warnings: tuple[Diagnostic, ...] = ()
     settings: Mapping[int, Setting] = attrs.field(factory=dict)
     """By the line number of their `define`."""

@@ -107,6 +107,7 @@ def _build(
         probes=output.text.probes,
         registers=output.registers,
         stack_cells=output.stack_cells,
+        memory_cells=program.reserved_cells,
         warnings=tuple(warnings),
         settings={
             line: Setting(each.name, each.integer, each.limits) for line, each in enumerate(optimized.program.settings)

@@ -28,15 +28,17 @@ COMPILER = {
     "timing": {"compilation"},
     "backend": MIDDLE | {"compilation"},
     "search": MIDDLE | {"optimize", "backend", "timing"},
-    "validation": MIDDLE | {"optimize", "search"},
+    "validation": MIDDLE | {"compilation", "scripts", "optimize", "search"},
     "compiler": BASE | {"compilation", "frontend", "ir", "optimize", "backend", "search", "validation", "reports"},
     "reports": BASE | {"compilation", "timing", "validation"},
     "project": BASE | {"preprocess", "semantics", "frontend", "ir"},
-    "scripts": MIDDLE | {"syntax"},
+    "scripts": MIDDLE | {"syntax", "optimize"},
+    "minify": MIDDLE | {"scripts", "optimize", "backend", "search", "validation"},
+    "decompiler": MIDDLE | {"scripts", "syntax", "semantics", "compilation", "compiler", "search", "validation"},
     "game_files": BASE | {"preprocess", "lint", "project", "scripts"},
-    "cli": {"frontend", "game_files"}
-    | BASE
-    | {"scripts", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"},
+    "cli": BASE
+    | {"frontend", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"}
+    | {"scripts", "minify", "decompiler", "game_files"},
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},
 }

@@ -17,6 +17,7 @@ from ic11.backend.prepare.pointer_uses import note_pointer_uses
 from ic11.backend.prepare.preferences import (
     branch_on_stepped_counters,
     delay_steps,
+    drop_roundings,
     drop_truncations,
     pass_tested_values,
 )
@@ -55,6 +56,7 @@ PREPARE: Sequence[Pass[Program, Context]] = (
     branch_on_stepped_counters,
     delay_steps,
     drop_truncations,
+    drop_roundings,
     move_arrays_to_registers,
     initialize_globals,
     expand_operations,

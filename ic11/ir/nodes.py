@@ -12,7 +12,7 @@ from typing import NamedTuple
 import attrs
 
 from ic11.diagnostics import Span
-from ic11.ir.operations import Op
+from ic11.ir.operations import TESTS, Op
 
 
 class Value:
@@ -332,6 +332,13 @@ class Program:
     hash_texts: dict[int, str] = attrs.Factory(dict)
     """The text behind each hash that the source computed."""
     fast_math: bool = False
+    keeps_faults: bool = False
+    """A read that could fault stays even if its value is unused: a script may wait on it for a missing device."""
+
+    def may_drop(self, instruction: Instruction) -> bool:
+        """Whether it can go once nothing uses its value."""
+        op = instruction.op
+        return op.is_removable and not (self.keeps_faults and op.takes_device and op not in TESTS)
 
     @property
     def entry(self) -> Function:

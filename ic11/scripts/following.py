@@ -80,6 +80,7 @@ class Follower:
         self._states = 0
         self.keepers: dict[int, int] = {}
         """The registers that hold a return address at some time, each with such a line."""
+        self.calculates_with_lines = False
 
     def follow(self, *, is_new_chip: bool) -> Procedure:
         """On a new chip `ra` starts as line 0, and on another as anything."""
@@ -207,7 +208,7 @@ class Follower:
             raise Lost(state.line - 1, "it pushes return addresses faster than it pops them")
         return state._replace(saved=(*state.saved, entry))
 
-    def _as_data(self, state: _State, operand: Meaning) -> Meaning:
+    def _as_data(self, state: _State, operand: Meaning, *, is_target: bool = False) -> Meaning:
         """A line number in a register is the same in the result, whatever has become of that line."""
         if isinstance(operand, Socket):
             selector = self._as_data(state, operand.selector)
@@ -219,6 +220,7 @@ class Follower:
             raise _Improper(self._entries[-1])
         if address == _UNCLEAR or isinstance(operand, Indirect):
             raise Lost(state.line, "it calculates with a return address that is not known")
+        self.calculates_with_lines |= not is_target
         return Number(float(address))
 
     def _jump(self, state: _State, target: Meaning) -> _Move:
@@ -236,10 +238,10 @@ class Follower:
             return Step(line, Kind.RETURN), ()
         if isinstance(target, Register) and state.address_in(target.number) == _UNCLEAR:
             raise Lost(line, f"it jumps to '{target.word}', which no call has set")
-        target = self._as_data(state, target)
+        target = self._as_data(state, target, is_target=not signature.is_relative)
         if isinstance(target, Number):
             return self._arrive(state, origin + int(target.value), is_call=signature.link)
-        values = self._targets.get(line, ())
+        values, self.calculates_with_lines = self._targets.get(line, ()), True
         if state.stage < 2:
             return Step(line, Kind.AIM, "", (target,)), [state._replace(stage=2)] if values else ()
         value = values[state.stage - 2]

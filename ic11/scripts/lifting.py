@@ -14,6 +14,7 @@ from ic11.ir.builder import Builder
 from ic11.ir.nodes import (
     BY_ID,
     HOUSING,
+    UNDEFINED,
     ZERO,
     Assembly,
     Block,
@@ -58,7 +59,10 @@ class Lifted:
 
 
 def lift(trace: Trace, *, verbatim: Collection[int] = (), keeps_words: bool = False) -> Lifted:
-    """The `verbatim` lines become an `asm`. With `keeps_words`, a named number is a `Setting` of that name."""
+    """The `verbatim` lines become an `asm`, and so may an `alias` of a pin.
+
+    With `keeps_words`, a number that has a name is a `Setting` of that name.
+    """
     return _Lifter(trace, verbatim, keeps_words).lift()
 
 
@@ -89,7 +93,7 @@ class _Lifter:
     def _storage(self, variable: Variable) -> Storage:
         storage = Storage(variable.alias or REGISTER_NAMES[variable.register], 1)
         if variable.home is None:
-            storage.initial = [ZERO]
+            storage.initial = [ZERO if variable.is_inherited else UNDEFINED]
         (self.functions[variable.home].locals if variable.home else self.program.globals).append(storage)
         return storage
 
@@ -99,10 +103,6 @@ class _Lifter:
             if procedure is self.trace.main:
                 self._inherit()
             self._lift_procedure(procedure)
-        for step in sorted(self.trace.main.steps, key=lambda each: each.line):
-            match step:
-                case Step(kind=Kind.PASS, operands=(Socket(Port("pin"), Number(pin, name)),)):
-                    self.program.pin_names[int(pin)] = name
         self.program.settings = list(self.settings.values())
         variables = {storage: variable for variable, storage in self.storages.items()}
         return Lifted(self.program, variables, self.inherited, self.first_lines)
@@ -142,6 +142,8 @@ class _Lifter:
             self._act(step)
         elif step.kind in (Kind.SAVE, Kind.RESTORE) and self.has_stack:
             self._move_sp(1 if step.kind is Kind.SAVE else -1)
+        elif (screw := step.screw) and step.line in self.verbatim:
+            builder.assemble(Assembly((f"alias {screw.name.replace('%', '%%')} d{screw.pin}",), ()), (), 0)
         elif step.callee:
             builder.call(self.functions[step.callee].address, (), 0)
         if not node.successors:

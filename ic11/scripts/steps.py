@@ -3,10 +3,12 @@
 import enum
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import attrs
 
-from ic11.scripts.meanings import Broken, Indirect, Meaning, Register, Socket
+from ic11.ir.nodes import Port
+from ic11.scripts.meanings import Broken, Indirect, Meaning, Number, Register, Socket
 from ic11_emulator.chip.operands import SP
 from ic11_emulator.game.tables import INSTRUCTIONS
 
@@ -30,6 +32,11 @@ class Kind(enum.Enum):
     """The script ends, or hangs on a fault."""
 
 
+class Screw(NamedTuple):
+    pin: int
+    name: str
+
+
 @attrs.frozen
 class Step:
     line: int
@@ -48,6 +55,14 @@ class Step:
     def sources(self) -> tuple[Meaning, ...]:
         """The operands that it reads."""
         return self.operands[self.target is not None and self.mnemonic != "ins" :]
+
+    @property
+    def screw(self) -> Screw | None:
+        """The one that it labels."""
+        match self.kind, self.operands:
+            case Kind.PASS, (Socket(Port("pin"), Number(pin, name)),):
+                return Screw(int(pin), name)
+        return None
 
     @property
     def is_broken(self) -> bool:

@@ -29,6 +29,8 @@ class Trace:
     """Its registers start at 0, and not as the last program left them."""
     bank: range
     """The registers that are also reached by their numbers."""
+    calculates_with_lines: bool
+    """It has a computed jump, or takes a return address for a number."""
 
     def nodes(self) -> Iterator[Node]:
         return _nodes(self.main)
@@ -68,7 +70,7 @@ def trace_script(source: Source, host: HostKind, *, is_new_chip: bool) -> Trace:
     for register, line in follower.keepers.items():
         if register in bank:
             raise Lost(line, "it keeps a return address in a register that is also reached by its number")
-    return Trace(source, program, host, main, is_new_chip, bank)
+    return Trace(source, program, host, main, is_new_chip, bank, follower.calculates_with_lines)
 
 
 def _nodes(main: Procedure) -> Iterator[Node]:

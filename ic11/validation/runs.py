@@ -18,10 +18,10 @@ from ic11_emulator.chip.operands import SP
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import PIN_COUNT
 
-_END = "the end of the program"
-_PATIENCE, _GRACE = 30, 8000
+END = "the end of the program"
+PATIENCE, GRACE = 30, 8000
 """A run may take this many times the steps of its reference, and this many more, before it counts as stuck."""
-_TICKS_OF_A_SLEEP = 10**7
+TICKS_OF_A_SLEEP = 10**7
 
 
 class Reference(NamedTuple):
@@ -52,7 +52,7 @@ def run_reference(
     trouble = None
     try:
         if interpreter.run(steps):
-            world.record(_END)
+            world.record(END)
     except Unpredictable as error:
         trouble = error
     except (Enough, Fault, AssertionFailed):
@@ -66,8 +66,8 @@ def compare_program(reference: Reference, program: Program) -> str | None:
         return None
     world, ending = reference.replay(), "is stuck"
     try:
-        if Interpreter(program, world, world.stack).run(reference.steps * _PATIENCE + _GRACE):
-            world.record(_END)
+        if Interpreter(program, world, world.stack).run(reference.steps * PATIENCE + GRACE):
+            world.record(END)
     except (Unpredictable, Fault, AssertionFailed) as error:
         ending = f"fails: {error}"
     except Enough:
@@ -105,12 +105,12 @@ def compare_text(reference: Reference, text: str, loaded: list[float] | None = N
     chip.registers = [0.0 if index == SP else 9000.5 + index for index in range(len(chip.registers))]
     switches = sum(function.tasks + 1 for function in world.program.functions if function.tasks) * world.most_effects
     with contextlib.suppress(Enough):  # Even a task that has ended is switched to, which may take most of the text.
-        most_cycles = reference.steps * _PATIENCE + _GRACE + switches * len(chip.program.statements)
+        most_cycles = reference.steps * PATIENCE + GRACE + switches * len(chip.program.statements)
         while chip.state == "running" and chip.cycles < most_cycles:
             chip.tick()
-            chip.ticks += _TICKS_OF_A_SLEEP
+            chip.ticks += TICKS_OF_A_SLEEP
         if chip.state == "ended":
-            world.record(_END)
+            world.record(END)
     if loaded:
         loaded[own_cells] = world.stack[own_cells]
     if chip.fault:
@@ -130,10 +130,15 @@ def _difference(expected: World, actual: World, ending: str) -> str | None:
         if wanted != got:
             outcome = ending if got is None else "has another db.memory" if wanted[:2] == got[:2] else f"gives {got}"
             return f"effect {number} should be {wanted}, but the output {outcome}"
-    for count, place in actual.readings:
-        if (count, place) not in expected.readings and _could_fault(count, place, expected, actual):
-            return f"after effect {count} the output reads {place}, which could fault, and the source does not"
+    if extra := extra_read(expected, actual):
+        return f"after effect {extra[0]} the output reads {extra[1]}, which could fault, and the source does not"
     return None
+
+
+def extra_read(expected: World, actual: World) -> tuple[int, str] | None:
+    """A read that could fault and that only `actual` has, with the number of effects before it."""
+    unexpected = (each for each in actual.readings if each not in expected.readings)
+    return next((each for each in unexpected if _could_fault(*each, expected, actual)), None)
 
 
 def _could_fault(count: int, place: str, expected: World, actual: World) -> bool:

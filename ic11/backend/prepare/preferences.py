@@ -22,7 +22,7 @@ from ic11.ir.nodes import (
     Storage,
     Value,
 )
-from ic11.ir.operations import TESTS, Op
+from ic11.ir.operations import TESTS, Effect, Op
 from ic11.ir.passes import Switch, define_function_pass, define_pass
 
 
@@ -124,3 +124,26 @@ def drop_truncations(function: Function, context: Context) -> None:
         if each.op is Op.TRUNC and users[each] and all(user.op.is_bitwise for user in users[each])
     }
     function.replace_instructions(idle)
+
+
+@define_pass(Switch.EXPRESSIONS)
+def drop_roundings(program: Program, context: Context) -> None:
+    """The chip rounds a register that stands for an index, a hash or a device by itself.
+
+    A machine's `db.memory` is left out: it is reached through `sp`, after arithmetic on the index.
+    """
+
+    def rounds(user: Instruction, value: Value) -> bool:
+        reaches_device = user.op.effect in (Effect.READ, Effect.WRITE) and not user.op.is_variadic
+        if not reaches_device or (program.host == "device" and user.op in (Op.GET, Op.PUT)):
+            return False
+        return all(kind in ("int", "device") for kind, arg in zip(user.op.operands, user.args, strict=True) if arg is value)
+
+    for function in program.functions:
+        users = find_users(function)
+        idle: dict[Value, Value] = {
+            each: each.args[0]
+            for each in function.instructions()
+            if each.op is Op.ROUND and users[each] and all(rounds(user, each) for user in users[each])
+        }
+        function.replace_instructions(idle)

@@ -46,7 +46,7 @@ def remove_dead_code(program: Program, context: Context) -> bool:
 
 class _Liveness:
     def __init__(self, program: Program, pointers: Pointers) -> None:
-        self.pointers = pointers
+        self.program, self.pointers = program, pointers
         self.live: set[_Need] = set()
         self.needs: dict[_Need, list[_Need]] = defaultdict(list)
         self.pending: list[_Need] = [program.entry]
@@ -78,7 +78,7 @@ class _Liveness:
             self.pending += [(function, index) for index in range(function.result_count)]
         elif type(need) is Function:
             for instruction in need.instructions():
-                if not instruction.op.is_removable:
+                if not self.program.may_drop(instruction):
                     self.add_root(instruction, need)
 
     def add_root(self, instruction: Instruction, function: Function) -> None:

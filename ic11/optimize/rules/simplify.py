@@ -30,7 +30,7 @@ def simplify(function: Function, context: Context) -> bool:
 
 class _Simplifier:
     def __init__(self, function: Function, context: Context) -> None:
-        self.function, self.users = function, find_users(function)
+        self.program, self.function, self.users = context.program, function, find_users(function)
         self.site = Site(context.facts, self.users, function.entry, context.program.fast_math)
         self.replacements: dict[Value, Value] = {}
         self.code: list[Instruction] = []
@@ -70,7 +70,7 @@ class _Simplifier:
             instruction.args = resolve_all(instruction.args, self.replacements)
         self.bypass_wraps(instruction)
         op = instruction.op
-        if op.is_removable and self.fold(instruction):
+        if op.is_removable and self.fold(instruction) and self.program.may_drop(instruction):
             return
         if op.is_pure and op is not Op.MOVE and (better := self.improve(instruction)):
             self.replace(instruction, better)

@@ -1,0 +1,1 @@
+"""Makes a script shorter without changing what it does."""
