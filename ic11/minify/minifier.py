@@ -69,7 +69,7 @@ def _rank(text: str, options: Options) -> tuple[bool, int, int, int]:
 def _optimize(trace: Trace, options: Options, progress: Progress | None) -> list[str] | None:
     """None if the result needs the stack, which is the script's, or registers that hold what it inherits."""
     with blaming("lifting"):
-        screws = {step.line for step in trace.main.steps if step.screw}
+        screws = {step.line for step in trace.main.steps if step.alias and step.alias.device != "db"}
         lifted = lift(trace, verbatim=screws | Examination(lift(trace).program).hazards())
     context = Context(attrs.evolve(lifted.program, keeps_faults=True), options=options)
     try:

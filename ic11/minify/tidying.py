@@ -64,9 +64,11 @@ def _spellings(program: Program) -> dict[str, str]:
             found[name] = spelling
     for each in program.statements:
         if each.mnemonic == "alias" and each.operands[1] in REGISTER_NAMES and each.operands[1] not in given:
-            found[each.operands[0]] = each.operands[1]
+            name, register = each.operands
+            found |= {} if (name, "int") in places else {name: register}  # There an alias truncates, and `r0` rounds.
     return {
         name: spelling
         for name, spelling in found.items()
-        if name in program.labels or (given[name] == 1 and name not in REGISTER_NAMES and (name, "device") not in places)
+        if name in program.labels
+        or (given[name] == 1 and name not in REGISTER_NAMES and (name, "device") not in places)
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ic11.analysis.lattice import ANYTHING, Fact
 from ic11.ir.cloning import Cloner, clone_program
-from ic11.ir.nodes import Address, Constant, Instruction, Program, Value
+from ic11.ir.nodes import Address, Constant, Instruction, Program, Value, constant
 from ic11.ir.operations import TESTS, Op
 from ic11.optimize.context import Context
 from ic11.optimize.memory.promote import promote_locals
@@ -22,12 +22,16 @@ class Examination:
 
     def __init__(self, program: Program) -> None:
         self._cloner = Cloner()
+        self._cloner.values.update((each, constant(each.default)) for each in program.settings)
         self.promoted = clone_program(program, self._cloner)
         context = Context(self.promoted)
         context.run([promote_locals])
         self._facts = context.facts
         self._homes = {
-            each: block for function in self.promoted.functions for block in function.blocks for each in block.instructions
+            each: block
+            for function in self.promoted.functions
+            for block in function.blocks
+            for each in block.instructions
         }
         self._sources = _find_sources(self.promoted)
 
@@ -36,6 +40,9 @@ class Examination:
         if not isinstance(copy, Instruction) or copy not in self._homes:
             return ANYTHING
         return self._facts.at(copy.args[position], self._homes[copy])
+
+    def result(self, instruction: Instruction) -> Fact:
+        return self._facts[self._cloner.values[instruction]]
 
     def hazards(self) -> set[int]:
         """The lines, from 0, that the optimiser must take as they are."""
@@ -59,7 +66,9 @@ class Examination:
     def _may_overflow(self, instruction: Instruction) -> bool:
         """It takes a huge number, or a value that multiplies itself round a loop."""
         behind = [self._behind(arg) for arg in instruction.args]
-        if any(isinstance(each, Constant) and _HUGE < abs(each.value) < float("inf") for part in behind for each in part):
+        if any(
+            isinstance(each, Constant) and _HUGE < abs(each.value) < float("inf") for part in behind for each in part
+        ):
             return True
         feeds_itself = [instruction in part for part in behind]
         if instruction.op is Op.MUL:

@@ -87,6 +87,7 @@ class _Lifter:
         self.settings: dict[str, Setting] = {}
         self.inherited: list[int] = []
         self.first_lines: dict[Block, int] = {}
+        self.procedure: Procedure
         self.builder: Builder
         self.node: Node
 
@@ -99,7 +100,7 @@ class _Lifter:
 
     def lift(self) -> Lifted:
         for procedure, function in self.functions.items():
-            self.builder = Builder(function)
+            self.procedure, self.builder = procedure, Builder(function)
             if procedure is self.trace.main:
                 self._inherit()
             self._lift_procedure(procedure)
@@ -142,8 +143,8 @@ class _Lifter:
             self._act(step)
         elif step.kind in (Kind.SAVE, Kind.RESTORE) and self.has_stack:
             self._move_sp(1 if step.kind is Kind.SAVE else -1)
-        elif (screw := step.screw) and step.line in self.verbatim:
-            builder.assemble(Assembly((f"alias {screw.name.replace('%', '%%')} d{screw.pin}",), ()), (), 0)
+        elif (alias := step.alias) and step.line in self.verbatim:
+            builder.assemble(Assembly((f"alias {alias.name.replace('%', '%%')} {alias.device}",), ()), (), 0)
         elif step.callee:
             builder.call(self.functions[step.callee].address, (), 0)
         if not node.successors:
@@ -156,10 +157,20 @@ class _Lifter:
         if step.is_broken:
             self._assemble(f"b{step.mnemonic}", step.operands, suffix=" 0")
             self.builder.jump(other)
+        elif step.line in self.verbatim and step.mnemonic not in _ABILITIES:
+            flag = self._flag()
+            self.builder.emit(Op.STORE, flag, *self._assemble(f"s{step.mnemonic}", (Register(0), *step.operands)))
+            self.builder.branch(self.builder.emit(Op.LOAD, flag), taken, other)
         elif step.mnemonic in _ABILITIES:
             self.builder.branch(self._operation(_ABILITIES[step.mnemonic], step.operands), other, taken)
         else:
             self.builder.branch(self._compute(f"s{step.mnemonic}", step.operands), taken, other)
+
+    def _flag(self) -> Value:
+        """A variable for the answer to a test."""
+        variable = Variable(0, "holds", self.procedure, is_inherited=False)
+        self.storages[variable] = self._storage(variable)
+        return self.storages[variable].at()
 
     def _act(self, step: Step) -> None:
         mnemonic, emit = step.mnemonic, self.builder.emit
@@ -167,7 +178,9 @@ class _Lifter:
         reaches_db = any(isinstance(each, Socket) and each.port == HOUSING for each in step.operands)
         is_refused = mnemonic in ("get", "put", "clr") and reaches_db and self.program.host == "device"
         if step.is_broken or step.line in self.verbatim or not is_known or is_refused:
-            self._assemble(mnemonic, step.operands)
+            results = self._assemble(mnemonic, step.operands)
+            if results and step.target:
+                self._assign(step.target, results[0])
             return
         result: Value
         if mnemonic == "push":
@@ -242,9 +255,10 @@ class _Lifter:
         assert isinstance(target, Register | Indirect)
         self.builder.emit(Op.STORE, self._address(target, is_written=True), value)
 
-    def _assemble(self, mnemonic: str, operands: tuple[Meaning, ...], suffix: str = "") -> None:
-        target = self.node.step.target
-        outputs = [target] if isinstance(target, Register | Indirect) else []
+    def _assemble(self, mnemonic: str, operands: tuple[Meaning, ...], suffix: str = "") -> tuple[Value, ...]:
+        """Gives the result, if it has one."""
+        has_target = INSTRUCTIONS[mnemonic].operands[:1] in (("dest",), ("inout",))
+        outputs = [operands[0]] if has_target and not isinstance(operands[0], Broken) else []
         words = ["%0"] * len(outputs)
         args: list[Value] = []
         for kind, operand in list(zip(INSTRUCTIONS[mnemonic].operands, operands, strict=False))[len(outputs) :]:
@@ -262,10 +276,7 @@ class _Lifter:
             args.append(self._value(outputs[0]))
             constraints.append("0")
         text = " ".join([mnemonic, *words]) + suffix
-        for output, value in zip(
-            outputs, self.builder.assemble(Assembly((text,), tuple(constraints)), args, len(outputs)), strict=True
-        ):
-            self._assign(output, value)
+        return self.builder.assemble(Assembly((text,), tuple(constraints)), args, len(outputs))
 
 
 def _device_word(port: Port, selector: str) -> str:

@@ -32,9 +32,9 @@ class Kind(enum.Enum):
     """The script ends, or hangs on a fault."""
 
 
-class Screw(NamedTuple):
-    pin: int
+class DeviceAlias(NamedTuple):
     name: str
+    device: str
 
 
 @attrs.frozen
@@ -57,11 +57,10 @@ class Step:
         return self.operands[self.target is not None and self.mnemonic != "ins" :]
 
     @property
-    def screw(self) -> Screw | None:
-        """The one that it labels."""
+    def alias(self) -> DeviceAlias | None:
         match self.kind, self.operands:
-            case Kind.PASS, (Socket(Port("pin"), Number(pin, name)),):
-                return Screw(int(pin), name)
+            case Kind.PASS, (Socket(Port(kind), Number(pin, name)),):
+                return DeviceAlias(name, f"d{pin:.0f}" if kind == "pin" else "db")
         return None
 
     @property

@@ -52,10 +52,16 @@ def side_of_script(source: Source, host: HostKind) -> Side:
         trace = trace_script(source, host, is_new_chip=True)
     except Lost:
         numbers = (literals.number(word) for each in program.statements for word in each.operands)
-        bounds = {number + step for number in numbers if number is not None and math.isfinite(number) for step in (-1, 0, 1)}
-        saves = (line for line, each in enumerate(program.statements) if (each.mnemonic, *each.operands) == ("push", "ra"))
+        bounds = {
+            number + step for number in numbers if number is not None and math.isfinite(number) for step in (-1, 0, 1)
+        }
+        saves = (
+            line for line, each in enumerate(program.statements) if (each.mnemonic, *each.operands) == ("push", "ra")
+        )
         return Side(source.text, host, spans, {None: sorted(bounds)}, frozenset(saves))
-    return Side(source.text, host, spans, find_thresholds(Examination(lift(trace).program).promoted), trace.saving_lines)
+    return Side(
+        source.text, host, spans, find_thresholds(Examination(lift(trace).program).promoted), trace.saving_lines
+    )
 
 
 def side_of_compilation(compilation: Compilation) -> Side:

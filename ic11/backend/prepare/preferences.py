@@ -137,7 +137,9 @@ def drop_roundings(program: Program, context: Context) -> None:
         reaches_device = user.op.effect in (Effect.READ, Effect.WRITE) and not user.op.is_variadic
         if not reaches_device or (program.host == "device" and user.op in (Op.GET, Op.PUT)):
             return False
-        return all(kind in ("int", "device") for kind, arg in zip(user.op.operands, user.args, strict=True) if arg is value)
+        return all(
+            kind in ("int", "device") for kind, arg in zip(user.op.operands, user.args, strict=True) if arg is value
+        )
 
     for function in program.functions:
         users = find_users(function)

@@ -92,6 +92,10 @@ def is_function(text: str) -> bool:
     return text in _OPERATIONS or text in _SPECIAL or text in access.FUNCTIONS or text == words.FIELD
 
 
+def is_builtin(text: str) -> bool:
+    return is_function(text) or text in (*_CONSTANTS, *PIN_NAMES, "NULL")
+
+
 def name(context: Context, node: nodes.Name) -> Expression:
     """A name that the program does not declare, used as a value."""
     text, span = node.text, node.span

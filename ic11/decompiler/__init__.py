@@ -1,0 +1,1 @@
+"""Turns a script into C that a person would want to keep."""
