@@ -178,8 +178,31 @@ def _add_verify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="the C files of one program; - is standard input")
     _add_chip(parser)
+    add("--against", metavar="OLD", help="compare with this other program instead; either may be C or IC10")
     add("--worlds", type=_number(1), metavar="N", help="how many generated worlds to run it in")
     _add_diagnostics(parser)
+
+
+def _add_conversion(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="an IC10 script, or an entry of the game's library; - is standard input")
+    add("-o", "--output", metavar="OUT", help="write to this file instead of standard output")
+    add("--host", choices=("housing", "device"), help="where the chip sits (default: taken from the script)")
+    _add_diagnostics(parser)
+
+
+def _add_minify(parser: argparse.ArgumentParser) -> None:
+    _add_conversion(parser)
+    parser.add_argument("--copy", action="store_true", help="put the script on the clipboard")
+    parser.add_argument("-O", dest="level", choices=("2", "z"), default="2", help="-Oz searches longer for fewer lines")
+    _add_limits(parser.add_argument)
+    parser.set_defaults(max_lines=_DEFAULTS.max_lines, max_bytes=_DEFAULTS.max_bytes)
+
+
+def _add_limits(add: Callable[..., object]) -> None:
+    for flag, default in (("lines", _DEFAULTS.max_lines), ("bytes", _DEFAULTS.max_bytes)):
+        summary = f"the most {flag} that the editor takes (default {default})"
+        add(f"--max-{flag}", type=_number(1), metavar="N", help=summary)
 
 
 def _add_build(parser: argparse.ArgumentParser) -> None:
@@ -300,9 +323,7 @@ def _add_compiler_options(parser: argparse.ArgumentParser, shows_all: bool) -> N
         metavar="N",
         help=f"stack cells left to a program that names db.memory (default {_DEFAULTS.reserve})",
     )
-    for flag, default in (("lines", _DEFAULTS.max_lines), ("bytes", _DEFAULTS.max_bytes)):
-        summary = f"the most {flag} that the editor takes (default {default})"
-        add_rare(f"--max-{flag}", type=_number(1), metavar="N", help=summary)
+    _add_limits(add_rare)
     add_rare("--emit-labels", action="store_const", const=True, help="keep labels instead of line numbers")
     for flag, name, summary in _SWITCHES:
         add_rare(flag, dest=name, action="store_const", const=False, help=summary)
@@ -340,10 +361,24 @@ _COMMANDS = {
         {"": "every scenario in and below this folder", "main.toml -Oz": "one, with the code that -Oz gives"},
     ),
     "verify": _Command(
-        "check at length that the IC10 does what the C does",
+        "check at length that the IC10 does what the C does, or that two programs agree",
         "[OPTION...] FILE...",
         _add_verify,
-        {"main.c": "also lists the lines that no run reached"},
+        {"main.c": "also lists the lines that no run reached", "new.c --against old.ic10": "check a port"},
+    ),
+    "minify": _Command(
+        "make an IC10 script shorter",
+        "[OPTION...] FILE",
+        _add_minify,
+        {"airlock.ic10 --copy": "put the result on the clipboard", "airlock.ic10 -Oz -o short.ic10": "try harder"},
+        compiles=False,
+    ),
+    "decompile": _Command(
+        "turn an IC10 script into C",
+        "[OPTION...] FILE",
+        _add_conversion,
+        {"airlock.ic10 -o airlock.c": "with its names and comments"},
+        compiles=False,
     ),
     "init": _Command(
         "start a project, with settings for VS Code and clangd",

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ic11.decompiler.conditions import count_negations, plainest
 from ic11.decompiler.domains import Domains
 from ic11.decompiler.figures import quoted, spell_define, spell_word
 from ic11.decompiler.lifetimes import live_after_blocks
 from ic11.decompiler.naming import Scope, name_by_content
+from ic11.decompiler.negations import count_negations, plainest
 from ic11.decompiler.polishing import polish
 from ic11.decompiler.remarks import HEADING, Remark, Remarks
 from ic11.decompiler.routines import Action, Routine, Term, Tree, variables_in

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeGuard
 
-from ic11.decompiler.conditions import plainest
 from ic11.decompiler.domains import Domain, Domains
 from ic11.decompiler.figures import spell_constant
+from ic11.decompiler.negations import plainest
 from ic11.decompiler.routines import Connective, Operator, Routine, Stepping, Term, Tree
 from ic11.ir.nodes import ZERO, Constant, Port, Setting, Storage
 from ic11.ir.operations import ROUNDINGS, Op

@@ -16,10 +16,12 @@ from ic11.options import Options
 from ic11.scripts.examination import Examination
 from ic11.scripts.lifting import lift
 from ic11.scripts.meanings import Broken, Lost
-from ic11.scripts.tracing import Trace, line_span, trace_script
+from ic11.scripts.saved import line_span
+from ic11.scripts.tracing import Trace, trace_script
 from ic11.search import Progress
 from ic11.validation.check import Effort
-from ic11.validation.equivalence import compare_sides, side_of_compilation, side_of_script
+from ic11.validation.equivalence import compare_sides
+from ic11.validation.sides import side_of_compilation, side_of_script
 from ic11_emulator.game.tables import HostKind
 
 _EFFORT = Effort(worlds=32, steps=6000, effects=250)
@@ -45,8 +47,7 @@ def decompile(source: Source, host: HostKind, progress: Progress | None = None) 
         with blaming("the decompiler"):
             page, compilation = _compilable(trace, verbatim, progress)
         new = side_of_compilation(compilation)._replace(host=host)
-        with blaming("validation"):
-            difference = compare_sides(old, new, _EFFORT, reads="no more", on_used_chips=False).difference
+        difference = compare_sides(old, new, _EFFORT, reads="no more", leftovers="stack").difference
         if difference is None:
             return Decompiled(page.text, compilation, _broken_lines(trace))
         if (delicate := _delicate_lines(trace)) <= verbatim:

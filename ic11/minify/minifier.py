@@ -14,10 +14,12 @@ from ic11.options import Options
 from ic11.scripts.examination import Examination
 from ic11.scripts.lifting import INHERITANCE, lift
 from ic11.scripts.meanings import Lost
-from ic11.scripts.tracing import Trace, line_span, trace_script
+from ic11.scripts.saved import line_span
+from ic11.scripts.tracing import Trace, trace_script
 from ic11.search import Progress, find_shortest
 from ic11.validation.check import Effort
-from ic11.validation.equivalence import compare_sides, side_of_script
+from ic11.validation.equivalence import compare_sides
+from ic11.validation.sides import side_of_script
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import MAX_COLUMNS
 from ic11_emulator.game.tables import HostKind
@@ -38,7 +40,7 @@ def count_instructions(text: str) -> int:
 
 
 def minify(source: Source, host: HostKind, options: Options, progress: Progress | None = None) -> Minified:
-    """`source` is as it would be pasted, and loads."""
+    """`source` is as it would be pasted, and loads. Raises `CompileError` if the game would cut the result."""
     candidates, warnings = [without_comments(source.text)], []
     try:
         trace = trace_script(source, host, is_new_chip=False)
@@ -51,8 +53,13 @@ def minify(source: Source, host: HostKind, options: Options, progress: Progress 
     old = side_of_script(source, host)
     for text in sorted(map("\n".join, candidates), key=lambda each: _rank(each, options)):
         new = side_of_script(Source("<output>", text), host)
-        with blaming("validation"):
-            difference = compare_sides(old, new, _EFFORT, reads="the same", on_used_chips=True).difference
+        difference = compare_sides(old, new, _EFFORT, reads="the same", leftovers="all").difference
+        if difference is None and _rank(text, options)[0]:
+            size = measure(text)
+            needs = f"{size.lines} lines, {size.bytes} bytes and {size.longest} columns"
+            limits = f"{options.max_lines}, {options.max_bytes} and {MAX_COLUMNS}"
+            refusal = Diagnostic("error", f"at its shortest the script needs {needs}, and the limits are {limits}")
+            raise CompileError([*warnings, refusal])
         if difference is None:
             return Minified(f"{text}\n" if text else "", warnings)
         message = f"a shorter script was dropped, because it {difference.new.deed} where this {difference.old.deed}"

@@ -29,8 +29,9 @@ from ic11.ir.nodes import (
 from ic11.ir.operations import Op
 from ic11.ir.selectors import name_of
 from ic11.scripts.meanings import Broken, Indirect, Meaning, Number, Register, Socket
+from ic11.scripts.saved import line_span
 from ic11.scripts.steps import Kind, Node, Procedure, Step
-from ic11.scripts.tracing import Trace, line_span
+from ic11.scripts.tracing import Trace
 from ic11.scripts.webs import Variable, Webs
 from ic11_emulator.chip.operands import REGISTER_NAMES, SP
 from ic11_emulator.game.limits import STACK_SIZE

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ic11.diagnostics import CompileError, Source
+from ic11.diagnostics import CompileError, Source, Span
 from ic11_emulator.game.editor import pasted_lines
+from ic11_emulator.program.loader import load
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -43,6 +44,24 @@ def xml_root(source: Source) -> "Element":
         return ElementTree.fromstring(source.text.strip())
     except ElementTree.ParseError as error:
         raise CompileError.at(None, f"'{source.name}' is not valid XML: {error}") from None
+
+
+def loadable(script: Source) -> Source:
+    """The script as it is pasted. Raises `CompileError` if the chip would not load that."""
+    script = pasted(script)
+    program = load(script.text)
+    if program.error:
+        span = line_span(script, len(program.statements))
+        raise CompileError.at(span, f"the chip would not load this line: {program.error}")
+    return script
+
+
+def line_span(source: Source, line: int) -> Span:
+    """The code of a line, which counts from 0."""
+    text = source.line_text(line + 1)
+    code = text.partition("#")[0].rstrip() or text
+    start = source.line_start(line + 1)
+    return Span(source, start + len(code) - len(code.lstrip()), start + len(code))
 
 
 def _library_script(source: Source) -> Source:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from ic11.diagnostics import Source, Span
+from ic11.diagnostics import Source
 from ic11.ir.nodes import HOUSING
 from ic11.ir.selectors import NUMBER_OF
 from ic11.scripts.contents import Contents, reached_by
@@ -41,19 +41,9 @@ class Trace:
         return frozenset(step.line for step in self.main.steps if step.kind is Kind.SAVE)
 
 
-def line_span(source: Source, line: int) -> Span:
-    """The code of a line, which counts from 0."""
-    text = source.line_text(line + 1)
-    code = text.partition("#")[0].rstrip() or text
-    start = source.line_start(line + 1)
-    return Span(source, start + len(code) - len(code.lstrip()), start + len(code))
-
-
 def trace_script(source: Source, host: HostKind, *, is_new_chip: bool) -> Trace:
-    """Raises `Lost`. Each round finds more targets of the computed jumps, and with them more code."""
+    """The script must load. Raises `Lost`. Each round finds more targets of computed jumps, and so more code."""
     program = load(source.text)
-    if program.error:
-        raise Lost(len(program.statements), f"the chip would not load it: {program.error}")
     if len(program.statements) > MOST_LINES:
         raise Lost(MOST_LINES, f"it has over {MOST_LINES:,} lines")
     targets: dict[int, list[float]] = {}

@@ -113,7 +113,10 @@ class World:
         return presence
 
     def connected(self, device: DeviceReference) -> bool:
-        return self._read(f"connected({device})", FLAG) == 1 or self._noise(str(device)) % 2 == 0
+        place = f"connected({device})"
+        is_there = self._read(place, FLAG) == 1 or self._noise(str(device)) % 2 == 0
+        self.readings[len(self.effects), place] = float(is_there)
+        return is_there
 
     def can_load(self, device: DeviceReference, logic: int) -> bool:
         return self._read(f"can_load({device}, {_logic(logic)})", FLAG) == 1

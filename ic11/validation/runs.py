@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ic11.analysis.call_graph import CallGraph
@@ -130,15 +130,15 @@ def _difference(expected: World, actual: World, ending: str) -> str | None:
         if wanted != got:
             outcome = ending if got is None else "has another db.memory" if wanted[:2] == got[:2] else f"gives {got}"
             return f"effect {number} should be {wanted}, but the output {outcome}"
-    if extra := extra_read(expected, actual):
+    if extra := next(extra_reads(expected, actual), None):
         return f"after effect {extra[0]} the output reads {extra[1]}, which could fault, and the source does not"
     return None
 
 
-def extra_read(expected: World, actual: World) -> tuple[int, str] | None:
-    """A read that could fault and that only `actual` has, with the number of effects before it."""
+def extra_reads(expected: World, actual: World) -> Iterator[tuple[int, str]]:
+    """Those that could fault and that only `actual` has, each with the number of effects before it."""
     unexpected = (each for each in actual.readings if each not in expected.readings)
-    return next((each for each in unexpected if _could_fault(*each, expected, actual)), None)
+    return (each for each in unexpected if _could_fault(*each, expected, actual))
 
 
 def _could_fault(count: int, place: str, expected: World, actual: World) -> bool:

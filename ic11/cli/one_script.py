@@ -1,0 +1,26 @@
+"""What `minify` and `decompile` share: one script in, and one text out."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ic11.cli.terminal.outputs import Output, Outputs
+from ic11.cli.terminal.sources import read_script
+from ic11.scripts.saved import loadable
+from ic11_emulator.program.hosting import infer_host
+from ic11_emulator.program.loader import load
+
+
+class Conversion:
+    def __init__(self, arguments: argparse.Namespace, *, gives_ic10: bool) -> None:
+        saved = read_script(arguments.file)
+        self.script = loadable(saved)
+        self.host = arguments.host or infer_host(load(self.script.text))
+        self._files = [] if arguments.output in (None, "-") else [Output("-o", Path(arguments.output), gives_ic10)]
+        self._outputs = Outputs(self._files, lambda: [Path(saved.name)])
+
+    def deliver(self, text: str) -> None:
+        self._outputs.write({"-o": text})
+        if not self._files:
+            sys.stdout.buffer.write(text.encode())  # The same bytes on every system.
+            sys.stdout.buffer.flush()
