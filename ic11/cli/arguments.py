@@ -12,6 +12,7 @@ from ic11.cli.terminal.sources import expand_wildcards
 from ic11.cli.terminal.streams import printable
 from ic11.diagnostics import WARNINGS, suggest
 from ic11.options import MACRO_HEAD, Options
+from ic11_emulator.errors import SetupError
 from ic11_emulator.game.limits import STACK_SIZE
 
 DEFAULT_TICKS = 20
@@ -142,6 +143,17 @@ def _number(least: int, most: int | None = None) -> Callable[[str], int]:
     return parse
 
 
+def _ticks(text: str) -> int:
+    """A whole number, or a time as scenarios write it."""
+    from ic11_emulator.equipment.units import read_ticks  # Only `run` needs the emulator.
+
+    try:
+        ticks = read_ticks(text)
+    except SetupError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return _number(0)(text if ticks is None else str(ticks))
+
+
 def _define(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not MACRO_HEAD.fullmatch(name):
@@ -265,7 +277,7 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="the C files of one program, or an .ic10 file; - is standard input")
     _add_chip(parser)
-    add("--ticks", type=_number(0), metavar="N", help=f"how many ticks of half a second (default {DEFAULT_TICKS})")
+    add("--ticks", type=_ticks, metavar="N", help=f"ticks of half a second, or a time (default {DEFAULT_TICKS})")
     add(
         "--set",
         action="append",

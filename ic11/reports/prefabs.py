@@ -4,12 +4,21 @@ import difflib
 import itertools
 import re
 import textwrap
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ic11.reports.alignment import plural, table
 from ic11_emulator.game.catalogue import Entry, entry_of, prefabs_titled, words_of
-from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS, Prefab, prefab_named, prefab_names, prefab_with_hash
+from ic11_emulator.game.tables import (
+    DOTTED_ENUMS,
+    ENUMS,
+    Prefab,
+    prefab_named,
+    prefab_names,
+    prefab_with_hash,
+    stack_limit,
+)
+from ic11_emulator.machines.items.species import GROWS_INTO, SPECIES, Species
 from ic11_emulator.program.literals import integer
 
 _WIDTH = 100
@@ -93,6 +102,7 @@ def _facts(prefab: Prefab) -> Iterator[tuple[str, str]]:
     yield "Read, write", _listed(prefab.readable & prefab.writable)
     yield "Read", _listed(prefab.readable - prefab.writable)
     yield "Write", _listed(prefab.writable - prefab.readable)
+    yield "Properties", "" if prefab.readable or prefab.writable or prefab.proxy or prefab.item else "none"
     yield "Unconfirmed", _listed(prefab.unsure | prefab.disputed)
     yield "Modes", _modes(prefab)
     numbers = sorted(prefab.slots)
@@ -109,9 +119,24 @@ def _facts(prefab: Prefab) -> Iterator[tuple[str, str]]:
     if prefab.proxy:
         yield "Mirrors", "it also shows the properties of the device that it is set to"
     if item := prefab.item:
-        yield "Item", f"SlotClass.{item.kind}, SortingClass.{item.sorting}, at most {item.max_quantity:g} in a slot"
+        yield "Item", f"SlotClass.{item.kind}, SortingClass.{item.sorting}, at most {stack_limit(prefab):g} in a slot"
         yield "Reagents", ", ".join(f"{name} {amount:g}" for name, amount in item.reagents.items())
+    if plant := GROWS_INTO.get(prefab.name):
+        yield "Grows into", "" if plant == prefab.name else plant
+        yield from _needs(SPECIES[plant])
     yield from _figures(entry_of(prefab.name))
+
+
+def _needs(species: Species) -> Iterator[tuple[str, str]]:
+    def hourly(moles: Mapping[str, float]) -> str:
+        return ", ".join(f"{name} {amount:g}" for name, amount in moles.items()) + " mol an hour" if moles else ""
+
+    yield "Warmth", "{1:g} to {2:g} C; it grows from {0:g} to {3:g}".format(*species.celsius)
+    yield "Pressure", "{1:g} to {2:g} kPa; it grows from {0:g} to {3:g}".format(*species.kpa)
+    yield "Each day", f"{species.light:g} s of light, {species.darkness:g} s of darkness"
+    yield "Takes", hourly({**species.inhales, "Water": species.water})
+    yield "Gives", hourly(species.exhales)
+    yield "Poisoned by", ", ".join(species.toxins)
 
 
 def _figures(entry: Entry) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ from ic11_emulator.machines.registry import MACHINES
 HASHES = [game_hash(name) for name in ("ItemIronOre", "ItemIronIngot", "ItemIronSheets", "SeedBag_Potato")]
 NUMBERS = [math.nan, math.inf, -math.inf, 1e308, -1e308, 2.0**53, 1e-300, -1, 0, 0.5, 1, 1, 1, 2, 3, 4, 8, 300, *HASHES]
 BASE = """rooms.room = {{ gas = {{ air = 9, CarbonDioxide = 1 }} }}
-pipes.water = {{ gas = "Water", moles = 100 }}
+pipes.water = {{ gas = "Water", moles = 100, liquid = true }}
 chutes = {{ feed = {{ items = {{ ItemIronIngot = 900, SeedBag_Potato = 40, ItemIronOre = 900 }} }}, out = {{}} }}
 [devices]
 t = {{ prefab = "StructureHydroponicsTrayData", room = "room", pipe = "water", grow_ticks = 8 }}

@@ -85,6 +85,7 @@ PORTS = {
     "DigitalValve": "input output",
     "VolumePump": "input output",
     "TurboVolumePump": "input output",
+    "LiquidTurboVolumePump": "input output",
     "PressureRegulator": "input output",
     "BackPressureRegulator": "input output",
     "GasMixer": "input input2 output",
@@ -105,11 +106,12 @@ def random_contents(rng):
     if rng.random() < 0.2:
         return 'gas = "vacuum"'
     gas = ", ".join(f"{name} = {rng.random()}" for name in rng.sample(INERT, rng.randint(1, 4)))
-    return f"gas = {{ {gas} }}, moles = {10 ** rng.uniform(0, 3)}, temperature = {rng.uniform(50, 1500)}"
+    return f"gas = {{ {gas} }}, moles = {10 ** rng.uniform(0, 2.7)}, temperature = {rng.uniform(50, 1500)}"
 
 
 def random_base(rng):
     rooms, pipes = [f"room{i}" for i in range(3)], [f"pipe{i}" for i in range(5)]
+    drains = ["pipe_a", "pipe_b"]
     lines = ["[rooms]"]
     for i, key in enumerate(rooms):
         wall = f', outside = "{rooms[i - 1]}", convection = {rng.random()}' if i else ""
@@ -118,9 +120,13 @@ def random_base(rng):
     for key in pipes:
         wall = f'room = "{rng.choice(rooms)}", convection = {rng.random()}'
         lines.append(f"{key} = {{ {random_contents(rng)}, litres = {rng.choice([10, 100, 5000])}, {wall} }}")
+    for key in drains:
+        lines.append(f"{key} = {{ {random_contents(rng)}, liquid = true }}")
     lines.append("[devices]")
     for prefab in rng.sample(list(PORTS), 8):
         choices = {"room": repr(rng.choice(rooms)), "between": repr(rng.sample(rooms, 2))}
+        wet = PORTS[prefab].split() if "Liquid" in prefab else ["output2"] * ("Furnace" in prefab)
+        choices |= {port: repr(rng.choice(drains)) for port in wet}
         ports = ", ".join(f"{port} = {choices.get(port) or repr(rng.choice(pipes))}" for port in PORTS[prefab].split())
         items = ', items = { 0 = "ItemGasFilterOxygen", 1 = "ItemGasFilterWater" }' * (prefab == "Filtration")
         lines.append(f'{prefab} = {{ prefab = "Structure{prefab}", {ports}{items} }}')

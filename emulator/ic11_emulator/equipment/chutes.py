@@ -14,18 +14,12 @@ from ic11_emulator.equipment.site import Fixture, Site
 from ic11_emulator.equipment.values import as_number
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import truncated_integer
-from ic11_emulator.game.tables import Prefab, prefab_named, prefab_names, prefab_with_hash
-from ic11_emulator.suggestions import suggest
+from ic11_emulator.game.catalogue import meant_prefab
+from ic11_emulator.game.tables import Prefab, prefab_named, prefab_names, prefab_with_hash, stack_limit
+from ic11_emulator.suggestions import propose
 
 MOST_STACKS = 10_000
 """Of one item, that a user may put into a chute at once."""
-INGOTS_IN_A_STACK = 500.0
-
-
-def stack_limit(prefab: Prefab | None) -> float:
-    if prefab is None or prefab.item is None:
-        return 1.0
-    return INGOTS_IN_A_STACK if prefab.item.kind == "Ingot" else prefab.item.max_quantity
 
 
 def prefab_of(item: Device) -> Prefab | None:
@@ -70,8 +64,10 @@ def item_names() -> list[str]:
 def _check_item(name: str, amount: float) -> None:
     prefab = prefab_named(name)
     if prefab is None or prefab.item is None:
-        raise SetupError(f"there is no item '{name}'{suggest(name, item_names())}")
+        raise SetupError(f"there is no item '{name}'{propose(meant_prefab(name, item_names()))}")
     check_bounds(name, amount, most=MOST_STACKS * stack_limit(prefab))
+    if amount % 1 and prefab.item.kind != "Ingot":  # Ingots go by weight.
+        raise SetupError(f"'{name}' must be a whole number, not {amount:g}")
 
 
 def _load(items: Any) -> list[tuple[str, float]]:

@@ -1,7 +1,7 @@
 """Devices and the cable networks that join them."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 import attrs
 
@@ -10,7 +10,7 @@ from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.properties import CHANNELS, CHOICES, SWITCHES
-from ic11_emulator.game.tables import ENUMS, Slot, prefab_named
+from ic11_emulator.game.tables import ENUMS, Prefab, Slot, prefab_named
 from ic11_emulator.suggestions import hint
 
 _IDENTITY = frozenset({"ReferenceId", "NameHash"})
@@ -81,22 +81,24 @@ class Device:
         """The properties that a model overwrites on every tick."""
         self.occupants: dict[int, Device] = {}
         self.reagents: dict[str, dict[int, float]] = {"Contents": {}, "Required": {}, "Recipe": {}}
+        self.defaults: dict[str, float] = {
+            "Power": 1.0,
+            "PrefabHash": float(self.prefab_hash),
+            "NameHash": float(self.name_hash),
+            "ReferenceId": float(number),
+        }
+        self.take_properties(self.prefab if self.prefab and not self.prefab.proxy else None)
+        self.rules = Rules(device=self)
 
-        known = self.prefab if self.prefab and not self.prefab.proxy else None
+    def take_properties(self, known: Prefab | None) -> None:
+        """Have those of a prefab, and its memory; or, without one, all that there are."""
         self.permissive = known is None
         self.readable = known.readable | known.unsure if known else _ANY_PROPERTY
         self.writable = known.writable if known else _ANY_PROPERTY
         size = STACK_SIZE if known is None else known.memory.size if known.memory else 0
         self.memory = [0.0] * size
         self.memory_is_writable = known is None or bool(known.memory and known.memory.writable)
-        self.defaults: dict[str, float] = {
-            "Power": 1.0,
-            "PrefabHash": float(self.prefab_hash),
-            "NameHash": float(self.name_hash),
-            "ReferenceId": float(number),
-            "StackSize": float(size),
-        }
-        self.rules = Rules(device=self)
+        self.defaults["StackSize"] = float(size)
 
     def __repr__(self) -> str:
         return f"<{self.prefab_name or 'device'} {self.key}>"
@@ -237,6 +239,10 @@ class Rules(Part):
 
     def receive(self, index: int, item: Device) -> None:
         """An item has been put in a slot."""
+
+    def remarks(self) -> Iterator[str]:
+        """What reports say of it that is no number."""
+        return iter(())
 
     def clear_memory(self) -> None:
         """A chip runs `clr`."""

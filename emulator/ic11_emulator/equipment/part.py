@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 import attrs
 
-from ic11_emulator.equipment.units import Dimension
+from ic11_emulator.equipment.units import Dimension, own_unit
 from ic11_emulator.errors import SetupError
 from ic11_emulator.suggestions import hint
 
@@ -30,10 +30,13 @@ class Place:
     dimension: Dimension | None = None
 
 
-def check_bounds(name: str, value: float, least: float = 0.0, most: float = math.inf) -> None:
+def check_bounds(
+    name: str, value: float, least: float = 0.0, most: float = math.inf, dimension: Dimension | None = None
+) -> None:
     if not (least <= value <= most and math.isfinite(value)):
         bounds = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
-        raise SetupError(f"'{name}' must be a finite number {bounds}, not {value:g}")
+        unit = own_unit(dimension)
+        raise SetupError(f"'{name}' must be a finite number {bounds}{unit}, not {value:g}{unit}")
 
 
 def quantity(default: Any, least: float = 0.0, most: float = math.inf, dimension: Dimension | None = None) -> Any:
@@ -41,7 +44,7 @@ def quantity(default: Any, least: float = 0.0, most: float = math.inf, dimension
 
     def check(_: Any, field: "attrs.Attribute[Any]", value: float | None) -> None:
         if value is not None:
-            check_bounds(field.name, value, least, most)
+            check_bounds(field.name.rstrip("_"), value, least, most, dimension)
 
     return attrs.field(default=default, validator=check, metadata={"dimension": dimension})
 

@@ -4,6 +4,9 @@ import enum
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import attrs
+
+from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import Part, part
 
 BURST = "Burst"
@@ -83,3 +86,15 @@ class Fixture(Part):
     def warnings(self) -> Iterator[str]:
         """What its builder probably did not mean."""
         return iter(())
+
+    def obstacles(self) -> Iterator[str]:
+        """What keeps it from its work now. That may well be meant, so only a failed expectation tells of it."""
+        return self.warnings()
+
+    def neighbours(self) -> Iterator[str]:
+        """The keys of the rooms, pipes, chutes, grids and devices that it names."""
+        for field in attrs.fields(type(self)):
+            value = getattr(self, field.name) if field.init and field.name != "device" else None
+            for each in value if isinstance(value, list) else [value]:
+                if isinstance(each, Fixture | Device):
+                    yield each.key

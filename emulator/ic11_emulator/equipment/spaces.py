@@ -34,6 +34,7 @@ LARGEST = 1e12
 _LEAST_KELVIN = 1.0
 _LEAST_IN_A_PIPE = 0.001
 _LEAST_ROOM_IN_A_CELL = 10.0
+_MOST_LIQUID_IN_A_GAS_PIPE = 0.02
 _SETTABLE: Mapping[str, tuple[str, Dimension | None]] = {
     "pressure": ("Pressure", "pressure"),
     "temperature": ("Temperature", "temperature"),
@@ -97,6 +98,9 @@ class Space(Fixture):
             raise SetupError("a vacuum has no pressure and no moles")
         if self.moles is not None:
             self._set("moles", self.moles)
+            if self.volume.liquid_litres > self.volume.litres:
+                liquid, size = (READINGS[name](self.volume) for name in ("VolumeOfLiquid", "Volume"))
+                raise SetupError(f"that is {liquid:,.6g} L of liquid, and {self.key} holds only {size:,.6g} L")
         elif not LIQUID_LITRES.keys().isdisjoint(self.gas):
             raise SetupError("a liquid has no pressure of its own; say how much there is, with 'moles'")
         elif self.gas:
@@ -112,17 +116,18 @@ class Space(Fixture):
         return list(dict.fromkeys([*_SETTABLE, *super().quantities(), "energy", *SPECIFIC_HEAT, *READINGS]))
 
     def place_of(self, key: str, name: str) -> Place:
-        spelling, volume = f"{key}.{name}", self.volume
+        spelling, volume, scale = f"{key}.{name}", self.volume, self.volume.SCALE
         name = next((word for word, (reading, _) in _SETTABLE.items() if reading == name), name)
         if name in _SETTABLE or name in SPECIFIC_HEAT:
             reading, dimension = _SETTABLE.get(name, ("", "amount"))
-            read = partial(READINGS[reading], volume) if reading else lambda: volume.moles.get(name, 0.0)
-            check = partial(check_bounds, name, least=_LEAST_KELVIN if name == "temperature" else 0.0, most=LARGEST)
+            read = partial(READINGS[reading], volume) if reading else lambda: volume.moles.get(name, 0.0) / scale
+            least = _LEAST_KELVIN if name == "temperature" else 0.0
+            check = partial(check_bounds, name, least=least, most=LARGEST, dimension=dimension)
             return Place(spelling, read, partial(self._set, name), is_modelled=True, check=check, dimension=dimension)
         if name in READINGS:
             return computed_place(spelling, partial(READINGS[name], volume), dimension_of(name))
         if name == "energy":
-            return computed_place(spelling, lambda: volume.energy, "energy")
+            return computed_place(spelling, lambda: volume.energy / scale, "energy")
         if name not in self.quantities():
             common = [each for each in self.quantities() if each.islower()]
             raise SetupError(f"{key} has no value '{name}'{suggest(name, self.quantities()) or hint(name, common)}")
@@ -138,21 +143,24 @@ class Space(Fixture):
         elif name == "temperature":
             self.temperature = temperature = value
         elif name == "moles":
-            moles = _scaled(moles or refill, value)
+            moles = _scaled(moles or refill, value * volume.SCALE)
         elif name == "pressure":
             gases = _gases(moles) or _gases(refill) or PRESETS["air"]
             moles = moles | _scaled(gases, moles_at(value, volume.gas_litres, temperature))
         else:
-            moles = moles | {name: value}
+            moles = moles | {name: value * volume.SCALE}
         volume.replace(moles, temperature)
 
     def check_rating(self, rating: float) -> None:
         """Where its surroundings are not given, they count as a vacuum."""
         inside, outside = self.volume.pressure, self.surroundings
         difference = abs(inside - outside.volume.pressure) if outside else inside
-        if difference > rating and self.key not in self.site.bursts:
-            cause = f"it stands a difference of {rating:,g} kPa, and has {difference:,.0f} kPa"
-            self.site.bursts[self.key] = Burst(self.key, cause)
+        if difference > rating:
+            why = ", because it is full of liquid" * self.volume.is_full
+            self.burst(f"it stands a difference of {rating:,g} kPa, and has {difference:,.0f} kPa{why}")
+
+    def burst(self, cause: str) -> None:
+        self.site.bursts.setdefault(self.key, Burst(self.key, cause))
 
 
 def _gases(moles: Mapping[str, float]) -> dict[str, float]:
@@ -174,7 +182,8 @@ class Room(Space):
     outside: "Room | None" = None
 
     def new_volume(self) -> Volume:
-        return (Reservoir if self.endless else Volume)(self.cells * CELL_LITRES, self.cells * _LEAST_ROOM_IN_A_CELL)
+        kind = Reservoir if self.endless else Volume
+        return kind(self.cells * CELL_LITRES, self.cells * _LEAST_ROOM_IN_A_CELL, is_vessel=False)
 
     @property
     def surroundings(self) -> "Room | None":
@@ -216,6 +225,9 @@ class Pipe(Space):
             yield f"{self.key} names no 'room', so its 'convection' does nothing"
 
     def _settle(self) -> None:
-        if 0 < self.volume.total < _LEAST_IN_A_PIPE:
-            self.volume.take(1.0)
+        volume = self.volume
+        if 0 < volume.total < _LEAST_IN_A_PIPE:
+            volume.take(1.0)
+        if not self.liquid and (share := volume.liquid_litres / volume.litres) > _MOST_LIQUID_IN_A_GAS_PIPE:
+            self.burst(f"a gas pipe stands {_MOST_LIQUID_IN_A_GAS_PIPE:.0%} of liquid, and it has {share:.2%}")
         self.check_rating(LIQUID_RATING if self.liquid else GAS_RATING)

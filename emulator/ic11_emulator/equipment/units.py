@@ -1,5 +1,6 @@
 """Quantities with units, such as "20 °C", and their values in the game's own units."""
 
+import math
 import re
 from typing import Literal
 
@@ -48,6 +49,19 @@ def read_quantity(text: str, wanted: Dimension | None, *, is_difference: bool = 
         same_letters = [known for known in _DIMENSIONS if known.lower() == unit.lower()]
         raise SetupError(problem + (suggest(unit, same_letters) or f"; choose from {', '.join(_DIMENSIONS)}"))
     return float(match["number"]) * _UNITS[dimension][unit] + (0.0 if is_difference else _ZEROS.get(unit, 0.0))
+
+
+def read_ticks(text: str) -> int | None:
+    """The whole ticks that a time such as "2 min" takes, or None for other text."""
+    ticks = read_quantity(text.strip(), "time")
+    if ticks is not None and not math.isfinite(ticks):
+        raise SetupError(f"a time must be finite, and '{text}' is not")
+    return None if ticks is None else math.ceil(round(ticks, 6))
+
+
+def own_unit(dimension: Dimension | None) -> str:
+    """What follows a bare number in a message: " K" for a temperature."""
+    return "" if dimension in (None, "share") else f" {next(iter(_UNITS[dimension]))}"
 
 
 def with_unit_of(text: str, other: str) -> str:

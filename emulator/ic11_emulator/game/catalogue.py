@@ -1,13 +1,14 @@
 """What the game's encyclopedia says of each prefab: its name on screen, its figures and its cost."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
 import attrs
 
 from ic11_emulator.game.tables import read_table
+from ic11_emulator.suggestions import nearest
 
 
 @attrs.frozen(kw_only=True)
@@ -57,3 +58,15 @@ def prefabs_titled(text: str, *, or_longer: bool = False) -> list[str]:
     titles = {name: sorted(words_of(record.get("title", ""))) for name, record in _records().items()}
     found = [name for name, words in titles.items() if words == wanted or (or_longer and {*wanted} <= {*words})]
     return sorted(found, key=lambda name: (not name.startswith("Structure"), len(titles[name]), name)) if wanted else []
+
+
+def meant_prefab(text: str, names: Collection[str]) -> str | None:
+    """Players often write the name on screen, or leave out the "Structure" or "Item" that most names start with."""
+    by_short_name = {name.removeprefix(prefix): name for prefix in ("Item", "Structure") for name in names}
+    return (
+        next((name for name in prefabs_titled(text) if name in names), None)
+        or by_short_name.get(text)
+        or next((name for name in prefabs_titled(text, or_longer=" " in text) if name in names), None)
+        or nearest(text, names)
+        or by_short_name.get(nearest(text, by_short_name) or "")
+    )

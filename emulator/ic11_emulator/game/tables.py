@@ -15,6 +15,8 @@ from ic11_emulator.game.arithmetic import game_hash
 
 HostKind = Literal["housing", "device", "suit", "portable"]
 
+INGOTS_IN_A_STACK = 500.0
+
 
 def read_table(name: str) -> Any:
     return json.loads((Path(__file__).parents[1] / "data" / name).read_bytes())
@@ -175,6 +177,13 @@ def prefab_named(name: str) -> Prefab | None:
         unsure=frozenset(record.get("unsure", ())),
         disputed=frozenset(record.get("disputed", ())),
     )
+
+
+def stack_limit(prefab: Prefab | None) -> float:
+    """How many of an item fit in a slot. The table of prefabs has no figure for ingots."""
+    if prefab is None or prefab.item is None:
+        return 1.0
+    return INGOTS_IN_A_STACK if prefab.item.kind == "Ingot" else prefab.item.max_quantity
 
 
 @cache

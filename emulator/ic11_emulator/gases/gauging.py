@@ -16,9 +16,9 @@ def _ratio(substance: str, volume: Volume) -> float:
 READINGS: Mapping[str, Callable[[Volume], float]] = {
     "Pressure": attrgetter("pressure"),
     "Temperature": attrgetter("temperature"),
-    "TotalMoles": attrgetter("total"),
-    "Volume": attrgetter("litres"),
-    "VolumeOfLiquid": attrgetter("liquid_litres"),
+    "TotalMoles": lambda volume: volume.total / volume.SCALE,
+    "Volume": lambda volume: volume.litres / volume.SCALE,
+    "VolumeOfLiquid": lambda volume: volume.liquid_litres / volume.SCALE,
     "Combustion": lambda volume: float(volume.is_sparked),
     **{f"Ratio{substance}": partial(_ratio, substance) for substance in SPECIFIC_HEAT},
 }

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Mapping
+from typing import ClassVar
 
 from ic11_emulator.gases.substances import ATMOSPHERE, GAS_CONSTANT, LIQUID_LITRES, SPECIFIC_HEAT
 
 _LIQUID_FOR_FULL_CONTACT = 0.001
+_SQUEEZE_KPA = 10.0
+_OVERFULL_KPA = 1_013_250.0
 
 
 class Mixture:
@@ -108,15 +111,19 @@ class Mixture:
 class Volume(Mixture):
     """A room, a pipe network or a chamber, the same throughout."""
 
-    __slots__ = ("_least_room", "is_sparked", "litres")
+    __slots__ = ("_is_vessel", "_least_room", "is_sparked", "litres")
 
-    def __init__(self, litres: float, least_room: float = 0.1) -> None:
-        """Liquids never squeeze the gas into less than `least_room`."""
+    SCALE: ClassVar[float] = 1.0
+    """How many times larger it is than its readings say."""
+
+    def __init__(self, litres: float, least_room: float = 0.1, *, is_vessel: bool = True) -> None:
+        """Liquids never squeeze the gas into less than `least_room`. In a vessel they then press on the wall."""
         super().__init__()
-        self.litres = litres
+        self.litres = litres * self.SCALE
+        self._is_vessel = is_vessel
         self.is_sparked = False
         """It burns, or will in the next tick if it can."""
-        self._least_room = least_room
+        self._least_room = least_room * self.SCALE
 
     @property
     def gas_litres(self) -> float:
@@ -129,8 +136,18 @@ class Volume(Mixture):
     @property
     def pressure(self) -> float:
         if self.liquid_moles or not self.capacity:
-            return self.gas_moles * GAS_CONSTANT * self.temperature / self.gas_litres
+            of_gas = self.gas_moles * GAS_CONSTANT * self.temperature / self.gas_litres
+            return max(of_gas, self._liquid_pressure()) if self.is_full else of_gas
         return self.total * GAS_CONSTANT * self.energy / (self.capacity * self.litres)
+
+    @property
+    def is_full(self) -> bool:
+        """Of liquid."""
+        return self._is_vessel and self.liquid_litres > self.litres - self._least_room
+
+    def _liquid_pressure(self) -> float:
+        empty = 1 - self.liquid_litres / self.litres
+        return _SQUEEZE_KPA / empty - _SQUEEZE_KPA if empty > 0 else _OVERFULL_KPA
 
     @property
     def contact(self) -> float:
@@ -139,9 +156,14 @@ class Volume(Mixture):
 
 
 class Reservoir(Volume):
-    """A volume that gives and takes any amount and stays as it is, such as a planet's air."""
+    """A volume that gives and takes any amount and stays as it is, such as a planet's air.
+
+    It is vast, so that no formula that weighs a size or an amount finds a limit in it.
+    """
 
     __slots__ = ()
+
+    SCALE = 2.0**50
 
     def add(self, other: Mixture) -> None:
         pass

@@ -9,6 +9,7 @@ from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.site import BURST
 from ic11_emulator.equipment.values import format_value, same_value
 from ic11_emulator.program.script import Script
+from ic11_emulator.scenarios.causes import likely_causes
 from ic11_emulator.scenarios.conditions import FaultCondition, ValueCondition
 from ic11_emulator.scenarios.document import DocumentError
 from ic11_emulator.scenarios.scenario import Expectation, Scenario
@@ -93,12 +94,7 @@ def _failure(expectation: Expectation, tick: int, history: "_History") -> Failur
         if first != last:
             expected += f", {'at some time' if expectation.quantifier == 'some' else 'always'} {span}"
     actual = ", ".join(each.actual() for each in conditions)
-    details = (
-        line
-        for condition in conditions
-        if isinstance(condition, ValueCondition)
-        for line in history.describe(condition.place)
-    )
+    details = history.explain([each.place for each in conditions if isinstance(each, ValueCondition)])
     return Failure(expectation.table.where(), tick, expected, actual, tuple(details))
 
 
@@ -117,7 +113,13 @@ class _History:
             for host in base.hosts:
                 host.chip.observers.append(partial(self._compare, host))
 
-    def describe(self, place: Place) -> Iterator[str]:
+    def explain(self, places: list[Place]) -> Iterator[str]:
+        for place in places:
+            yield from self._describe(place)
+        unwritten = (place for place in places if place.is_announced and place.name not in self._last)
+        yield from likely_causes(self._base.site, unwritten)
+
+    def _describe(self, place: Place) -> Iterator[str]:
         if place.name in self._last:
             write, script = self._last[place.name]
             value = format_value(write.value, exact=True)

@@ -1,5 +1,6 @@
 """What an expectation can ask of a base at the end of a tick."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 
@@ -10,6 +11,7 @@ from ic11_emulator.equipment.site import BURST, Burst
 from ic11_emulator.equipment.units import with_unit_of
 from ic11_emulator.equipment.values import as_number, format_value, same_value
 from ic11_emulator.errors import SetupError
+from ic11_emulator.game.properties import SWITCHES
 from ic11_emulator.game.tables import DOTTED_ENUMS
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
@@ -108,6 +110,31 @@ def value_condition(base: Base, place: Place, wanted: object, tolerance: float) 
         ">=": lambda value: value >= bound.read() - tolerance,
     }
     return ValueCondition(place, tests[sign], f"{sign.replace('==', '=')} {bound}{margin}", (bound,))
+
+
+def check_tolerance(base: Base, place: Place, wanted: object, tolerance: float, other: Place | None) -> None:
+    """Refuse one that is meant for the unit of the `other` place, or that leaves nothing to test."""
+    if other and place.dimension not in (None, other.dimension):
+        both = f"{other.name} ({other.dimension}) and {place.name} ({place.dimension})"
+        raise SetupError(f"one 'tolerance' cannot suit both {both}; write ranges, or an [[expect]] for each")
+    ends = _span(place)
+    widened, exact = (value_condition(base, place, wanted, margin) for margin in (tolerance, 0.0))
+    if ends is None or any(bound.place for bound in exact.bounds):
+        is_void = ends is not None and tolerance >= ends[1] - ends[0]
+    else:
+        # What passes is one stretch of numbers, or for `!=` all but one, so the ends of the span decide.
+        inside = not exact.wording.startswith("!=")
+        is_void = all(widened.test(end) == inside for end in ends) and any(exact.test(end) != inside for end in ends)
+    if is_void:
+        raise SetupError(f"with a tolerance of {tolerance:g}, '{exact.expected()}' is the same for every value")
+
+
+def _span(place: Place) -> tuple[float, float] | None:
+    """The least and the most that it can be, where its name tells."""
+    name = place.name.rpartition(".")[2]
+    if name in SWITCHES or "Ratio" in name or name == "ratio":
+        return 0.0, 1.0
+    return (0.0, math.inf) if place.dimension in ("pressure", "temperature", "amount", "volume") else None
 
 
 def _range(base: Base, place: Place, least: str, most: str) -> tuple[Bound, Bound]:

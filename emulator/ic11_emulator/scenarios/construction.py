@@ -9,15 +9,15 @@ import attrs
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.values import as_number
 from ic11_emulator.errors import SetupError
+from ic11_emulator.game.catalogue import meant_prefab
 from ic11_emulator.game.limits import HOUSING_PREFAB
 from ic11_emulator.game.tables import HostKind, prefab_named, prefab_names
-from ic11_emulator.machines.registry import MACHINES
 from ic11_emulator.models import MODELS, Model
 from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.document import Table, read_defines
 from ic11_emulator.scenarios.keys import find_neighbour, innermost_type, keyed_fields, read_fields
 from ic11_emulator.scenarios.placement import all_machine_keys, lay_out, place_machine, refuse_foreign_keys
-from ic11_emulator.suggestions import hint, suggest
+from ic11_emulator.suggestions import hint, propose, suggest
 from ic11_emulator.world.base import MAIN_NETWORK, Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.inference import infer_devices
@@ -27,6 +27,8 @@ from ic11_emulator.world.places import find_place
 _DEVICE_KEYS = ("prefab", "modded", "name", "id", "network", "connections", "items", "set")
 PROGRAM_KEYS = ("program", "chip", "defines", "loader", "pins")
 """Those of a chip that may also stand at the top level."""
+_UNKNOWN_TO_FORMAT_1 = "StructurePassiveVent"
+"""There it passed for a mod's prefab, which accepts every property."""
 _PIN = re.compile(r"d([0-9]{1,2})")
 
 
@@ -113,6 +115,8 @@ def build_base(document: Table, load: Loader, base: Base, first_program: tuple[s
     if not devices.entries:
         for host, _ in hosts:
             infer_devices(builder.base, host, by_text_alone=not base.has_rules)
+    if base.has_rules:
+        _refuse_unknown_prefabs(document, base, dict((*described, *hosts)))
     for device, table in (*described, *hosts):
         if base.has_rules and place_machine(device, table, base):
             builder.placed.add(device)
@@ -122,6 +126,16 @@ def build_base(document: Table, load: Loader, base: Base, first_program: tuple[s
         builder.add_model(key, models.table(key))
     for device, table in (*described, *hosts):
         builder.initialize(device, table.table("set"))
+
+
+def _refuse_unknown_prefabs(document: Table, base: Base, tables: Mapping[Device, Table]) -> None:
+    """A program may name one too. It would accept every property, so only `modded` lets it in."""
+    for device in base.devices.values():
+        table, name = tables.get(device), device.prefab_name
+        if name and device.prefab is None and not (table and table.get("modded", bool)):
+            advice = propose(meant_prefab(name, prefab_names())) or "."
+            problem = f"the program names the prefab '{name}', and there is none{advice}"
+            raise (table or document).error(f"{problem} For one from a mod, list the device with modded = true")
 
 
 def _model_class(table: Table) -> type[Model]:
@@ -136,8 +150,8 @@ def _names_models(table: Table) -> bool:
 
 
 def _checked_prefab(prefab: str | None, table: Table, key: str, modded: bool | None) -> str | None:
-    if prefab is not None and prefab_named(prefab) is None and prefab not in MACHINES and not modded:
-        advice = suggest(prefab, [*prefab_names(), *MACHINES]) or "."
+    if prefab is not None and prefab_named(prefab) is None and not modded:
+        advice = propose(meant_prefab(prefab, prefab_names())) or "."
         raise table.error(f"there is no prefab '{prefab}'{advice} For one from a mod, add modded = true", key)
     return prefab
 
@@ -168,6 +182,8 @@ class _Builder:
         with table.blame():
             name, number = table.get("name", str), table.get("id", int)
             device = self.base.add_device(key, prefab, name=name, id=number, network=_network(table))
+        if prefab == _UNKNOWN_TO_FORMAT_1 and not self.base.has_rules:
+            device.take_properties(None)
         refuse_foreign_keys(device, table, (*_DEVICE_KEYS, "shows"), has_rules=self.base.has_rules)
         return device
 

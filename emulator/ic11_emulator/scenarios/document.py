@@ -1,6 +1,5 @@
 """A TOML file read strictly, so that every mistake is reported with its file and line."""
 
-import math
 import re
 import tomllib
 from collections.abc import Collection, Iterator
@@ -11,7 +10,7 @@ from typing import Any, TypeVar
 import attrs
 
 from ic11_emulator.decoding import decode
-from ic11_emulator.equipment.units import read_quantity
+from ic11_emulator.equipment.units import read_ticks
 from ic11_emulator.equipment.values import as_number
 from ic11_emulator.errors import SetupError
 from ic11_emulator.suggestions import hint
@@ -136,10 +135,8 @@ class Table:
         """An optional tick, or number of ticks, which may be a time such as "2 min"."""
         value = self.entries.get(key)
         with self.blame(key):
-            ticks = read_quantity(value.strip(), "time") if isinstance(value, str) else None
-        if ticks is not None and not math.isfinite(ticks):
-            raise self.error(f"'{key}' must be finite", key)
-        number = self.get(key, int) if ticks is None else math.ceil(round(ticks, 6))
+            ticks = read_ticks(value) if isinstance(value, str) else None
+        number = self.get(key, int) if ticks is None else ticks
         if number is not None and number < 1:
             raise self.error(f"'{key}' must be at least 1; the first tick is 1", key)
         return number

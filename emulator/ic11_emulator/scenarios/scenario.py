@@ -13,7 +13,7 @@ import attrs
 from ic11_emulator.equipment.site import BURST
 from ic11_emulator.equipment.values import as_number
 from ic11_emulator.game.tables import FAULTS
-from ic11_emulator.scenarios.conditions import Condition, FaultCondition, value_condition
+from ic11_emulator.scenarios.conditions import Condition, FaultCondition, check_tolerance, value_condition
 from ic11_emulator.scenarios.construction import (
     PROGRAM_KEYS,
     Loader,
@@ -182,9 +182,16 @@ def _conditions(table: Table, base: Base) -> list[Condition]:
     if not 0 <= tolerance < math.inf:
         raise table.error("'tolerance' must be a finite number, at least 0", "tolerance")
     conditions: list[Condition] = []
+    measured = None
     for text, wanted in values.leaves():
         with values.blame(text):
-            conditions.append(value_condition(base, find_place(base, text), wanted, tolerance))
+            place = find_place(base, text)
+            conditions.append(value_condition(base, place, wanted, tolerance))
+        if tolerance and base.has_rules:
+            with table.blame("tolerance"):
+                as_number(margin, place.dimension, is_difference=True)
+                check_tolerance(base, place, wanted, tolerance, measured)
+                measured = place if place.dimension else measured
     fault, chip = table.entries.get("fault"), table.get("chip", str)
     if fault is not None:
         if fault is not False and not isinstance(fault, str):

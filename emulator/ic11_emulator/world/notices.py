@@ -20,6 +20,17 @@ def notices(base: Base) -> Iterator[str]:
             span = f"in tick {first}" if count == 1 else f"for {count} ticks, first in tick {first}"
             yield f"{host.key} was paused {span}, because its host {cause}"
         yield from _unmatched(base, host)
+        if base.has_rules:
+            yield from _other_prefabs(host)
+
+
+def _other_prefabs(host: Host) -> Iterator[str]:
+    """The compiler has checked and optimised the program for the prefabs that it declares."""
+    declared = [(f"d{number}", pin.prefab, host.on_pin(number)) for number, pin in sorted(host.script.pins.items())]
+    for pin, prefab, wired in (*declared, ("db", host.script.host_prefab, host)):
+        device = wired and (wired.shows or wired)
+        if prefab and device and device.prefab_name not in (None, prefab):
+            yield f"the program of {host.key} declares {pin} as a {prefab}, but {device.key} is a {device.prefab_name}"
 
 
 def _unmatched(base: Base, host: Host) -> Iterator[str]:

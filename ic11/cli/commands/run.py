@@ -19,6 +19,7 @@ from ic11.cli.results.plot import Plot
 from ic11.cli.results.record import Record
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
+from ic11_emulator.equipment.units import read_ticks
 from ic11_emulator.equipment.values import parse_value
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.construction import host_prefab
@@ -31,7 +32,8 @@ from ic11_emulator.world.notices import notices
 from ic11_emulator.world.places import find_place
 from ic11_emulator.world.profile import Profile
 
-_SETTING = re.compile(r"(?P<place>[^=]+)=(?P<value>.+?)(?:@(?P<tick>[0-9]{1,18}))?")
+_TIME = r"[0-9]{1,9}(?:\.[0-9]{1,9})? ?[a-z]+"
+_SETTING = re.compile(rf"(?P<place>[^=]+)=(?P<value>.+?)(?:@(?P<tick>[0-9]{{1,18}})|@(?P<time>{_TIME}))?")
 
 
 def main(arguments: argparse.Namespace) -> Status:
@@ -110,8 +112,8 @@ def _with_settings(scenario: Scenario, settings: Sequence[str], ticks: int) -> S
             place = find_place(scenario.base, match["place"], to_set=True)
             value = parse_value(match["value"], place.dimension)
             place.check(value)
-            tick = max(int(match["tick"] or 1), 1)
-            if match["tick"] and tick > ticks:
+            tick = max(int(match["tick"] or read_ticks(match["time"] or "") or 1), 1)
+            if (match["tick"] or match["time"]) and tick > ticks:
                 raise SetupError(f"the run ends at tick {ticks}; raise --ticks")
         changes.setdefault(tick, []).append(partial(place.assign, value))
     return attrs.evolve(scenario, changes=changes)

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ic11.cli.terminal.streams import printable
 from ic11.reports.alignment import plural
+from ic11_emulator.equipment.chutes import prefab_of
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.values import format_value
 from ic11_emulator.game.limits import LINES_PER_TICK
@@ -74,9 +75,14 @@ def _equations(values: Mapping[str, float]) -> Iterator[str]:
 def _values(device: Device) -> Iterator[str]:
     if not device.connected:
         yield "not connected"
-    yield from _equations(device.values | device.rules.reported())
-    for index, item in device.occupants.items():
-        yield from (f"slot[{index}].{name} = {format_value(value)}" for name, value in item.values.items())
+    reported = device.rules.reported()
+    yield from _equations(device.values | reported)
+    for index, item in sorted(device.occupants.items()):
+        if (prefab := prefab_of(item)) and not (isinstance(device, Host) and item.memory is device.chip.stack):
+            yield f"slot[{index}] = {prefab.name}"
+        values = {f"slot[{index}].{name}": value for name, value in item.values.items()}
+        yield from _equations({name: value for name, value in values.items() if name not in reported})
+    yield from device.rules.remarks()
     memory = device.chip.stack if isinstance(device, Host) else device.memory
     cells = [f"memory[{address}] = {format_value(value)}" for address, value in enumerate(memory) if value != 0]
     yield from cells[:_LISTED_CELLS]

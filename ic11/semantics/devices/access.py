@@ -5,7 +5,7 @@ resolved here. Whether a device has it, and which instruction reaches the device
 the whole program, and are left to `kinds` and `survey`.
 """
 
-from ic11.diagnostics import CompileError, Span, nearest, propose
+from ic11.diagnostics import CompileError, Span, propose
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
@@ -225,15 +225,6 @@ def _prefab_name(context: Context, prefab: Expression) -> str | None:
 
 
 def meant_prefab(text: str) -> str | None:
-    """Players often write the name on screen, or leave out the "Structure" or "Item" that most names start with."""
-    from ic11_emulator.game.catalogue import prefabs_titled  # Only a mistake pays for the catalogue.
+    from ic11_emulator.game import catalogue  # Only a mistake pays for the catalogue.
 
-    names = tables.prefab_names()
-    by_short_name = {name.removeprefix(prefix): name for prefix in ("Item", "Structure") for name in names}
-    return (
-        next(iter(prefabs_titled(text)), None)
-        or by_short_name.get(text)
-        or next(iter(prefabs_titled(text, or_longer=" " in text)), None)
-        or nearest(text, names)
-        or by_short_name.get(nearest(text, by_short_name) or "")
-    )
+    return catalogue.meant_prefab(text, tables.prefab_names())

@@ -19,6 +19,8 @@ _CONDITIONER_LITRES = 100.0
 _CONDITIONER_JOULES = 14_000.0
 _CONDITIONER_WATTS = 345.0
 _NEAR_ENOUGH = 1.0
+_LEAST_SHARE = 0.1
+"""Of an atmosphere, which its input and its waste pipe need."""
 _BY_DIFFERENCE = {-200: 0.0, -100: 0.1, 0: 1.0, 2000: 2.0}
 _BY_TEMPERATURE = {100: 0.0, 223: 1.0, 373: 1.0, 600: 0.5, 800: 0.3, 1000: 0.05, 1200: 0.0}
 _EFFICIENCIES = ("PressureEfficiency", "TemperatureDifferentialEfficiency", "OperationalTemperatureEfficiency")
@@ -56,6 +58,14 @@ class AirConditioner(InLine):
     def draw(self) -> float:
         return self.watts + _CONDITIONER_WATTS * self._is_busy
 
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if self.is_placed and not self.device.read("Mode"):
+            yield f"{self.key} is idle, in Mode 0"
+        for pipe in (self.input, self.output2):
+            if pipe and pipe.volume.pressure <= _LEAST_SHARE * ATMOSPHERE:
+                yield f"{self.key} moves no heat, since {pipe.key} has only {pipe.volume.pressure:.4g} kPa"
+
     def move(self, source: Volume, target: Volume) -> None:
         assert self.output2
         waste, lack = self.output2.volume, self.setting - source.temperature
@@ -64,13 +74,13 @@ class AirConditioner(InLine):
             return
         downhill = (waste.temperature - source.temperature) * (1 if lack > 0 else -1)
         factors = (
-            min(max(min(source.pressure, waste.pressure) / ATMOSPHERE - 0.1, 0.0), 1.0),
+            min(max(min(source.pressure, waste.pressure) / ATMOSPHERE - _LEAST_SHARE, 0.0), 1.0),
             _curve(_BY_DIFFERENCE, downhill),
             min(_curve(_BY_TEMPERATURE, source.temperature), _curve(_BY_TEMPERATURE, waste.temperature)),
         )
         self._efficiencies.update(zip(_EFFICIENCIES, factors, strict=True))
         portion = source.take_moles(moles_at(self.step, _CONDITIONER_LITRES, source.temperature))
-        if portion.total:
+        if portion.total and waste.total:  # The portion may have been all of a pipe that is also the waste pipe.
             giver, taker = (waste, portion) if lack > 0 else (portion, waste)
             taker.heat(-giver.heat(-_CONDITIONER_JOULES * factors[0] * factors[1] * factors[2]))
         target.add(portion)
@@ -91,6 +101,11 @@ class WallHeater(Machine):
     def work(self) -> Iterator[Step]:
         assert self.room
         yield Phase.DEVICES, partial(self._warm, self.room.volume)
+
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if self.room and not self._can_heat(self.room.volume):
+            yield f"{self.key} heats only above {ARMSTRONG_LIMIT} kPa and under {_HOTTEST:,g} K"
 
     def _can_heat(self, room: Volume) -> bool:
         return room.pressure > ARMSTRONG_LIMIT and room.temperature < _HOTTEST
@@ -124,6 +139,11 @@ class WallCooler(IdleSetting):
     def work(self) -> Iterator[Step]:
         assert self.room and self.pipe
         yield Phase.DEVICES, partial(self._cool, self.room.volume, self.pipe.volume)
+
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if self.room and self.pipe and self.device.read("Error"):
+            yield f"{self.key} needs more than {ARMSTRONG_LIMIT} kPa in both {self.room.key} and {self.pipe.key}"
 
     def _cool(self, room: Volume, pipe: Volume) -> None:
         if self.is_working and pipe.total:

@@ -1,6 +1,7 @@
 """The filtration unit and its filters."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import part, quantity
 from ic11_emulator.equipment.spaces import Pipe
 from ic11_emulator.game.tables import ENUMS, Prefab
-from ic11_emulator.gases.mixtures import Mixture, Volume
+from ic11_emulator.gases.mixtures import Mixture, Reservoir, Volume
 from ic11_emulator.gases.substances import GAS_RATING, LIQUID_OF, SEGMENT_LITRES, moles_at
 from ic11_emulator.machines.gas.adjustable import IdleSetting, pressure_step
 from ic11_emulator.machines.gas.pumps import InLine
@@ -71,6 +72,13 @@ class Filtration(IdleSetting, InLine):
             return self.watts
         return self.watts + _WORKING_WATTS * min(1.0, self.input.volume.pressure / self.step)
 
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if self.is_placed and not self.device.read("Mode"):
+            yield f"{self.key} is idle, in Mode 0"
+        if self.is_placed and not any(self._filters()):
+            yield f"{self.key} has no filter with any Quantity left in slot 0 or 1"
+
     def move(self, source: Volume, target: Volume) -> None:
         if not self.device.read("Mode"):
             return
@@ -79,11 +87,15 @@ class Filtration(IdleSetting, InLine):
         gap = max(0.0, source.pressure - max(target.pressure, rest.pressure))
         step = self.step + (GAS_RATING / 3 - self.step) * gap / GAS_RATING
         portion = source.take_moles(moles_at(step, SEGMENT_LITRES, source.temperature))
+        for item, kind in self._filters():
+            target.add(self._catch(item, kind, portion, source))
+        rest.add(portion)
+
+    def _filters(self) -> Iterator[tuple[Device, _Filter]]:
         for slot in _FILTER_SLOTS:
             item = self.device.occupants.get(slot)
             if item and (kind := _filter(prefab_of(item))) and item.read("Quantity") > 0:
-                target.add(self._catch(item, kind, portion, source))
-        rest.add(portion)
+                yield item, kind
 
     def _catch(self, item: Device, kind: _Filter, portion: Mixture, source: Volume) -> Mixture:
         names = {kind.gas, LIQUID_OF.get(kind.gas, kind.gas)}
@@ -92,6 +104,7 @@ class Filtration(IdleSetting, InLine):
             self._wear[item] = wear = (self._wear.get(item, 0) + 1) % (kind.ticks_to_a_unit + 1)
             if not wear:
                 item.values["Quantity"] = max(0.0, item.read("Quantity") - 1)
-        if traces := [name for name in sorted(names) if 0 < source.ratio(name) < _TRACE]:
+        traces = [name for name in sorted(names) if 0 < source.ratio(name) < _TRACE]
+        if traces and not isinstance(source, Reservoir):  # An endless pipe has no remainder to sweep up.
             caught.add(source.extract(dict.fromkeys(traces, source.total)))
         return caught

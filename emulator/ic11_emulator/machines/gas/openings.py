@@ -59,7 +59,7 @@ class ActiveVent(IdleSetting):
 
 @part
 class PassiveVent(Machine):
-    """It pools a pipe with one cell of a room. Chips cannot reach it, so the tables lack it."""
+    """It pools a pipe with one cell of a room. It has no properties."""
 
     PREFABS = ("StructurePassiveVent",)
 
@@ -68,7 +68,7 @@ class PassiveVent(Machine):
 
     def work(self) -> Iterator[Step]:
         assert self.room and self.pipe
-        yield Phase.DEVICES, partial(pool, self.room.volume, self.pipe.volume, CELL_LITRES, self.pipe.litres)
+        yield Phase.DEVICES, partial(pool, self.room.volume, self.pipe.volume, CELL_LITRES, self.pipe.volume.litres)
 
 
 @part
@@ -88,6 +88,7 @@ class Door(Machine):
         "StructureManualHatch",
         "StructureMediumHangerDoor",
     )
+    NEEDS_SWITCH = False
 
     between: list[Room] | None = port()
 

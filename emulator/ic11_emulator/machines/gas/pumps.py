@@ -1,5 +1,6 @@
 """What moves gas from pipe to pipe: valves, pumps, regulators and the mixer."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
@@ -7,7 +8,7 @@ from typing import ClassVar
 from ic11_emulator.equipment.part import part
 from ic11_emulator.equipment.site import Phase, Step
 from ic11_emulator.equipment.spaces import Pipe
-from ic11_emulator.gases.flows import moles_to_close, pool, pump
+from ic11_emulator.gases.flows import level, moles_to_close, pool, pump
 from ic11_emulator.gases.mixtures import Volume
 from ic11_emulator.gases.substances import ATMOSPHERE, GAS_RATING, SEGMENT_LITRES, moles_at
 from ic11_emulator.machines.gas.adjustable import Adjustable, pressure_step, top
@@ -48,22 +49,26 @@ class Valve(InLine):
 
 @part
 class Pump(InLine):
-    """`Setting` is litres a tick, and nothing limits the outlet."""
+    """`Setting` is litres a tick, and nothing limits the outlet. A liquid pump also lets gas run downhill."""
 
-    PREFABS: ClassVar[tuple[str, ...]] = ("StructureVolumePump",)
+    PREFABS: ClassVar[tuple[str, ...]] = ("StructureVolumePump", "StructureLiquidVolumePump")
 
     def draw(self) -> float:
         return self.watts * self.setting / self.maximum
 
     def move(self, source: Volume, target: Volume) -> None:
-        pump(source, target, self.setting)
+        if self.is_for_liquids:
+            target.add(source.take_liquid(self.setting))
+            level(source, target, math.inf)
+        else:
+            pump(source, target, self.setting)
 
 
 @part
 class TurboPump(Pump):
     """`Mode` 1 runs it backwards."""
 
-    PREFABS = ("StructureTurboVolumePump",)
+    PREFABS = ("StructureTurboVolumePump", "StructureLiquidTurboVolumePump")
 
     maximum: float = top(100.0)
 

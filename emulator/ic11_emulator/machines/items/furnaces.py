@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from ic11_emulator.equipment.chutes import new_item, prefab_of, stack_limit
+from ic11_emulator.equipment.chutes import new_item, prefab_of
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import part, quantity
 from ic11_emulator.equipment.site import Phase, Step
 from ic11_emulator.equipment.spaces import Pipe
 from ic11_emulator.game.arithmetic import game_hash, single
 from ic11_emulator.game.catalogue import entry_of
-from ic11_emulator.game.tables import prefab_named
+from ic11_emulator.game.tables import prefab_named, stack_limit
 from ic11_emulator.gases.flows import even_temperatures, level, level_liquids, pump
 from ic11_emulator.gases.mixtures import Volume
 from ic11_emulator.gases.substances import ATMOSPHERE, moles_at
@@ -30,15 +30,14 @@ _CRUMBS = 0.1
 
 @part
 class Smelter(Chamber, Handler):
-    """What both furnaces do with items. Neither needs power for that."""
+    """What both furnaces do with items. Neither needs to be on, or to have power, for that."""
 
     NEEDS_POWER = False
     IS_ADVANCED: ClassVar[bool] = False
 
     input: Pipe | None = port(needed=False)
     output: Pipe | None = port(needed=False)
-    output2: Pipe | None = port(needed=False)
-    """For liquids."""
+    output2: Pipe | None = port(needed=False, liquid=True)
     melt_rate: float = quantity(5.0, 1.0, 500.0)
     """Units a tick."""
     tolerance: float = quantity(0.001, most=1.0, dimension="share")
@@ -85,6 +84,14 @@ class Smelter(Chamber, Handler):
             self.put(EXPORT, self.take(IMPORT))
         elif self._melted() >= _CRUMBS:
             self._cast()
+
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        kelvin, item = self.volume.temperature, self.device.occupants.get(IMPORT)
+        if self.is_placed and item and kelvin < _flash_point(item):
+            yield f"{self.key} is at {kelvin:.0f} K, and what is in its entrance melts at {_flash_point(item):g} K"
+        if self.is_placed and self._melted() >= _CRUMBS and self._alloy() is None:
+            yield f"what {self.key} has melted makes no ingot at {kelvin:.0f} K and {self.volume.pressure:,.0f} kPa"
 
     def _melted(self) -> float:
         return sum(self.device.reagents["Contents"].values())

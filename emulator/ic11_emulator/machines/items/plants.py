@@ -73,10 +73,20 @@ class Plant:
         self._stores = {"light": 0.5, "darkness": 0.5}
         self._light_stress = 0.0
         self._was_lit = False
+        self._hardships: Sequence[str] = ()
 
     @property
     def health(self) -> float:
         return max(1 - self._damage / _FULL_HEALTH, 0.0)
+
+    def troubles(self) -> list[str]:
+        """The hardships of the last tick. Light and darkness count only once it has had too much of one."""
+        lacks = {"light": self._stores["darkness"] < 0, "darkness": self._stores["light"] < 0}
+        return [
+            f"too much {name}" if name in lacks else name
+            for name in self._hardships
+            if lacks.get(name, True) or self._strain.get(name, 0.0) > _STRAIN
+        ]
 
     def bears(self, most: float) -> int:
         """How many fruit its life so far leaves of that many."""
@@ -100,7 +110,8 @@ class Plant:
             "light": is_lit,
             "darkness": not is_lit,
         }
-        self._endure([name for name, is_there in hardships.items() if is_there])
+        self._hardships = [name for name, is_there in hardships.items() if is_there]
+        self._endure(self._hardships)
         comfort = _comfort(species.celsius, celsius) * _comfort(species.kpa, kpa)
         self.efficiency = breath * drink * comfort * self._bask(climate, is_lit=is_lit)
 

@@ -1,18 +1,18 @@
 """The autolathe and the other printers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
 import attrs
 
-from ic11_emulator.equipment.chutes import INGOTS_IN_A_STACK, new_item, prefab_of
+from ic11_emulator.equipment.chutes import new_item, prefab_of
 from ic11_emulator.equipment.part import part, quantity
 from ic11_emulator.equipment.spaces import LARGEST, Room
 from ic11_emulator.game.arithmetic import game_hash, single, truncated_integer
 from ic11_emulator.game.catalogue import entry_of, recipes_of
 from ic11_emulator.game.limits import TICK_SECONDS
-from ic11_emulator.game.tables import REAGENTS, ingots
+from ic11_emulator.game.tables import INGOTS_IN_A_STACK, REAGENTS, ingots, prefab_with_hash
 from ic11_emulator.machines.items.handler import EXPORT, IMPORT, Handler
 from ic11_emulator.machines.items.printer_stack import PrinterStack
 from ic11_emulator.machines.machine import port
@@ -20,7 +20,7 @@ from ic11_emulator.machines.machine import port
 _TIERS = ("One", "Two")
 _UNTITLED = {"StructureTerraformingManufactory": "Terraforming Manufactory"}
 """The catalogue has recipes under this name, and no entry for the prefab."""
-_REAGENTS = tuple(map(game_hash, REAGENTS))
+_REAGENTS = {name: game_hash(name) for name in REAGENTS}
 _PATIENCE_TICKS = 2 / TICK_SECONDS
 """How long it waits for a full chute."""
 _SPARK_TICKS = 2
@@ -68,6 +68,8 @@ class Printer(Handler):
     _stack: PrinterStack = attrs.field(init=False)
     _selected: _Recipe | None = attrs.field(default=None, init=False)
     _making: _Recipe | None = attrs.field(default=None, init=False)
+    _refused: int = attrs.field(default=0, init=False)
+    """The last product that it was asked for and cannot make."""
     _progress: int = attrs.field(default=0, init=False)
     _blocked: int = attrs.field(default=0, init=False)
     _busy: int = attrs.field(default=0, init=False)
@@ -100,6 +102,15 @@ class Printer(Handler):
             self.select(truncated_integer(value))
         super().hold(name, value)
 
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if self._refused:
+            product = prefab_with_hash(self._refused)
+            yield f"{self.key} was asked for {product.name if product else self._refused}, which it cannot make"
+        if self.is_placed and self._selected and (short := self.shortages()):
+            lacks = ", ".join(f"{short[each]:g} {name}" for name, each in _REAGENTS.items() if each in short)
+            yield f"{self.key} lacks {lacks} for {self._selected.product}"
+
     def clear_memory(self) -> None:
         """The order is dropped, but `Activate` stays as it is."""
         super().clear_memory()
@@ -113,7 +124,9 @@ class Printer(Handler):
     def select(self, product: int) -> bool:
         """Tells whether it can make that."""
         recipe = _recipes(self.device.prefab_name or "", int(self.tier)).get(product)
-        if recipe is not None:
+        if recipe is None:
+            self._refused = product or self._refused
+        else:
             self._selected = recipe
             self.device.values.pop("RecipeHash", None)
         return recipe is not None
@@ -168,7 +181,7 @@ class Printer(Handler):
         return float(game_hash(recipe.product)) if recipe else 0.0
 
     def _empty(self) -> None:
-        reagent = next((each for each in reversed(_REAGENTS) if self._contents.get(each, 0.0) >= 1), None)
+        reagent = next((each for each in reversed(_REAGENTS.values()) if self._contents.get(each, 0.0) >= 1), None)
         if reagent is None:
             self._contents.clear()
         else:

@@ -11,12 +11,13 @@ from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import part
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import truncated_integer
+from ic11_emulator.game.catalogue import meant_prefab
 from ic11_emulator.game.tables import ENUMS, member_names
 from ic11_emulator.machines.items.handler import EXPORT, IMPORT, Handler
 from ic11_emulator.machines.items.stack_words import bits, code_of, hash_at, word_in
 from ic11_emulator.machines.items.steering import HOLD, Steered
 from ic11_emulator.machines.machine import port
-from ic11_emulator.suggestions import suggest
+from ic11_emulator.suggestions import propose
 
 EXPORT2 = 2
 
@@ -67,7 +68,7 @@ def _filters(names: Any) -> frozenset[str]:
     known = {*item_names(), *ENUMS["SlotClass"]} - {"None"}
     for name in listed:
         if name not in known:
-            raise SetupError(f"there is no item or slot class '{name}'{suggest(name, sorted(known))}")
+            raise SetupError(f"there is no item or slot class '{name}'{propose(meant_prefab(name, sorted(known)))}")
     return frozenset(listed)
 
 

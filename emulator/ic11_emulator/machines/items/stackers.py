@@ -2,10 +2,11 @@
 
 import math
 
-from ic11_emulator.equipment.chutes import prefab_of, split_off, stack_limit, top_up
+from ic11_emulator.equipment.chutes import prefab_of, split_off, top_up
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import part
 from ic11_emulator.game.arithmetic import single
+from ic11_emulator.game.tables import stack_limit
 from ic11_emulator.machines.items.handler import EXPORT, IMPORT
 from ic11_emulator.machines.items.steering import HOLD, Steered
 

@@ -59,7 +59,7 @@ class Tray(Machine):
     PREFABS = ("StructureHydroponicsTrayData",)
 
     room: Room | None = port()
-    pipe: Pipe | None = port()
+    pipe: Pipe | None = port(liquid=True)
     light: Device | None = port(needed=False)
     sunlight: float = quantity(0.0, most=100.0, dimension="share")
     """Of the sun on Earth."""
@@ -74,6 +74,7 @@ class Tray(Machine):
     """How much of the air a gas must be for the plant to get all that it needs."""
     toxic_pressure: float = quantity(1.0, most=LARGEST, dimension="pressure")
     _crop: Crop | None = attrs.field(default=None, init=False)
+    _death: str = attrs.field(default="", init=False)
 
     def set_up(self) -> None:
         super().set_up()
@@ -81,7 +82,7 @@ class Tray(Machine):
             raise SetupError(f"'light' must name a {_GROW_LIGHT}, and {self.light.key} is none")
         self.show(self.pipe)
         if pipe := self.pipe:
-            self.readings["TotalMoles"] = lambda: pipe.volume.total * self.litres / pipe.litres
+            self.readings["TotalMoles"] = lambda: pipe.volume.total * self.litres / pipe.volume.litres
 
     @property
     def crop(self) -> Crop | None:
@@ -108,6 +109,20 @@ class Tray(Machine):
 
     def work(self) -> Iterator[Step]:
         yield Phase.LIFE, self._tend
+
+    def reported(self) -> dict[str, float]:
+        names = ("Growth", "Health", "Efficiency") if self.is_placed and self.crop else ()
+        return {f"slot[{BED}].{name}": self.read_slot(BED, name) for name in names}
+
+    def remarks(self) -> Iterator[str]:
+        if self._death:
+            yield self._death
+        if (crop := self.crop) and not crop.is_dead and (troubles := crop.plant.troubles()):
+            yield f"its plant suffers from {' and '.join(troubles)}"
+
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        yield from (f"{self.key}: {remark}" for remark in self.remarks())
 
     def pick(self) -> Device | None:
         """A seed, or else a fruit. A plant that is not mature is destroyed."""
@@ -157,7 +172,10 @@ class Tray(Machine):
         )
         if not crop.is_dead:
             self._grow(crop, ripe)
-        elif self.read_slot(BED, "Mature") > 0:
+            return
+        causes = " and ".join(crop.plant.troubles())
+        self._death = f"a plant died in tick {self.site.ticks}" + (f" of {causes}" if causes else "")
+        if self.read_slot(BED, "Mature") > 0:
             crop.stage, crop.plant.efficiency = ripe + 2, 0.0
         else:
             del self.device.occupants[BED]

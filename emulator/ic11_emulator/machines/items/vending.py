@@ -6,11 +6,12 @@ from typing import ClassVar
 
 import attrs
 
-from ic11_emulator.equipment.chutes import prefab_of, slot_class, split_off, stack_limit, top_up
+from ic11_emulator.equipment.chutes import prefab_of, slot_class, split_off, top_up
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import part
 from ic11_emulator.equipment.site import Phase, Step
 from ic11_emulator.game.arithmetic import single, truncated_integer
+from ic11_emulator.game.tables import stack_limit
 from ic11_emulator.gases.gauging import READINGS
 from ic11_emulator.gases.mixtures import Volume
 from ic11_emulator.gases.substances import ROOM_TEMPERATURE

@@ -50,6 +50,7 @@ class Bridge(Machine):
         raise NotImplementedError
 
     def warnings(self) -> Iterator[str]:
+        yield from super().warnings()
         if self.input and self.input is self.output:
             yield f"{self.key} has one grid on both sides, so it does nothing, and its Error is 1"
 
@@ -88,7 +89,7 @@ class Battery(Bridge):
             self.ratio = ratio
 
     def reported(self) -> dict[str, float]:
-        return super().reported() if self.is_placed else {}
+        return super().reported() if self.is_placed or (self.ratio and "Ratio" not in self.device.values) else {}
 
     def wish(self) -> float:
         return (1 - self.ratio) * self.capacity

@@ -40,6 +40,13 @@ class SolidFuelGenerator(Handler):
     def exits(self) -> Iterator[tuple[int, Chute | None]]:
         return iter(())
 
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if self.power is None:
+            yield f"{self.key} names no 'power', so it feeds no grid"
+        elif self.is_on and not self._ticks_left:
+            yield f"{self.key} has no fuel"
+
     def handle(self) -> None:
         if not self.is_on:
             return

@@ -116,6 +116,11 @@ class SolarPanel(Sunlit):
         if self.power and sky_of(self.site) is None:
             yield f"{self.key} gives no power, because the scenario has no [sun]"
 
+    def obstacles(self) -> Iterator[str]:
+        yield from self.warnings()
+        if self.power is None:
+            yield f"{self.key} names no 'power', so it feeds no grid"
+
     def aim(self) -> tuple[float, float]:
         """Its bearing from `facing`, and its elevation."""
         return self._angles["Horizontal"], self._angles["Vertical"]
