@@ -118,6 +118,12 @@ def test_the_outpost_depends_on_what_it_shares(samples, capsys, file, right, wro
     assert (status, capsys.readouterr().out.split()[0]) == (1, "FAIL")
 
 
+def test_a_file_of_format_2_passes_unchanged(capsys):
+    status = main(["test", str(RELEASED.with_name("format2"))])
+    out, err = capsys.readouterr()
+    assert (status, err) == (0, ""), out
+
+
 def test_the_released_samples_pass_their_scenarios_of_format_1(capsys):
     assert main(["test", str(RELEASED)]) == 0, capsys.readouterr().out
 
