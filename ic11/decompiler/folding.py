@@ -18,13 +18,15 @@ _CONDITIONAL_FROM_THE_SECOND = (Op.SELECT, Op.AND, Op.OR, Connective.BOTH, Conne
 
 
 def fold(routine: Routine, shared: Collection[Storage], named: Collection[Storage], *, is_main: bool) -> None:
-    """`shared` are the globals. A variable that the author has `named` stays, unless it is scratch."""
+    """`shared` are the globals. A variable that the author has `named` stays unless it is scratch, and `sp` always."""
     _join_stretches(routine)
     after = live_after_blocks(routine, shared, () if is_main else shared)
 
     def fold_all(may_go: Callable[[Storage, Action], bool]) -> None:
         for block, stretch in routine.stretches.items():
-            _fold_values(stretch, after[block], shared, may_go)
+            _fold_values(
+                stretch, after[block], shared, lambda variable, user: variable.name != "sp" and may_go(variable, user)
+            )
 
     fold_all(lambda variable, user: variable not in named or user.target is variable)
     values = Counter(action.target for action in routine.actions())

@@ -66,14 +66,17 @@ class Examination:
     def _may_overflow(self, instruction: Instruction) -> bool:
         """It takes a huge number, or a value that multiplies itself round a loop."""
         behind = [self._behind(arg) for arg in instruction.args]
-        if any(
-            isinstance(each, Constant) and _HUGE < abs(each.value) < float("inf") for part in behind for each in part
-        ):
+        if any(self._is_huge(each) for part in behind for each in part):
             return True
         feeds_itself = [instruction in part for part in behind]
         if instruction.op is Op.MUL:
             return any(feeds_itself) and not any(self._facts[arg].is_within(-1, 1) for arg in instruction.args)
         return sum(feeds_itself) > 1
+
+    def _is_huge(self, value: Value) -> bool:
+        fact = self._facts[value]
+        may_be = isinstance(value, Constant) or (isinstance(value, Instruction) and value.op in (Op.EXP, Op.POW))
+        return may_be and fact.is_bounded and max(fact.high, -fact.low) > _HUGE
 
     def _behind(self, value: Value) -> set[Value]:
         """The value, and all that it is calculated from."""

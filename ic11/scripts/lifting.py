@@ -208,18 +208,18 @@ class _Lifter:
         if mnemonic == "move":
             return self._value(operands[0])
         if mnemonic in _BY_ID:
-            return self.builder.emit(_BY_ID[mnemonic], *map(self._value, operands), detail=BY_ID)
+            return self._operation(_BY_ID[mnemonic], operands)
         if (form := _AGAINST_ZERO.fullmatch(mnemonic)) and mnemonic != "snanz":
             return self._operation(_OPS[form[1]], (operands[0], Number(0.0), *operands[1:]))
         return self._operation(_OPS[mnemonic], operands)
 
     def _operation(self, op: Op, operands: tuple[Meaning, ...]) -> Value:
-        port = operands[0].port if operands and isinstance(operands[0], Socket) else None
+        port = operands[0].port if operands and isinstance(operands[0], Socket) else BY_ID
         values = [
             constant(each.value) if isinstance(each, Number) and name_of(kind, each.value) else self._value(each)
             for kind, each in zip(op.operands, operands, strict=True)
         ]
-        return self.builder.emit(op, *values, detail=port)
+        return self.builder.emit(op, *values, detail=port if op.takes_device else None)
 
     def _value(self, operand: Meaning) -> Value:
         match operand:

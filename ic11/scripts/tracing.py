@@ -90,7 +90,7 @@ def _bank(main: Procedure, contents: Contents) -> range:
             indices = contents.of(Register(operand.number), node)
             if indices is None or not all(0 <= rounded_integer(each) < SP for each in indices):
                 raise Lost(node.step.line, f"rr{operand.number} is not sure to be one of r0 to r15")
-            reached.update(reached_by(indices))
+            reached.update(reached_by(indices) or [0])  # A line that never runs is lifted too.
     return range(min(reached), max(reached) + 1) if reached else range(0)
 
 
