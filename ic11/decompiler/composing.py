@@ -43,7 +43,7 @@ class Page:
             )
         if above and above[-1].is_beside and len(rows[-1] + above[-1].text) < _WIDEST:
             rows[-1] += f"  {above.pop().text}"
-        if above and self.lines and not self.lines[-1][0].endswith(("{", ":")):
+        if above and self.lines and not self.lines[-1][0].partition("  //")[0].endswith(("{", ":")):
             self.separate()
         self.lines += [*((margin + remark.text, set()) for remark in above), *((row, origins) for row in rows)]
 

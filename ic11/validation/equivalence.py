@@ -8,10 +8,10 @@ from ic11.diagnostics import Span
 from ic11.ir.passes import blaming
 from ic11.search import Progress
 from ic11.validation.check import Effort
+from ic11.validation.edge_cases import edge_cases
 from ic11.validation.recorder import Effect
 from ic11.validation.runs import END, GRACE, PATIENCE, extra_reads
 from ic11.validation.sides import FAULT, Leftovers, Reading, Run, Setup, Side
-from ic11.validation.edge_cases import edge_cases
 from ic11_emulator.program.loader import load
 
 Reads = Literal["any", "no more", "the same"]

@@ -118,8 +118,9 @@ def test_a_value_is_not_moved_past_an_effect_or_to_where_c_would_skip_it(script,
 
 
 def test_a_short_shared_tail_is_copied_to_spare_a_goto():
-    script = "yield; bdns d0 5; s d0 On 1; bdns d1 8; s d1 On 1; bdns d2 8; s d2 On 1; j 9; s db Setting 1; s db Setting 2; j 0"
-    assert "goto" not in c_of(script)
+    script = "bdns d0 5; s d0 On 1; bdns d1 5; s d1 On 1; j 6; s db Setting 1; yield; j 0"
+    text = c_of(script)
+    assert ("goto" in text, text.count("yield();")) == (False, 2)
 
 
 def test_a_loop_with_two_entries_needs_a_goto_and_keeps_its_label():

@@ -3,7 +3,6 @@
 import math
 
 import pytest
-from random_scripts import troubles
 
 from ic11.diagnostics import CompileError, Source
 from ic11.minify import minifier
@@ -14,6 +13,7 @@ from ic11.scripts.examination import Examination
 from ic11.scripts.lifting import lift
 from ic11.scripts.tracing import trace_script
 from ic11_emulator.chip.chip import Chip
+from random_scripts import troubles
 
 
 def source_of(text):

@@ -127,7 +127,7 @@ def drop_truncations(function: Function, context: Context) -> None:
 
 
 @define_pass(Switch.EXPRESSIONS)
-def drop_roundings(program: Program, context: Context) -> None:
+def drop_roundings(program: Program, context: Context) -> bool:
     """The chip rounds a register that stands for an index, a hash or a device by itself.
 
     A machine's `db.memory` is left out: it is reached through `sp`, after arithmetic on the index.
@@ -141,6 +141,7 @@ def drop_roundings(program: Program, context: Context) -> None:
             kind in ("int", "device") for kind, arg in zip(user.op.operands, user.args, strict=True) if arg is value
         )
 
+    size = program.size
     for function in program.functions:
         users = find_users(function)
         idle: dict[Value, Value] = {
@@ -149,3 +150,4 @@ def drop_roundings(program: Program, context: Context) -> None:
             if each.op is Op.ROUND and users[each] and all(rounds(user, each) for user in users[each])
         }
         function.replace_instructions(idle)
+    return program.size != size
