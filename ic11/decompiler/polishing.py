@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection
 
+from ic11.decompiler.constructs import If, Leap, Loop, Mark, Statement, arms, descend, gotos
 from ic11.decompiler.routines import Action, Connective, Term, Tree
-from ic11.decompiler.structuring import If, Leap, Loop, Mark, Statement, arms, descend, gotos
 from ic11.ir.nodes import Block
 
 Awkwardness = Callable[[Tree], int]

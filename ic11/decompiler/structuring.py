@@ -6,68 +6,18 @@ only looks for the choice with the fewest `goto`s, and then copies short stretch
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import attrs
 
-from ic11.decompiler.routines import Action, Routine, Stretch
+from ic11.decompiler.constructs import If, Leap, Loop, Mark, Statement, gotos
+from ic11.decompiler.routines import Routine, Stretch
 from ic11.ir.nodes import Block
 
 _MOST_COPIES = 12
 _LONGEST_COPY = 4
 _MOST_EXITS = 10
-
-
-@attrs.define(eq=False)
-class If:
-    test: Action
-    then: list["Statement"]
-    otherwise: list["Statement"]
-    is_then_later: bool = False
-    """In the script."""
-
-
-@attrs.define(eq=False)
-class Loop:
-    body: list["Statement"]
-    test: Action | None = None
-    tests_last: bool = False
-
-
-@attrs.define(eq=False)
-class Leap:
-    word: Literal["break", "continue", "goto", "return"]
-    target: Block | None = None
-    source: Block | None = None
-    result: Action | None = None
-
-
-@attrs.define(eq=False)
-class Mark:
-    """Where a `goto` can land."""
-
-    block: Block
-
-
-Statement = Action | If | Loop | Leap | Mark
-
-
-def arms(statement: Statement) -> list[list[Statement]]:
-    if isinstance(statement, If):
-        return [statement.then, statement.otherwise]
-    return [statement.body] if isinstance(statement, Loop) else []
-
-
-def descend(statements: list[Statement]) -> Iterator[Statement]:
-    for statement in statements:
-        yield statement
-        for arm in arms(statement):
-            yield from descend(arm)
-
-
-def gotos(statements: list[Statement]) -> list[Leap]:
-    return [each for each in descend(statements) if isinstance(each, Leap) and each.word == "goto"]
 
 
 def structure(routine: Routine) -> list[Statement]:

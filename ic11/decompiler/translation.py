@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources
-from ic11.decompiler.composing import Page, compose
+from ic11.decompiler.composing import compose
 from ic11.decompiler.folding import fold
 from ic11.decompiler.lifetimes import mentions, pass_as_arguments
+from ic11.decompiler.page import Page
 from ic11.decompiler.routines import regroup
 from ic11.decompiler.spelling import Inexpressible
 from ic11.diagnostics import CompileError, Diagnostic, Note, Source
@@ -22,6 +23,7 @@ from ic11.search import Progress
 from ic11.validation.check import Effort
 from ic11.validation.equivalence import compare_sides
 from ic11.validation.sides import side_of_compilation, side_of_script
+from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import HostKind
 
 _EFFORT = Effort(worlds=32, steps=6000, effects=250)
@@ -46,7 +48,8 @@ def decompile(source: Source, host: HostKind, progress: Progress | None = None) 
     while True:
         with blaming("the decompiler"):
             page, compilation = _compilable(trace, verbatim, progress)
-        new = side_of_compilation(compilation)._replace(host=host)
+        public_cells = compilation.memory_cells if compilation.stack_cells else STACK_SIZE
+        new = side_of_compilation(compilation)._replace(host=host, public_cells=public_cells)
         difference = compare_sides(old, new, _EFFORT, reads="no more", leftovers="stack").difference
         if difference is None:
             return Decompiled(page.text, compilation, _broken_lines(trace))
