@@ -11,7 +11,7 @@ import attrs
 
 from ic11_emulator.chip.bus import HOUSING, DeviceReference
 from ic11_emulator.chip.operands import RA, SP, Operand, fixed
-from ic11_emulator.chip.state import State, cell_address, read_cell
+from ic11_emulator.chip.state import State, cell_address, read_cell, require_own_stack
 from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS, rounded_integer, truncated_integer
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.tables import INSTRUCTIONS
@@ -241,8 +241,7 @@ class Decoder:
             raise Fault("Unknown" if fault.name == "DeviceNotFound" else fault.name, fault.cause) from None
 
     def _own_stack(self, fault: str) -> list[float]:
-        if self.state.host in ("device", "portable"):
-            raise Fault(fault, "a chip in this host cannot reach its stack through db")
+        require_own_stack(self.state.host, fault)
         return self.state.stack
 
     def _get(self, device: DeviceReference, address: int) -> float:

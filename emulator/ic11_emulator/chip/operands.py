@@ -17,7 +17,7 @@ from ic11_emulator.game.limits import PIN_COUNT, REGISTER_COUNT
 from ic11_emulator.game.tables import ENUMS, HostKind
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
-from ic11_emulator.suggestions import hint, suggest
+from ic11_emulator.suggestions import suggest
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -128,7 +128,9 @@ class Resolver:
         if operand := self._named(token) or self._register(token):
             return operand
         number = literals.number(token)
-        return self._unresolved("IncorrectVariable", token, "a value") if number is None else fixed(number)
+        return (
+            self._unresolved("IncorrectVariable", token, "a value", is_number=True) if number is None else fixed(number)
+        )
 
     def _cell(self, number: int) -> Operand[float]:
         registers = self.registers
@@ -170,7 +172,7 @@ class Resolver:
             return operand
         member = literals.enum_member(token)
         if member is None:
-            return self._unresolved("InvalidInteger", token, "a signed 32-bit integer")
+            return self._unresolved("InvalidInteger", token, "a signed 32-bit integer", is_number=True)
         return fixed(member)
 
     def _target(self, token: str) -> Operand[int]:
@@ -182,7 +184,10 @@ class Resolver:
             spellings = (ENUMS[enum].get(token), literals.integer(token), literals.constant(token))
             number = next((number for number in spellings if number is not None), None)
             if number is None:
-                return _faulting("IncorrectVariable", f"'{token}' is not a bare {enum}{hint(token, ENUMS[enum])}")
+                from ic11_emulator.chip.misspellings import meant_selector  # Only a mistake pays for it.
+
+                advice = meant_selector(token, enum, self._names())
+                return _faulting("IncorrectVariable", f"'{token}' is not a bare {enum}{advice}")
             operand = fixed(float(number))
         return operand.map(lambda value: truncated_integer(value) & mask)
 
@@ -253,6 +258,23 @@ class Resolver:
         number = self._pin_number(token)
         return number.map(pin) if number else self._unresolved("IncorrectVariable", token, "a pin")
 
-    def _unresolved(self, fault: str, token: str, expected: str) -> Operand[Any]:
-        names = {*self.aliases, *self.program.labels, *self.program.defines}
-        return _faulting(fault, f"'{token}' is not {expected}{suggest(token, sorted(names - {token}))}")
+    def _names(self) -> list[str]:
+        return sorted({*self.aliases, *self.program.labels, *self.program.defines})
+
+    def _unresolved(self, fault: str, token: str, expected: str, *, is_number: bool = False) -> Operand[Any]:
+        from ic11_emulator.chip.misspellings import meant_number  # Only a mistake pays for it.
+
+        advise = meant_number if is_number else suggest
+        advice = self._standing(token) or advise(token, self._names())
+        return _faulting(fault, f"'{token}' is not {expected}{advice}")
+
+    def _standing(self, token: str) -> str:
+        """What a name is, if it is spelt right and stands in the wrong place."""
+        binding = self.aliases.get(token)
+        if isinstance(binding, DeviceReference) or _PIN.fullmatch(token):
+            return "; it is a device"
+        if binding is not None:
+            return "; it is a register"
+        if define := self.program.defines.get(token):
+            return f"; it is the define of IC10 line {define.line}"
+        return "; it is a label" if token in self.program.labels else ""

@@ -25,6 +25,12 @@ class State:
     line: int = 0
 
 
+def require_own_stack(host: HostKind, fault: str) -> None:
+    """For `get`, `put` and `clr` on `db`."""
+    if host in ("device", "portable"):
+        raise Fault(fault, "a chip in this host cannot reach its stack through db")
+
+
 def cell_address(address: int, size: int) -> int:
     """`address`, if a memory of this size has it."""
     if not 0 <= address < size:

@@ -4,7 +4,7 @@ Almost nothing is checked here. An operand gets its meaning, or faults, only whe
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import attrs
 
@@ -54,30 +54,52 @@ def load(text: str) -> Program:
     statements: list[Statement] = []
     labels: dict[str, int] = {}
     defines: dict[str, Define] = {}
-    try:
-        for line, source in enumerate(text.split("\n")):
-            statement = Statement()
-            match literals.expand(source.partition("#")[0]).split():
-                case [word] if len(word) > 1 and word.endswith(":"):
-                    if labels.setdefault(word[:-1], line) != line:
-                        raise Fault("JumpTagDuplicate")
-                case ["define", name, spelling]:
-                    if name in defines:
-                        raise Fault("ExtraDefine")
-                    value = literals.number(spelling)
-                    defines[name] = Define(math.nan if value is None else value, line)
-                    statement = Statement("define", (name, spelling))
-                case [mnemonic, *operands]:
-                    _check(mnemonic, operands)
-                    statement = Statement(mnemonic, tuple(operands))
-            statements.append(statement)
-    except Fault as error:
-        return Program(tuple(statements), labels, defines, error)
+    for result in _load_lines(text, labels, defines):
+        if isinstance(result, Fault):
+            return Program(tuple(statements), labels, defines, result)
+        statements.append(result)
     return Program(tuple(statements), labels, defines)
+
+
+def load_past_errors(text: str) -> tuple[Program, dict[int, Fault]]:
+    """Unlike the chip, take a line that does not load for a blank one. Gives the error of each such line."""
+    labels: dict[str, int] = {}
+    defines: dict[str, Define] = {}
+    results = list(_load_lines(text, labels, defines))
+    statements = tuple(Statement() if isinstance(each, Fault) else each for each in results)
+    errors = {line: each for line, each in enumerate(results) if isinstance(each, Fault)}
+    return Program(statements, labels, defines), errors
+
+
+def _load_lines(text: str, labels: dict[str, int], defines: dict[str, Define]) -> Iterator[Statement | Fault]:
+    for line, source in enumerate(text.split("\n")):
+        try:
+            yield _load_line(source, line, labels, defines)
+        except Fault as error:
+            yield error
+
+
+def _load_line(source: str, line: int, labels: dict[str, int], defines: dict[str, Define]) -> Statement:
+    match literals.expand(source.partition("#")[0]).split():
+        case [word] if len(word) > 1 and word.endswith(":"):
+            if labels.setdefault(word[:-1], line) != line:
+                raise Fault("JumpTagDuplicate")
+        case ["define", name, spelling]:
+            if name in defines:
+                raise Fault("ExtraDefine")
+            value = literals.number(spelling)
+            defines[name] = Define(math.nan if value is None else value, line)
+            return Statement("define", (name, spelling))
+        case [mnemonic, *operands]:
+            _check(mnemonic, operands)
+            return Statement(mnemonic, tuple(operands))
+    return Statement()
 
 
 def _check(mnemonic: str, operands: list[str]) -> None:
     signature = INSTRUCTIONS.get(mnemonic)
+    if signature is None and len(mnemonic) > 1 and mnemonic.endswith(":"):
+        raise Fault("UnrecognisedInstruction", f"the label '{mnemonic}' must have a line to itself")
     if signature is None:
         raise Fault("UnrecognisedInstruction", f"there is no instruction '{mnemonic}'{hint(mnemonic, INSTRUCTIONS)}")
     if signature.broken:
