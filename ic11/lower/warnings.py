@@ -1,6 +1,7 @@
 """The warnings that depend on control flow. They read the fresh IR, which still mirrors the source."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from ic11.diagnostics import Log, Note, Span
 from ic11.ir.nodes import UNDEFINED, Address, Block, Constant, Function, Instruction, Literal, Program, Storage, Value
@@ -14,6 +15,12 @@ _MOST_FOLLOWED = 64
 """Suspect variables or pending writes in one function. Each costs a pass, so this keeps the time linear."""
 
 Predecessors = dict[Block, list[Block]]
+
+
+class _Write(NamedTuple):
+    span: Span | None
+    source: Literal | None
+    """Of its value, while that is unchanged. To write the same again does no harm."""
 
 
 def _successors(block: Block) -> list[Block]:
@@ -50,6 +57,12 @@ def warn_of_flow(function: Function, source: typed.Function, end: Block, log: Lo
         log.warn("missing-return", source.end, f"'{source.name}' can reach its end without returning a value")
     _warn_of_unset_variables(function, graph, log)
     _warn_of_deferred_writes(graph, log)
+
+
+def warn_of_same_ticks(program: Program, log: Log) -> None:
+    """For a program that has no C behind it."""
+    for function in program.functions:
+        _warn_of_deferred_writes(_flow_graph(function), log)
 
 
 def _warn_of_unset_variables(function: Function, graph: Predecessors, log: Log) -> None:
@@ -108,10 +121,14 @@ def _can_be_set_first(function: Function, load: Instruction) -> bool:
 
 def _warn_of_deferred_writes(graph: Predecessors, log: Log) -> None:
     """Follows the writes that every path has made since the last pause or call."""
-    after: dict[Block, dict[tuple[object, ...], Span | None]] = {}
+    after: dict[Block, dict[tuple[object, ...], _Write]] = {}
     for block, predecessors in graph.items():
         first, *others = [after.get(predecessor, {}) for predecessor in predecessors] or [{}]
-        written = {key: span for key, span in first.items() if all(key in other for other in others)}
+        written = {
+            key: write if all(other[key].source is write.source for other in others) else _Write(write.span, None)
+            for key, write in first.items()
+            if all(key in other for other in others)
+        }
         for instruction in block.instructions:
             op = instruction.op
             if op.effect in (Effect.PAUSE, Effect.CALL, Effect.OPAQUE):
@@ -119,12 +136,17 @@ def _warn_of_deferred_writes(graph: Predecessors, log: Log) -> None:
             elif op.effect is Effect.STORE and written:  # The variable may now hold another device.
                 address = instruction.args[0]
                 is_exact = op is Op.STORE and isinstance(address, Address)
-                written = {key: span for key, span in written.items() if is_exact and address not in key}
+                written = {
+                    key: _Write(write.span, None) if write.source is address else write
+                    for key, write in written.items()
+                    if is_exact and address not in key
+                }
             elif op in _LOGIC_POSITION and (key := _property_key(instruction)):
-                if key in written:
-                    _warn_of_same_tick(instruction, str(key[0]), written[key], log)
+                source = _fresh_source(instruction, block) if op.effect is Effect.WRITE else None
+                if key in written and (source is None or source is not written[key].source):
+                    _warn_of_same_tick(instruction, str(key[0]), written[key].span, log)
                 if op.effect is Effect.WRITE and len(written) < _MOST_FOLLOWED:
-                    written[key] = instruction.span
+                    written[key] = _Write(instruction.span, source)
         after[block] = written
 
 
@@ -133,12 +155,21 @@ def _property_key(instruction: Instruction) -> tuple[object, ...] | None:
     *device, logic = instruction.args[: _LOGIC_POSITION[instruction.op] + 1]
     if not isinstance(logic, Constant) or logic.value not in _DEFERRED:
         return None
-    sources: list[Value] = [
-        each.args[0] if isinstance(each, Instruction) and each.op is Op.LOAD else each for each in device
-    ]
-    if not all(isinstance(source, Literal) for source in sources):
-        return None
-    return _DEFERRED[logic.value], instruction.detail, *sources
+    sources = [_source(each) for each in device]
+    return None if None in sources else (_DEFERRED[logic.value], instruction.detail, *sources)
+
+
+def _fresh_source(write: Instruction, block: Block) -> Literal | None:
+    """In `d0.On = n++` the variable has changed since it was loaded."""
+    value = write.args[-1]
+    is_fresh = isinstance(value, Literal) or block.instructions[block.instructions.index(write) - 1] is value
+    return _source(value) if is_fresh else None
+
+
+def _source(value: Value) -> Literal | None:
+    """The constant that it is, or the variable from which it is loaded."""
+    source = value.args[0] if isinstance(value, Instruction) and value.op is Op.LOAD else value
+    return source if isinstance(source, Literal) else None
 
 
 def _warn_of_same_tick(instruction: Instruction, name: str, earlier: Span | None, log: Log) -> None:
@@ -167,7 +198,14 @@ def warn_of_endless_loops(program: Program, log: Log) -> None:
             for block in graph
             if block not in free and any(order[successor] <= order[block] for successor in _successors(block))
         ]
-        if closing and (span := closing[-1].terminator.span):
+        if not closing:
+            continue
+        cycle = _reach(closing[-1:], _successors)  # After a `goto`, the last loop need not be the outermost.
+        outermost = min(
+            (block for block in reversed(closing) if block in cycle),
+            key=lambda block: min(map(order.__getitem__, _successors(block))),
+        )
+        if span := outermost.terminator.span:
             note = "the chip then pauses at an arbitrary line every tick; add 'yield();' to run one round a tick"
             log.warn("no-yield", span, "this loop never ends and never yields", note)
 
