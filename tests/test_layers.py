@@ -35,10 +35,11 @@ COMPILER = {
     "scripts": MIDDLE | {"syntax", "optimize"},
     "minify": MIDDLE | {"scripts", "optimize", "backend", "search", "validation"},
     "decompiler": MIDDLE | {"scripts", "syntax", "semantics", "compilation", "compiler", "search", "validation"},
+    "checking": BASE | {"ir", "scripts", "semantics", "lower", "lint", "timing"},
     "game_files": BASE | {"preprocess", "lint", "project", "scripts"},
     "cli": BASE
     | {"frontend", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"}
-    | {"scripts", "minify", "decompiler", "game_files"},
+    | {"scripts", "checking", "minify", "decompiler", "game_files"},
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},
 }

@@ -195,6 +195,12 @@ def _add_verify(parser: argparse.ArgumentParser) -> None:
     _add_diagnostics(parser)
 
 
+def _add_check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="IC10, C, or a folder to search; - is standard input")
+    _add_save(parser)
+    _add_diagnostics(parser)
+
+
 def _add_conversion(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="an IC10 script, or an entry of the game's library; - is standard input")
@@ -377,6 +383,12 @@ _COMMANDS = {
         "[OPTION...] FILE...",
         _add_verify,
         {"main.c": "also lists the lines that no run reached", "new.c --against old.ic10": "check a port"},
+    ),
+    "check": _Command(
+        "find mistakes in IC10 scripts and C files, without running them",
+        "[OPTION...] FILE...",
+        _add_check,
+        {"scripts": "all that is in and below a folder", "airlock.ic10 --save Europa": "against your base too"},
     ),
     "minify": _Command(
         "make an IC10 script shorter",

@@ -6,18 +6,17 @@ from pathlib import Path
 
 import attrs
 
+from ic11.checking.editor_damage import find_damage
 from ic11.cli.loader_files import saved_loaders
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.sources import read_sources
 from ic11.cli.terminal.streams import complain
 from ic11.compilation import DoesNotFit, script_of
-from ic11.diagnostics import CompileError, Source, report
+from ic11.diagnostics import CompileError, Diagnostic, Source, report
 from ic11.options import Host, Options
 from ic11.project.manifest import find_chip
 from ic11.scripts.saved import pasted, script_in
 from ic11_emulator.errors import SetupError
-from ic11_emulator.game.editor import measure
-from ic11_emulator.game.limits import MAX_COLUMNS
 from ic11_emulator.program.hosting import infer_host
 from ic11_emulator.program.loader import load
 from ic11_emulator.program.script import LOADER_HEADING, Script
@@ -89,10 +88,19 @@ class ProgramLoader:
     def _check_assembly(self, source: Source, options: Options) -> None:
         if not source.text.strip():
             complain("warning", f"{source.name} is empty")
-        if damage := _damage(source.text, options):
+        if damage := next(find_damage(source, options), None):
             if self.exact:
-                raise SetupError(f"{source.name} {damage}")
-            complain("warning", f"{source.name} {damage}")
+                raise SetupError(f"{source.name} {damage.predicate}")
+            complain("warning", f"{source.name} {damage.predicate}")
+        if not self.exact:
+            from ic11.checking.certain_faults import find_errors  # A C file has no use for it.
+
+            self._report(find_errors(source, options.host))
+
+    def _report(self, diagnostics: Sequence[Diagnostic]) -> None:
+        """Each only once, however many chips run the file."""
+        report([each for each in diagnostics if str(each) not in self._reported], sys.stderr)
+        self._reported.update(map(str, diagnostics))
 
     def _compile(self, sources: Sequence[Source], options: Options) -> Script:
         from ic11.cli.oversize import explain  # An IC10 file has no use for these.
@@ -112,24 +120,5 @@ class ProgramLoader:
             except CompileError as error:
                 errors = [each.message for each in error.diagnostics if each.severity == "error"]
                 complain("warning", f"this runs here, but not in the game: {'; '.join(errors)}")
-        report([warning for warning in compilation.warnings if str(warning) not in self._reported], sys.stderr)
-        self._reported.update(map(str, compilation.warnings))
+        self._report(compilation.warnings)
         return script_of(compilation, sources)
-
-
-def _damage(text: str, options: Options) -> str | None:
-    """How pasting into the game's editor would change the meaning of an IC10 text."""
-    size = measure(text)
-    if size.lines > options.max_lines:
-        return f"has {size.lines} lines, and the game's editor takes {options.max_lines}"
-    if size.bytes > options.max_bytes:
-        return f"has {size.bytes} bytes, and the game's editor takes {options.max_bytes}"
-    for number, line in enumerate(text.split("\n"), 1):
-        code = "".join(
-            filter(str.isprintable, line.partition("#")[0].expandtabs(1))
-        ).rstrip()  # Unseen marks do no harm.
-        if len(code) > MAX_COLUMNS:
-            return f"has code past column {MAX_COLUMNS} on line {number}, which the game's editor cuts off"
-        if not code.isascii():
-            return f"has a character on line {number} that is not ASCII, which the game's editor deletes"
-    return None

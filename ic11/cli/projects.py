@@ -89,9 +89,15 @@ def _meaning(options: Options) -> tuple[object, ...]:
 
 
 def _chips_made_of(files: Sequence[Path]) -> list["Chip"]:
+    chips = chips_with_source(files[0])
+    return [chip for chip in chips if set(map(realpath, chip.files)) == set(map(realpath, files))]
+
+
+def chips_with_source(file: Path) -> list["Chip"]:
+    """Those of the nearest project."""
     from ic11.project.location import find_project
 
-    if (path := find_project(files[0].parent)) is None:
+    if (path := find_project(file.parent)) is None:
         return []
     from ic11.project.manifest import read_project
 
@@ -100,7 +106,7 @@ def _chips_made_of(files: Sequence[Path]) -> list["Chip"]:
         chips = [project.chip(name) for name in project.names]
     except CompileError:  # The command did not ask for the project, so its mistakes wait for `build`.
         return []
-    return [chip for chip in chips if set(map(realpath, chip.files)) == set(map(realpath, files))]
+    return [chip for chip in chips if realpath(file) in map(realpath, chip.files)]
 
 
 def _choose(project: "Project", name: str | None) -> str:

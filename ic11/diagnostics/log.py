@@ -18,32 +18,37 @@ WARNINGS = {
     "decimal-comma": "a comma between digits, which C reads as two values",
     "directive": "a `#warning` line, or text after the end of a directive",
     "division-by-zero": "an integer divided by the constant 0",
+    "editor-limit": "in IC10, lines, bytes or characters that the game's editor would refuse, cut off or delete",
     "empty-body": "a `;` right after the condition of an `if`, which is then its whole body",
     "field-range": "a constant too wide for its bits in a macro of `<ic11/sorter.h>` or another header for a stack",
     "former-name": "a logic type that the game has renamed",
     "hash-mismatch": "a hash compared with what can never equal it, such as a negative one with an unsigned field",
+    "hidden-property": "in IC10, a label, alias or define that hides the property or mode of the same name",
     "hidden-variable": "a property's or a mode's name that is also an integer variable, which it hides there",
     "ignored-connection": "`network` on a pin or `db` of a chip in a machine, where the game ignores the connection",
     "index-range": "a constant index outside its array",
     "infinite-literal": "a number too large for `num`, which becomes infinity",
     "integer-division": "a quotient such as `1 / 2` that drops its fraction and is then used as a `num`",
-    "long-round": "a round that may pass the 128 lines of a tick: that of all tasks, or one made slower to fit",
+    "long-round": "a round that may pass a tick's 128 lines: a script's, that of all tasks, or one made slower to fit",
+    "lost-return": "in IC10, a call that overwrites the `ra` by which its own subroutine returns",
     "macro-redefined": "a macro defined again with a different body",
     "missing-pin": "a pin that the host lacks, such as `d2` of a machine",
     "missing-property": "a property that the declared prefab lacks or cannot write",
     "missing-return": "a function with a result that can reach its end",
     "named-count": "`count` on a named group, for which the game ignores the name",
+    "nan-define": "in IC10, a `define` whose value is no number, and so becomes NaN",
     "no-effect": "a statement that only compares, or only names a function",
     "no-wrap": "a conversion such as `(char)300`, which wraps on a PC but keeps its value here",
     "no-yield": "an endless loop without `yield` or `sleep`",
     "overlap": "a `memcpy` between constant places that overlap, which needs `memmove`",
     "reinterpretation": "a pointer cast, union or `memcpy` that counts on bytes, where the chip has cells",
+    "relative-label": "in IC10, a relative branch such as `breq` or `jr` whose distance is a label",
     "same-tick": "a write to `On` or the like that is read back or repeated before the game applies it",
     "shared-layout": "a shared struct that two chips of a project lay out differently",
     "shared-overlap": "a shared variable whose cells or channels may also be used for something else",
     "starvation": "a loop that can go round without a pause in a program with tasks, and so stop the others",
     "truncation": "a constant or a shift count too large for an unsigned type, an exact type or a bit-field",
-    "uninitialized": "a variable that is read before it is set",
+    "uninitialized": "a variable or a register that is read before it is set",
     "unknown-instruction": "an instruction in an `asm` that the game's tables lack",
     "unknown-prefab": "a prefab or reagent name that the game's tables lack, or a hashed name that is nearly an item's",
     "unused-label": "a label that no `goto` names, such as a misspelt `default`",
@@ -57,7 +62,10 @@ WARNINGS = {
 class Log:
     """Keeps each diagnostic once. A stage reports what it can, and `check` ends the compile before the next."""
 
-    def __init__(self, disabled: Collection[str] = (), warnings_are_errors: bool = False) -> None:
+    def __init__(
+        self, disabled: Collection[str] = (), warnings_are_errors: bool = False, *, stops_early: bool = True
+    ) -> None:
+        self._stops_early = stops_early
         self._disabled = disabled
         self._warnings_are_errors = warnings_are_errors
         self._found: dict[tuple[object, ...], Diagnostic] = {}
@@ -78,7 +86,7 @@ class Log:
         if key in self._found:
             return
         if diagnostic.severity == "error":
-            if self.error_count == quotas.ERRORS:
+            if self._stops_early and self.error_count == quotas.ERRORS:
                 raise CompileError([*self.diagnostics, Diagnostic("error", "too many errors; stopping here")])
             self.error_count += 1
         self._found[key] = diagnostic

@@ -36,6 +36,14 @@ SAVE_THINGS = 1_000_000
 SAVE_THING_CHARACTERS = 500_000
 """In all that is read of one thing in a save, such as a chip's script and stack."""
 LABEL_CHARACTERS = 1_000
+FOLDER_ENTRIES = 20_000
+"""The files and folders, of any kind, in and below a folder that `check` is given."""
+SCRIPT_LINES = 1_000
+"""Of a script that is checked or followed."""
+JUDGED_NAMES = 200
+"""The unknown prefabs of one script, and its other hashed names, that are compared with every prefab."""
+ROUND_STEPS = 10_000
+"""How far `check` follows a script to measure its rounds."""
 TASKS = 256
 SPAWN_STEPS = 200_000
 """How far the start of `main` is followed to count its tasks."""

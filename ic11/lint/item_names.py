@@ -5,10 +5,10 @@ warning only if it is near a real one, and a name whose use is not known only if
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ic11.analysis.readings import property_of
-from ic11.diagnostics import Log, nearest, propose, suggest
+from ic11.diagnostics import Log, Span, nearest, propose, suggest
 from ic11.ir.nodes import Instruction, Value
 from ic11.ir.operations import Effect, Op
 from ic11.lint.fields import operands_of
@@ -30,16 +30,26 @@ def warn_of_misspelt_names(study: Study, source: typed.Program, log: Log) -> Non
     texts = {number: text for number, text in source.hash_texts.items() if number not in source.vetted_prefabs}
     if not texts:
         return
-    uses: dict[float, set[str]] = defaultdict(set)
+    uses = uses_of_hashes(study)
     for field, operand in operands_of(study, source.fields):
         uses[operand].add(field.name)
+    judge_names(texts, source.hash_spans, uses, log)
+
+
+def uses_of_hashes(study: Study) -> defaultdict[float, set[str]]:
+    """What each constant is taken for: a "prefab", a "reagent" or a device's "name"."""
+    uses: defaultdict[float, set[str]] = defaultdict(set)
     for instruction in study.instructions():
         for value, use in _hashes_used(study, instruction):
             for operand in study.constants(instruction, value):
                 uses[operand].add(use)
+    return uses
+
+
+def judge_names(texts: Mapping[int, str], spans: Mapping[int, Span], uses: Mapping[float, set[str]], log: Log) -> None:
     for number, text in texts.items():
-        if complaint := _complaint(text, uses[number]):
-            log.warn("unknown-prefab", source.hash_spans[number], f"the game's tables have no {complaint}")
+        if complaint := _complaint(text, uses.get(number, set())):
+            log.warn("unknown-prefab", spans[number], f"the game's tables have no {complaint}")
 
 
 def _complaint(text: str, uses: set[str]) -> str | None:

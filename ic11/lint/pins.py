@@ -1,6 +1,6 @@
 """Warns of a pin that the chip's host lacks. The chip faults there, even in `connected`."""
 
-from ic11.diagnostics import Log
+from ic11.diagnostics import Log, Span
 from ic11.ir.nodes import Constant, Instruction, Port, Value
 from ic11.ir.operations import Op
 from ic11.lint.study import Study
@@ -17,11 +17,15 @@ def warn_of_missing_pins(study: Study, pin_count: int, log: Log) -> None:
         if number is None or number in reported:
             continue
         reported.add(number)
-        if pin_count == PIN_COUNT:
-            log.warn("missing-pin", access.span, f"this uses pin {number:.0f}, but a housing has only d0 to d5")
-        else:
-            message = f"this uses pin {number:.0f}, but a chip in a machine has only d0 and d1"
-            log.warn("missing-pin", access.span, message, "reach other devices with 'all', 'named' or 'by_id'")
+        warn_of_missing_pin(number, pin_count, access.span, log)
+
+
+def warn_of_missing_pin(number: float, pin_count: int, span: Span | None, log: Log) -> None:
+    if pin_count == PIN_COUNT:
+        log.warn("missing-pin", span, f"this uses pin {number:.0f}, but a housing has only d0 to d5")
+    else:
+        message = f"this uses pin {number:.0f}, but a chip in a machine has only d0 and d1"
+        log.warn("missing-pin", span, message, "reach other devices with 'all', 'named' or 'by_id'")
 
 
 def _uses_pin(instruction: Instruction) -> bool:

@@ -77,6 +77,11 @@ def words_of(line: str) -> list[str]:
     return _WORD.findall(line.partition("#")[0])
 
 
+def places_of_words(line: str) -> list[tuple[int, int]]:
+    """Where each of `words_of` starts and ends."""
+    return [match.span() for match in _WORD.finditer(line.partition("#")[0])]
+
+
 class _Spy(list[float]):
     """Registers that note which of them are read."""
 

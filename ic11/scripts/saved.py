@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ic11.diagnostics import CompileError, Source, Span
+from ic11.diagnostics import CompileError, Diagnostic, Source, Span
 from ic11_emulator.game.editor import pasted_lines
+from ic11_emulator.game.faults import Fault
 from ic11_emulator.program.loader import load
 
 if TYPE_CHECKING:
@@ -51,9 +52,12 @@ def loadable(script: Source) -> Source:
     script = pasted(script)
     program = load(script.text)
     if program.error:
-        span = line_span(script, len(program.statements))
-        raise CompileError.at(span, f"the chip would not load this line: {program.error}")
+        raise CompileError([load_error(script, len(program.statements), program.error)])
     return script
+
+
+def load_error(script: Source, line: int, fault: Fault) -> Diagnostic:
+    return Diagnostic("error", f"the chip would not load this line: {fault}", line_span(script, line))
 
 
 def line_span(source: Source, line: int) -> Span:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from ic11.diagnostics import Source
+from ic11.diagnostics import Source, quotas
 from ic11.ir.nodes import HOUSING
 from ic11.ir.selectors import NUMBER_OF
 from ic11.scripts.contents import Contents, reached_by
@@ -15,8 +15,6 @@ from ic11_emulator.chip.operands import SP
 from ic11_emulator.game.arithmetic import rounded_integer
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.loader import Program, load
-
-MOST_LINES = 1000
 
 
 @attrs.frozen
@@ -44,8 +42,8 @@ class Trace:
 def trace_script(source: Source, host: HostKind, *, is_new_chip: bool) -> Trace:
     """The script must load. Raises `Lost`. Each round finds more targets of computed jumps, and so more code."""
     program = load(source.text)
-    if len(program.statements) > MOST_LINES:
-        raise Lost(MOST_LINES, f"it has over {MOST_LINES:,} lines")
+    if len(program.statements) > quotas.SCRIPT_LINES:
+        raise Lost(quotas.SCRIPT_LINES, f"it has over {quotas.SCRIPT_LINES:,} lines")
     targets: dict[int, list[float]] = {}
     while True:
         follower = Follower(source.text, program, host, targets)

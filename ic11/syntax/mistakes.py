@@ -132,4 +132,7 @@ def _is_ic10(line: str) -> bool:
     words = code.split()
     if not words or any(mark in code for mark in ";{}()=,"):
         return False
-    return words[0] in tables.INSTRUCTIONS or (len(words) == 1 and words[0].endswith(":"))
+    signature = tables.INSTRUCTIONS.get(words[0])
+    if len(words) > 1:
+        return signature is not None
+    return not signature.operands if signature else words[0].endswith(":")  # A list of mnemonics is no script.

@@ -66,7 +66,9 @@ class Task(NamedTuple):
 class Meter:
     """Counts the lines that were followed, for a caller with a budget."""
 
-    steps = 0
+    def __init__(self, most_steps: int = _MOST_STEPS) -> None:
+        """After `most_steps` in one search, the paths count as lost."""
+        self.steps, self.most_steps = 0, most_steps
 
 
 class _Node(NamedTuple):
@@ -168,7 +170,7 @@ def _unfold(
     depths, main_loop = {start: 0}, _find_main_loop(program) if resumes else 0
     waiting, arrivals, cells_left = {start}, itertools.count(1), _MOST_CELLS
     queue = [(start.place.line, 0, start)]  # The earliest line first, so that the arms of a branch meet.
-    for _ in range(_MOST_STEPS):
+    for _ in range(meter.most_steps):
         node = heapq.heappop(queue)[-1]
         waiting.remove(node)
         meter.steps += 1

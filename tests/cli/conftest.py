@@ -20,7 +20,7 @@ def ic11(tmp_path, monkeypatch, capsys):
 
     def run(command, files=None):
         for name, text in (files or {}).items():
-            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
         status = main(command.split() if isinstance(command, str) else [str(word) for word in command])
         return Result(status, *capsys.readouterr())

@@ -25,7 +25,8 @@ def test_text_and_place(marked, expected):
 def test_every_warning_has_a_case():
     # The length of a round is known only from the final text, and some warnings need a whole project or a save.
     of_saves = {"absent-id", "absent-name", "absent-prefab"}
-    assert set(WARNINGS) - of_saves - {"long-round", "shared-layout", "unwritten-member"} <= {
+    of_scripts = {name for name, summary in WARNINGS.items() if summary.startswith("in IC10")}  # See test_check.py.
+    assert set(WARNINGS) - of_saves - of_scripts - {"long-round", "shared-layout", "unwritten-member"} <= {
         expected.partition(":")[0] for _, expected in CASES
     }
 
@@ -35,6 +36,7 @@ def test_every_warning_has_a_case():
     [
         "int x; if ((x = d0.Mode)) {}",
         "int x; (void)x;",
+        "d0.On = 1; d0.On = 1; int n = d2.Mode; d1.Mode = n; d1.Mode = n;",
         "union a { int i; num n; }; union b { int32_t i; uint32_t u; }; union c { num n; struct { int f : 8; }; };",
         "struct { int a : 3, b : 3; } s; s.a = -1; s.b = ~4; d0.Setting = s.a;",
         "long n = d0.Setting; d1.Setting = (int)(n & 0xFFFF) + (char)(n % 10) + (int)d0.Mode + (int32_t)n + (char)65;",

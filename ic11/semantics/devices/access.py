@@ -219,9 +219,12 @@ def _prefab_name(context: Context, prefab: Expression) -> str | None:
         return known.name if known else None
     context.program.vetted_prefabs.add(int(number))
     if text not in tables.prefab_names():
-        suggestion = propose(meant_prefab(text))
-        context.log.warn("unknown-prefab", prefab.span, f"the game's tables have no prefab '{text}'{suggestion}")
+        context.log.warn("unknown-prefab", prefab.span, lack_of_prefab(text))
     return text
+
+
+def lack_of_prefab(text: str) -> str:
+    return f"the game's tables have no prefab '{text}'{propose(meant_prefab(text))}"
 
 
 def meant_prefab(text: str) -> str | None:

@@ -16,8 +16,11 @@ from ic11.semantics.devices.memories import Sharing, check_sharing
 from ic11.semantics.values.constants import number_of
 from ic11_emulator.game import tables
 from ic11_emulator.game.limits import HOUSING_PREFAB, MACHINE_PIN_COUNT, PIN_COUNT
+from ic11_emulator.game.properties import CHANNELS
 
-_NETWORK_PROPERTIES = (*(f"Channel{number}" for number in range(8)), "StackSize")
+NAME_IS_IGNORED = "the game ignores the name here, and counts the whole prefab"
+CHANNELS_NEED_HOUSING = "put the chip in an IC housing to use channels"
+
 _CARRIED = ("suit", "portable")
 _IMPOSSIBLE = {
     (Op.RMAP, "id"): "reagent_item",
@@ -104,7 +107,7 @@ def _warn_of_ignored_connections(inference: Inference, log: Log) -> None:
             is_ignored = any(origin.shape.kind == "network" and origin.shape.base != "id" for origin in origins)
             if is_ignored and not isinstance(node, typed.SharedAccess):
                 message = "a chip in a machine ignores the connection of 'network', and uses the device itself"
-                log.warn("ignored-connection", node.span, message, "put the chip in an IC housing to use channels")
+                log.warn("ignored-connection", node.span, message, CHANNELS_NEED_HOUSING)
                 return
 
 
@@ -136,42 +139,65 @@ def _check_kinds(access: typed.Access, origins: list[Origin], is_write: bool, lo
             and number_of(access.operands[-1]) == tables.ENUMS["LogicBatchMethod"]["Count"]
         ):
             note = "'sum(group.PrefabHash) / prefab' counts only those with the name"
-            log.warn("named-count", access.span, "the game ignores the name here, and counts the whole prefab", note)
+            log.warn("named-count", access.span, NAME_IS_IGNORED, note)
 
 
 def _check_property(access: typed.Access, origins: list[Origin], is_write: bool, log: Log) -> None:
     """Warn only if every device that can get here lacks it, since the program may test which it has."""
     if access.op is Op.L and origins and all(origin.shape.kind == "network" for origin in origins):
         name = logic_name(access.operands[1], in_slot=False)
-        if name is not None and name not in _NETWORK_PROPERTIES:
-            log.warn("missing-property", access.span, f"a network has no '{name}', only 'Channel0' to 'Channel7'")
+        if name is not None and (lack := lack_in_network(name)):
+            log.warn("missing-property", access.span, lack)
         return
     prefabs = [tables.prefab_named(origin.prefab) if origin.prefab else None for origin in origins]
-    lacks = [_lack(access, prefab, is_write) if prefab and not prefab.proxy else None for prefab in prefabs]
-    if lacks and all(lacks):
-        log.warn("missing-property", access.span, str(lacks[0]))
+    found = [_lack(access, prefab, is_write) if prefab and not prefab.proxy else None for prefab in prefabs]
+    if found and all(found):
+        log.warn("missing-property", access.span, str(found[0]))
 
 
 def _lack(access: typed.Access, prefab: tables.Prefab, is_write: bool) -> str | None:
     """Why an access would fault on this prefab, if the tables say that it would."""
-    owner = f"'{prefab.name}'"
     if access.op in (Op.GET, Op.CLR):
-        return f"{owner} has no memory" if prefab.memory is None and prefab.host is None else None
+        return lack_of_memory(prefab)
     if access.op in (Op.L, Op.LB):
-        name = logic_name(access.operands[1], in_slot=False)
-        readable, writable = prefab.readable | prefab.unsure, prefab.writable
-    elif access.op in (Op.LS, Op.LBS):
+        return lack_of_property(prefab, logic_name(access.operands[1], in_slot=False), is_write=is_write)
+    if access.op in (Op.LS, Op.LBS):
         name, number = logic_name(access.operands[2], in_slot=True), number_of(access.operands[1])
-        slots = [slot for index, slot in prefab.slots.items() if number in (None, index)]
-        if not slots:
-            return (
-                f"{owner} has no slots" if number is None or not prefab.slots else f"{owner} has no slot {number:.0f}"
-            )
-        owner = f"this slot of {owner}"
-        readable = frozenset().union(*(slot.readable for slot in slots))
-        writable = frozenset().union(*(slot.writable for slot in slots))
-    else:
-        return None
+        return lack_in_slot(prefab, number, name, is_write=is_write)
+    return None
+
+
+def lack_of_memory(prefab: tables.Prefab) -> str | None:
+    return f"'{prefab.name}' has no memory" if prefab.memory is None and prefab.host is None else None
+
+
+def lack_in_network(name: str) -> str | None:
+    return None if name in (*CHANNELS, "StackSize") else f"a network has no '{name}', only 'Channel0' to 'Channel7'"
+
+
+def lack_of_property(prefab: tables.Prefab, name: str | None, *, is_write: bool) -> str | None:
+    """A `name` of None is known only at run time."""
+    return _lack_among(prefab, f"'{prefab.name}'", name, prefab.readable | prefab.unsure, prefab.writable, is_write)
+
+
+def lack_in_slot(prefab: tables.Prefab, number: float | None, name: str | None, *, is_write: bool) -> str | None:
+    owner = f"'{prefab.name}'"
+    slots = [slot for index, slot in prefab.slots.items() if number in (None, index)]
+    if not slots:
+        return f"{owner} has no slots" if number is None or not prefab.slots else f"{owner} has no slot {number:.0f}"
+    readable = frozenset().union(*(slot.readable for slot in slots))
+    writable = frozenset().union(*(slot.writable for slot in slots))
+    return _lack_among(prefab, f"this slot of {owner}", name, readable, writable, is_write)
+
+
+def _lack_among(
+    prefab: tables.Prefab,
+    owner: str,
+    name: str | None,
+    readable: frozenset[str],
+    writable: frozenset[str],
+    is_write: bool,
+) -> str | None:
     if name is None or name in (writable if is_write else readable) or name in prefab.disputed:
         return None
     if name in readable | writable:

@@ -1,0 +1,1 @@
+"""Finds the mistakes of an IC10 script without running it."""
