@@ -228,6 +228,7 @@ class Pipe(Space):
         volume = self.volume
         if 0 < volume.total < _LEAST_IN_A_PIPE:
             volume.take(1.0)
-        if not self.liquid and (share := volume.liquid_litres / volume.litres) > _MOST_LIQUID_IN_A_GAS_PIPE:
+        if volume.liquid_litres > _MOST_LIQUID_IN_A_GAS_PIPE * volume.litres and not self.liquid:
+            share = volume.liquid_litres / volume.litres
             self.burst(f"a gas pipe stands {_MOST_LIQUID_IN_A_GAS_PIPE:.0%} of liquid, and it has {share:.2%}")
         self.check_rating(LIQUID_RATING if self.liquid else GAS_RATING)

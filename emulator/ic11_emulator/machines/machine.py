@@ -68,7 +68,8 @@ class Machine(Rules, Fixture):
     @property
     def is_on(self) -> bool:
         """One without a switch always is."""
-        return self.device.read("On") != 0 or "On" not in self.device.readable
+        device = self.device  # Most have been switched on, and this is asked several times in every tick.
+        return bool(device.values.get("On") or device.read("On")) or "On" not in device.readable
 
     @property
     def is_working(self) -> bool:
