@@ -9,7 +9,7 @@ import attrs
 import ic11.frontend as frontend
 from ic11.backend.machine.printer import format_code
 from ic11.compilation import Compilation, DoesNotFit, Origin
-from ic11.diagnostics import CompileError, Diagnostic, Log, Source, read_source
+from ic11.diagnostics import DISK, CompileError, Diagnostic, Files, Log, Source, read_source
 from ic11.ir.cloning import clone_program
 from ic11.ir.nodes import Program
 from ic11.ir.passes import blaming
@@ -36,10 +36,11 @@ def compile_source(text: str, options: Options | None = None, name: str = "<sour
 
 
 def compile_sources(
-    sources: Sequence[Source], options: Options | None = None, progress: Progress | None = None
+    sources: Sequence[Source], options: Options | None = None, progress: Progress | None = None, files: Files = DISK
 ) -> Compilation:
+    """`files` has the headers."""
     options = options or Options()
-    compilation, subject = _build_shortest(sources, options, progress)
+    compilation, subject = _build_shortest(sources, options, progress, files)
     log = Log(options.disabled_warnings, options.warnings_are_errors)
     for warning in compilation.warnings:
         log.add(warning)
@@ -73,17 +74,17 @@ def draft_sources(sources: Sequence[Source], options: Options) -> Compilation:
 
 
 def _build_shortest(
-    sources: Sequence[Source], options: Options, progress: Progress | None
+    sources: Sequence[Source], options: Options, progress: Progress | None, files: Files = DISK
 ) -> tuple[Compilation, Subject]:
-    compilation, subject = _build(sources, options, lambda prepared: find_shortest(prepared, options, progress))
+    compilation, subject = _build(sources, options, lambda prepared: find_shortest(prepared, options, progress), files)
     _check_size(compilation, options)
     return compilation, subject
 
 
 def _build(
-    sources: Sequence[Source], options: Options, search: Callable[[Program], Outcome]
+    sources: Sequence[Source], options: Options, search: Callable[[Program], Outcome], files: Files = DISK
 ) -> tuple[Compilation, Subject]:
-    program, warnings = _translate(sources, options)
+    program, warnings = _translate(sources, options, files)
     functions = {each.span: function.name for function in program.functions for each in function.instructions()}
     functions |= {function.span: function.name for function in program.functions}
     prepared = _prepare(program, options, warnings)
@@ -151,9 +152,9 @@ def dump_machine_code(sources: Sequence[Source], options: Options) -> str:
         return format_code(find_shortest(prepared, options).best.output.code)
 
 
-def _translate(sources: Sequence[Source], options: Options) -> tuple[Program, list[Diagnostic]]:
+def _translate(sources: Sequence[Source], options: Options, files: Files = DISK) -> tuple[Program, list[Diagnostic]]:
     with _stage("the front end", []):
-        program, warnings = frontend.translate(sources, options)
+        program, warnings = frontend.translate(sources, options, files)
         verify(program)
     program.fast_math = options.fast_math
     return program, warnings

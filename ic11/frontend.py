@@ -1,6 +1,7 @@
 """The front end: from the text of a program to its IR."""
 
 import gc
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -57,18 +58,30 @@ def translate(sources: Sequence[Source], options: Options, files: Files = DISK) 
     return lower(analyse(sources, options, files))
 
 
-def analyse(sources: Sequence[Source], options: Options, files: Files = DISK) -> Analysis:
-    """Parse and check the files, which need not have a `main`. Errors are among the diagnostics, never raised."""
+def analyse(sources: Sequence[Source], options: Options, files: Files = DISK, *, is_draft: bool = False) -> Analysis:
+    """Parse and check the files, which need not have a `main`. Errors are among the diagnostics, never raised.
+
+    Of a draft, which is being typed, whatever parses is checked in spite of the rest.
+    """
     log, program, index = Log(options.disabled_warnings), typed.Program(), Index()
     units: list[Unit] = []
     try:
         with _room_for_trees():
-            units = _parse_all(sources, options, files, log)
-            if not log.error_count:
+            units = _parse_all(sources, options, files, log, is_draft)
+            unparsed = [each.span for each in log.diagnostics if each.severity == "error" and each.span]
+            if is_draft or not log.error_count:
                 program = check_program(units, index, log)
     except CompileError as error:
         return Analysis(options, units, program, index, error.diagnostics)
-    return Analysis(options, units, program, index, log.diagnostics)
+    return Analysis(options, units, program, index, [each for each in log.diagnostics if not _echoes(each, unparsed)])
+
+
+def _echoes(diagnostic: Diagnostic, unparsed: list[Span]) -> bool:
+    """Whether it may only come of a line that was skipped, which could have declared or used the name."""
+    if not unparsed or diagnostic.span is None or diagnostic.span in unparsed:
+        return False
+    words = {word for span in unparsed for word in re.findall(r"\w+", span.source.line_text(span.line))}
+    return diagnostic.span.text in words
 
 
 def lower(analysis: Analysis, entry: str = "main") -> tuple[Program, list[Diagnostic]]:
@@ -127,13 +140,15 @@ def dump_ast(sources: Sequence[Source], options: Options, files: Files = DISK) -
         return "".join(dump(unit.declarations) for unit in units)
 
 
-def _parse_all(sources: Sequence[Source], options: Options, files: Files, log: Log) -> list[Unit]:
+def _parse_all(
+    sources: Sequence[Source], options: Options, files: Files, log: Log, is_draft: bool = False
+) -> list[Unit]:
     units = []
     for source in sources:
         errors = log.error_count
         try:
             file = preprocess(source, options.defines, options.include_paths, log, files)
-            if log.error_count == errors:
+            if is_draft or log.error_count == errors:
                 units.append(Unit(file, parse(file.tokens, TYPE_NAMES, log)))
         except CompileError as error:
             log.absorb(error)

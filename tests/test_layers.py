@@ -37,7 +37,12 @@ COMPILER = {
     "decompiler": MIDDLE | {"scripts", "syntax", "semantics", "compilation", "compiler", "search", "validation"},
     "checking": BASE | {"ir", "scripts", "semantics", "lower", "lint", "timing"},
     "game_files": BASE | {"preprocess", "lint", "project", "scripts"},
+    "language": BASE
+    | {"preprocess", "syntax", "semantics", "frontend", "compilation", "compiler"}
+    | {"reports", "project", "scripts", "checking"},
+    "servers": BASE | {"ir", "language"},
     "cli": BASE
+    | {"language", "servers"}
     | {"frontend", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"}
     | {"scripts", "checking", "minify", "decompiler", "game_files"},
     "__init__": BASE | {"compilation", "compiler"},

@@ -261,6 +261,13 @@ def _add_diagnostics(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_lsp(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--save", type=Path, metavar="PATH", help="offer the labels of this save (default: the latest of the game's)")
+    _add_game_folder(parser)
+    add("--stdio", action="store_true", help="changes nothing; some editors add it")
+
+
 def _add_init(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the folder (default: .)")
 
@@ -416,6 +423,13 @@ _COMMANDS = {
         "[OPTION...] PATH",
         _add_import,
         {"Europa": "by its name in the game", "Europa.save -o europa": "from a file, into another folder"},
+        compiles=False,
+    ),
+    "lsp": _Command(
+        "serve an editor with errors, completion and navigation for C and IC10",
+        "[OPTION...]",
+        _add_lsp,
+        {"": "the command to give the editor; it speaks on standard input and output"},
         compiles=False,
     ),
     "devices": _Command(

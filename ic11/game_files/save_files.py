@@ -25,6 +25,12 @@ def locate_save(path: Path, game_folder: Path | None = None) -> Path:
     return max(saves_at(path, game_folder), key=lambda file: file.stat().st_mtime_ns)
 
 
+def latest_save(game_folder: Path | None = None) -> Path | None:
+    """The one that the game wrote last, of any base. Raises `CompileError` if the game's folder is not found."""
+    files = (file for base in (find_game_folder(game_folder) / SAVES).glob("*") for file in _saves_in(base))
+    return max(files, key=lambda file: file.stat().st_mtime_ns, default=None)
+
+
 def saves_at(path: Path, game_folder: Path | None = None) -> list[Path]:
     """The file that is named, or those in a folder. A bare name may be that of one of the game's saves."""
     if len(path.parts) == 1 and not path.exists():

@@ -19,7 +19,7 @@ Rounding = Literal["round", "trunc"] | None
 
 _PROBE = 0.75
 _ROUNDINGS: Mapping[float, Rounding] = {_PROBE: None, 1: "round", 0: "trunc"}
-_WORD = re.compile(r'(?:(?:HASH|STR)\("[^"]+"\)|\S)+')
+WORD = re.compile(r'(?:(?:HASH|STR)\("[^"]+"\)|\S)+')
 
 
 class Lost(Exception):
@@ -74,12 +74,12 @@ Meaning = Number | Register | Indirect | Socket | Broken
 
 def words_of(line: str) -> list[str]:
     """The mnemonic and the operands, as they are written."""
-    return _WORD.findall(line.partition("#")[0])
+    return WORD.findall(line.partition("#")[0])
 
 
 def places_of_words(line: str) -> list[tuple[int, int]]:
     """Where each of `words_of` starts and ends."""
-    return [match.span() for match in _WORD.finditer(line.partition("#")[0])]
+    return [match.span() for match in WORD.finditer(line.partition("#")[0])]
 
 
 class _Spy(list[float]):

@@ -81,6 +81,7 @@ class Index:
     def __init__(self) -> None:
         self.uses: dict[nodes.Name, Binding] = {}
         self.scopes: list[Scope] = []  # Each comes after those that enclose it.
+        self.tags: dict[Tag, list[Span]] = {}  # Every struct, union and enum, with the places of its name.
 
     def open_scope(self, span: Span, parent: Scope | None = None) -> Scope:
         self.scopes.append(Scope(span, parent))
@@ -175,6 +176,10 @@ class Context:
     def find_declared(self, name: nodes.Name) -> Binding | None:
         """The meaning that the text above has given to a name."""
         return self._record(name, self.scope.find(name.text))
+
+    def note_tag(self, tag: Tag, name: nodes.Name | None) -> Tag:
+        self._index.tags.setdefault(tag, []).extend([name.span] if name else [])
+        return tag
 
     def _record(self, name: nodes.Name, binding: Binding | None) -> Binding | None:
         if binding is not None:

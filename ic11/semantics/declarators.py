@@ -156,7 +156,7 @@ def _typedef(context: Context, name: nodes.Name) -> Type:
 def _tag(context: Context, keyword: str, name: nodes.Name | None, span: Span, declares: bool) -> Tag:
     """The tag that a name refers to. One that `declares` ignores the outer scopes."""
     if name is None:
-        return Tag(keyword, None, span, context.unit)
+        return context.note_tag(Tag(keyword, None, span, context.unit), None)
     tag = context.scope.tags.get(name.text) if declares else context.scope.find_tag(name.text)
     if tag is None:
         tag = context.scope.tags[name.text] = Tag(keyword, name.text, name.span, context.unit)
@@ -164,7 +164,7 @@ def _tag(context: Context, keyword: str, name: nodes.Name | None, span: Span, de
         raise CompileError.at(
             name.span, f"'{name.text}' is already the tag of '{tag}'", Note("declared here", tag.span)
         )
-    return tag
+    return context.note_tag(tag, name)
 
 
 def _define(tag: Tag, span: Span) -> None:

@@ -25,11 +25,12 @@ class Members:
         self.fields: list[Field] = []
         self._keyword = keyword
         self._paths: dict[str, tuple[int, ...]] = {}
+        self._mentions: dict[str, list[Span]] = {}
         self._size = 0
         self._used_bits = WORD_BITS  # Of the last cell.
 
     def layout(self) -> Layout:
-        return Layout(self.fields, self._paths, self._size)
+        return Layout(self.fields, self._paths, self._size, self._mentions)
 
     def add(self, name: str | None, kind: Type, span: Span) -> None:
         if not kind.is_complete and not (kind.kind == "array" and self.fields and self._keyword == "struct"):
@@ -66,11 +67,13 @@ class Members:
 
     def _record(self, field: Field, span: Span) -> None:
         is_anonymous = field.name is None
-        paths = field.type.layout.paths if is_anonymous and isinstance(field.type, Struct) else {field.name or "": ()}
+        inner = field.type.layout if is_anonymous and isinstance(field.type, Struct) else None
+        paths = inner.paths if inner else {field.name or "": ()}
         for each, path in paths.items():
             if each in self._paths:
                 raise CompileError.at(span, f"the {self._keyword} already has a member '{each}'")
             self._paths[each] = (len(self.fields), *path)
+        self._mentions |= inner.mentions if inner else {field.name or "": [span]}
         self.fields.append(field)
 
 
@@ -170,6 +173,7 @@ def is_flexible(kind: Type) -> bool:
 def member_path(struct: Struct, name: nodes.Name) -> tuple[int, ...]:
     """The positions of the anonymous structs that lead to a member, and then its own."""
     if name.text in struct.layout.paths:
+        struct.layout.mentions[name.text].append(name.span)
         return struct.layout.paths[name.text]
     if struct.tag.is_faulty:
         raise already_reported()

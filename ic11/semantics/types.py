@@ -260,8 +260,11 @@ class Field(NamedTuple):
 class Layout:
     """A struct's members, and what follows from them. `paths` leads to each name through anonymous members."""
 
-    def __init__(self, fields: list[Field], paths: dict[str, tuple[int, ...]], size: int) -> None:
+    def __init__(
+        self, fields: list[Field], paths: dict[str, tuple[int, ...]], size: int, mentions: dict[str, list[Span]]
+    ) -> None:
         self.fields, self.paths, self.size = fields, paths, size
+        self.mentions = mentions  # For editors: where each member is declared, and then where it is used.
         self.weight = 1 + max((field.type.weight for field in fields), default=0)
         self.has_const_part = any(field.type.has_const_part for field in fields)
         self.holds_handle = any(field.type.holds_handle for field in fields)
@@ -280,7 +283,7 @@ class Layout:
         return self._scalars[start, end]
 
 
-_NO_LAYOUT = Layout([], {}, 0)
+_NO_LAYOUT = Layout([], {}, 0, {})
 
 
 class Struct(Type):

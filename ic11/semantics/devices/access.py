@@ -56,6 +56,11 @@ _REDUCTIONS = ("average", "sum", "minimum", "maximum", "count")
 FUNCTIONS = (*_PARAMETERS, *_REDUCTIONS)
 
 
+def parameter_kinds(function: str) -> list[str]:
+    """Such as "Device", "prefab", "hash" and "LogicType". Other builtins have none."""
+    return _PARAMETERS.get(function, "").split()
+
+
 def pin(context: Context, node: nodes.Name) -> Expression:
     """`d0` to `d5`, or `db`."""
     span = node.span
@@ -137,7 +142,7 @@ def call(context: Context, name: str, node: nodes.Call) -> Expression:
             example = f"write, for example, '{name}(all(\"StructureGasSensor\").Pressure)'"
             raise CompileError.at(node.arguments[0].span, f"'{name}' takes a property of a group", example)
         return _reduce(part, integer(node.callee.span, _REDUCTIONS.index(name)), span)
-    parameters = _PARAMETERS[name].split()
+    parameters = parameter_kinds(name)
     check_argument_count(node, f"'{name}'", len(parameters), [])
     operands = [
         _argument(context, name, argument, parameter, f"for argument {number} of '{name}'")

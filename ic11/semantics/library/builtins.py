@@ -38,6 +38,7 @@ _CONSTANTS = {
     "true": (BOOL, 1.0),
     "false": (BOOL, 0.0),
 }
+CONSTANT_NAMES = (*_CONSTANTS, "NULL")
 
 _UNARY = (Op.SQRT, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, *ROUNDINGS, Op.SGN, Op.ABS)
 _OPERATIONS: dict[str, tuple[Op | recipes.Recipe, Signature]] = {
@@ -93,7 +94,7 @@ def is_function(text: str) -> bool:
 
 
 def is_builtin(text: str) -> bool:
-    return is_function(text) or text in (*_CONSTANTS, *PIN_NAMES, "NULL")
+    return is_function(text) or text in (*CONSTANT_NAMES, *PIN_NAMES)
 
 
 def name(context: Context, node: nodes.Name) -> Expression:

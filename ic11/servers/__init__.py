@@ -1,0 +1,1 @@
+"""The protocols by which editors reach ic11."""
