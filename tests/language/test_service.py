@@ -1,5 +1,8 @@
 """The language service, without a protocol. `|` marks the cursor."""
 
+import random
+from pathlib import Path
+
 import pytest
 
 from ic11.language import navigation
@@ -8,6 +11,7 @@ from ic11.language.buffers import Buffers, builds_around
 from ic11.language.fixes import fix_of
 from ic11.language.full_compile import find_costs
 
+SAMPLES = Path(__file__).parents[2] / "samples"
 LABELS = {"StructureWallLight": ['Hall "A"'], "StructureGasSensor": ["Lab"]}
 PRELUDE = """typedef struct { Device vent; int state; union { num low; }; } Lock;
 Lock locks[] = {{device(d2, "StructureActiveVent"), 0}}, *first = locks;
@@ -235,3 +239,22 @@ def test_costs_use_headers_that_are_not_saved(tmp_path):
     header = "void show(num x) { d0.Setting = x; d1.Setting = x; }"
     buffers = Buffers({path: '#include "a.h"\nvoid main(void) { show(d2.On); }', path.with_name("a.h"): header})
     assert find_costs(builds_around(path)[0], buffers).hints == {"show": "2 lines", "main": "1 line; 3 of 128 in all"}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_half_typed_samples_are_answered_everywhere(at, seed):
+    """Each loses a stretch of its text. An answer must lie in the file, and no question may raise."""
+    chance = random.Random(seed)
+    text = chance.choice(sorted(SAMPLES.glob("*.c"))).read_text(encoding="utf-8")
+    gap = chance.randrange(len(text))
+    text = (text[:gap] + text[gap + chance.choice([1, 3, 20, 9999]) :]).replace("|", "&")
+    view, _, _ = at(text, chance.choice(["main.c", "main.c", "main.c", "a.ic10"]))
+    assert all(
+        fix.edit.span.end <= len(fix.edit.span.source.text) for fix in filter(None, map(fix_of, view.diagnostics))
+    )
+    assert all(span.text == entity.name for entity in view.entities for span in entity.mentions)
+    for offset in [gap, *chance.sample(range(len(text) + 1), min(len(text), 20))]:
+        assert 0 <= view.complete(text, offset, LABELS).start <= offset
+        call, description = view.help_with_call(text, offset), navigation.hover(view, offset)
+        assert call is None or all(each in call.label for each in call.parameters)
+        assert description is None or description.span.start <= offset <= description.span.end
