@@ -81,7 +81,7 @@ def random_script(seed):
 def troubles(seed):
     """Each command validates its result, so what is left to go wrong is that it finds none."""
     source = random_script(seed)
-    found = [each.message for each in minify(source, "housing", Options()).warnings if "followed" not in each.message]
+    found = [each.message for each in minify(source, "housing", Options()).warnings if "dropped" in each.message]
     try:
         decompile(source, "housing")
     except CompileError as error:

@@ -42,7 +42,8 @@ def _fault(fault: Fault, span: Span, *notes: Note) -> Diagnostic:
 
 def _broken_operand(script: Scrutiny, word: Word, broken: Broken) -> Diagnostic:
     if word.late_alias is None:
-        return _fault(Fault(broken.fault, broken.cause), word.span)
+        notes = [Note("a '#' starts a comment even between quotes")] * (word.token.count('"') == 1)
+        return _fault(Fault(broken.fault, broken.cause), word.span, *notes)
     note = Note("an alias counts only once its line has run", script.span(word.late_alias))
     return _fault(Fault(broken.fault, f"'{word.token}' is not an alias yet"), word.span, note)
 

@@ -1,6 +1,7 @@
 """Warns of names that are legal where they stand, and do not mean what they seem to."""
 
 import math
+import re
 
 from ic11.checking.scrutiny import Scrutiny
 from ic11.diagnostics import Log, Note
@@ -8,12 +9,15 @@ from ic11.ir.selectors import NUMBER_OF
 from ic11.scripts.meanings import Broken, Number
 from ic11_emulator.chip.misspellings import meant_number
 from ic11_emulator.game.tables import INSTRUCTIONS
+from ic11_emulator.program import literals
 
 
 def warn_of_name_slips(script: Scrutiny, log: Log) -> None:
     _warn_of_relative_labels(script, log)
     _warn_of_nan_defines(script, log)
     _warn_of_hidden_properties(script, log)
+    _warn_of_decimal_commas(script, log)
+    _warn_of_stray_jumps(script, log)
 
 
 def _warn_of_relative_labels(script: Scrutiny, log: Log) -> None:
@@ -26,6 +30,26 @@ def _warn_of_relative_labels(script: Scrutiny, log: Log) -> None:
         message = f"'{mnemonic}' counts from its own line, so it goes to IC10 line {word.line + label}, not {label}"
         notes = [f"write '{absolute}' to go to '{word.token}'"] if absolute in INSTRUCTIONS else []
         log.warn("relative-label", word.span, message, *notes)
+
+
+def _warn_of_decimal_commas(script: Scrutiny, log: Log) -> None:
+    """With three digits after it, it is likely to be meant for thousands."""
+    for word in script.all_words():
+        if re.fullmatch(r"-?\d+,(\d\d?|\d{4,})|-?0,\d+", word.token) and (number := literals.decimal(word.token)):
+            log.warn(
+                "decimal-comma",
+                word.span,
+                f"the chip reads this as {number:.0f}; did you mean '{word.token.replace(',', '.')}'?",
+            )
+
+
+def _warn_of_stray_jumps(script: Scrutiny, log: Log) -> None:
+    """The line just past the last is a usual way to stop."""
+    for word in script.all_words("offset"):
+        is_label = word.token in script.program.labels
+        if word.number is not None and not is_label and not 0 <= word.line + word.number <= len(script.words):
+            message = f"this goes to IC10 line {word.line + word.number:.0f}, which the script does not have"
+            log.warn("stray-jump", word.span, message)
 
 
 def _warn_of_nan_defines(script: Scrutiny, log: Log) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.sources import read_script
-from ic11.scripts.saved import loadable
+from ic11.diagnostics import read_source
+from ic11.scripts.saved import loadable, script_in
 from ic11_emulator.program.hosting import infer_host
 from ic11_emulator.program.loader import load
 
@@ -17,7 +18,8 @@ class Conversion:
         self.script = loadable(saved)
         self.host = arguments.host or infer_host(load(self.script.text))
         self._files = [] if arguments.output in (None, "-") else [Output("-o", Path(arguments.output), gives_ic10)]
-        self._outputs = Outputs(self._files, lambda: [Path(saved.name)])
+        scripts = (each.path for each in self._files if not gives_ic10 and script_in(read_source(each.path)))
+        self._outputs = Outputs(self._files, lambda: [Path(saved.name), *scripts])
 
     def deliver(self, text: str) -> None:
         self._outputs.write({"-o": text})

@@ -17,7 +17,7 @@ def compose(trace: Trace, lifted: Lifted, routines: list[Routine], shared: list[
     labels = {name for each in functions for name in (each.routine.name, *each.label_wishes.values())}
     page = Page(Remarks(trace, owners, labels))
     page.add_alone(page.remarks.take([HEADING]))
-    for line, text in sorted(file.declarations):
+    for line, text in sorted(file.declarations, key=lambda each: each[0]):
         page.add(0, text, [line])
     for function in [*sorted(others, key=lambda each: each.routine.line), main]:
         page.separate()

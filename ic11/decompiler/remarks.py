@@ -1,5 +1,6 @@
 """Carries a script's comments, and the labels that say something, over to the C that their lines become."""
 
+import math
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -29,10 +30,10 @@ class Remarks:
         is_heading = True
         for line, text in enumerate(trace.source.text.split("\n")):
             code, _, comment = text.partition("#")
-            owner = next(iter(lines[bisect_left(lines, line) :]), float("inf"))
+            owner = next(iter(lines[bisect_left(lines, line) :]), math.inf)
             is_heading = is_heading and not code.strip() and bool(comment or not self._waiting)
             owner = HEADING if is_heading else owner
-            if line in labels and not _PLAIN_LABEL.fullmatch(labels[line]):
+            if line in labels and not _PLAIN_LABEL.fullmatch(labels[line]) and _heads(trace, line, owner):
                 self._waiting[owner].append(Remark(_as_comment(labels[line]), False))
             if comment.strip("# "):
                 self._waiting[owner].append(
@@ -44,6 +45,11 @@ class Remarks:
 
     def take_the_rest(self) -> list[Remark]:
         return self.take(list(self._waiting))
+
+
+def _heads(trace: Trace, label: int, owner: float) -> bool:
+    """A label before a bare jump says nothing of whatever line comes next."""
+    return owner < math.inf and not any(each.mnemonic for each in trace.program.statements[label : int(owner)])
 
 
 def _as_comment(text: str) -> str:

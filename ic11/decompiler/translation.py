@@ -10,15 +10,15 @@ from ic11.decompiler.lifetimes import mentions, pass_as_arguments
 from ic11.decompiler.page import Page
 from ic11.decompiler.routines import regroup
 from ic11.decompiler.spelling import Inexpressible
-from ic11.diagnostics import CompileError, Diagnostic, Note, Source
+from ic11.diagnostics import CompileError, Diagnostic, Source
 from ic11.ir.operations import Op
 from ic11.ir.passes import blaming
 from ic11.options import Options
 from ic11.scripts.examination import Examination
 from ic11.scripts.lifting import lift
-from ic11.scripts.meanings import Broken, Lost
+from ic11.scripts.meanings import Lost
 from ic11.scripts.saved import line_span
-from ic11.scripts.tracing import Trace, trace_script
+from ic11.scripts.tracing import Trace, trace_script, warn_of_broken_lines
 from ic11.search import Progress
 from ic11.validation.check import Effort
 from ic11.validation.equivalence import compare_sides
@@ -44,7 +44,8 @@ def decompile(source: Source, host: HostKind, progress: Progress | None = None) 
             line_span(source, lost.line), f"this cannot be written in C, because {lost.reason}"
         ) from None
     old = side_of_script(source, host)
-    verbatim: set[int] = set()
+    with blaming("lifting"):
+        verbatim = Examination(lift(trace).program).overflows()
     while True:
         with blaming("the decompiler"):
             page, compilation = _compilable(trace, verbatim, progress)
@@ -52,7 +53,7 @@ def decompile(source: Source, host: HostKind, progress: Progress | None = None) 
         new = side_of_compilation(compilation)._replace(host=host, public_cells=public_cells)
         difference = compare_sides(old, new, _EFFORT, reads="no more", leftovers="stack").difference
         if difference is None:
-            return Decompiled(page.text, compilation, _broken_lines(trace))
+            return Decompiled(page.text, compilation, warn_of_broken_lines(trace))
         if (delicate := _delicate_lines(trace)) <= verbatim:
             message = f"no C was found that does what this line does: it {difference.old.deed}"
             raise CompileError.at(difference.old.span, message, f"the C {difference.new.deed}")
@@ -64,7 +65,11 @@ def _compilable(trace: Trace, verbatim: set[int], progress: Progress | None) -> 
     while True:
         try:
             page = _write(trace, verbatim)
-            return page, compile_sources([Source("<decompiled>", page.text)], Options(), progress)
+            compilation = compile_sources([Source("<decompiled>", page.text)], Options(), progress)
+            if trace.host == "device" and compilation.host != "device":
+                page.lines[:0] = [("// For a chip in a machine: compile it with --host device.", set()), ("", set())]
+                compilation = compile_sources([Source("<decompiled>", page.text)], Options(host="device"), progress)
+            return page, compilation
         except Inexpressible as error:
             lines, cause = {error.line}, "C has no form for it"
         except DoesNotFit as error:
@@ -101,17 +106,3 @@ def _delicate_lines(trace: Trace) -> set[int]:
         if each.span and (each.op.is_bitwise or each.op in (Op.EXT, Op.INS)) and not examination.result(each).is_flag
     }
     return wide | examination.hazards()
-
-
-def _broken_lines(trace: Trace) -> list[Diagnostic]:
-    causes = {
-        step.line: each.cause
-        for step in trace.main.steps
-        for each in step.operands
-        if isinstance(each, Broken) and each.cause
-    }
-    note = Note("it is kept as an 'asm', which faults too")
-    return [
-        Diagnostic("warning", f"this line faults whenever it runs: {cause}", line_span(trace.source, line), (note,))
-        for line, cause in sorted(causes.items())
-    ]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ic11.backend.text.names import is_built_in
 from ic11.backend.text.numerals import spell_number
 from ic11.scripts.meanings import Number, Operands, words_of
 from ic11.scripts.tracing import Trace
@@ -20,9 +21,11 @@ def tidy(trace: Trace) -> list[str] | None:
     reached = sorted({step.line for step in trace.main.steps})
     targets = {line: _target(trace, line) for line in reached if statements[line].signature.is_jump}
     is_exact = not trace.calculates_with_lines and not any(step.is_broken for step in trace.main.steps)
+    given = Counter(filter(None, [*(each.operand("name") for each in statements), *trace.program.labels]))
+    is_exact &= not any(given[name] > 1 or is_built_in(name) for name in trace.program.labels)
     if not is_exact or any(target is not None and target < 0 for target in targets.values()):
         return None
-    names = _spellings(trace.program)
+    names = _spellings(trace.program, given)
     defines = [each.line for name, each in trace.program.defines.items() if name not in names]
     kept = [
         line
@@ -49,9 +52,8 @@ def _target(trace: Trace, line: int) -> int | None:
     return int(target.value) + line * statement.signature.is_relative if isinstance(target, Number) else None
 
 
-def _spellings(program: Program) -> dict[str, str]:
-    """What can be written in place of a name wherever it stands."""
-    given = Counter(filter(None, [*(each.operand("name") for each in program.statements), *program.labels]))
+def _spellings(program: Program, given: Counter[str]) -> dict[str, str]:
+    """What can be written in place of a name wherever it stands. `given` counts the definitions of each."""
     places = {
         (word.partition(":")[0], kind)
         for each in program.statements
@@ -66,9 +68,5 @@ def _spellings(program: Program) -> dict[str, str]:
         if each.mnemonic == "alias" and each.operands[1] in REGISTER_NAMES and each.operands[1] not in given:
             name, register = each.operands
             found |= {} if (name, "int") in places else {name: register}  # There an alias truncates, and `r0` rounds.
-    return {
-        name: spelling
-        for name, spelling in found.items()
-        if name in program.labels
-        or (given[name] == 1 and name not in REGISTER_NAMES and (name, "device") not in places)
-    }
+    plain = (name for name in found if given[name] == 1 and not is_built_in(name) and (name, "device") not in places)
+    return {name: found[name] for name in plain}

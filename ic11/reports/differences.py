@@ -23,7 +23,11 @@ def comparison_report(comparison: Comparison, old: str, new: str, texts: Mapping
     compared = f"{plural(comparison.effects, 'effect')} compared in {plural(comparison.worlds, 'world')}"
     unreached = [line for spans in comparison.unreached for line in _lines(spans)]
     rows = table([("", str(line), line.excerpt) for line in unreached]) if unreached else []
-    return [f"{new} did what {old} does: {compared}.", *["Not reached, so not checked:"] * bool(rows), *rows]
+    report = [f"{new} did what {old} does: {compared}."]
+    if comparison.faults:
+        report += [f"In {len(comparison.faults)} of them the comparison ended early, as in this one:"]
+        report += _outcome(old, comparison.faults[0].old)
+    return [*report, *["Not reached, so not checked:"] * bool(rows), *rows]
 
 
 def _lines(spans: list[Span]) -> list[SourceLine]:

@@ -126,6 +126,9 @@ def _result(step: Step, registers: _Registers) -> Values:
             return _bounded(frozenset(OPERATIONS[step.mnemonic](*each) for each in combinations))
         except Fault:
             return None
+    masks = (_values(each, registers) for each in step.sources if step.mnemonic == "and")
+    if mask := next((max(each) for each in masks if each and min(each) >= 0), None):
+        return _bounded(frozenset(map(float, range(int(min(mask, _MOST_VALUES)) + 1))))
     reads_flag = step.mnemonic == "l" and isinstance(logic := step.operands[2], Number) and logic.word in FLAGS
     return _FLAG if reads_flag or INSTRUCTIONS[step.mnemonic].condition else None
 

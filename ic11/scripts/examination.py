@@ -44,6 +44,10 @@ class Examination:
     def result(self, instruction: Instruction) -> Fact:
         return self._facts[self._cloner.values[instruction]]
 
+    def overflows(self) -> set[int]:
+        """Those of the hazards that a test is least likely to meet, since they may take hours to build up."""
+        return {each.span.line - 1 for each in self._homes if each.span and self._may_overflow(each)}
+
     def hazards(self) -> set[int]:
         """The lines, from 0, that the optimiser must take as they are."""
         return {each.span.line - 1 for one in self._homes for each in self._hazards_of(one) if each.span}
@@ -52,7 +56,7 @@ class Examination:
         op, facts = instruction.op, [self._facts.at(arg, self._homes[instruction]) for arg in instruction.args]
         is_folded = op in _FOLDS_INEXACTLY and all(fact.constant is not None for fact in facts)
         may_fault = op.is_bitwise and not all(fact.is_bounded for fact in facts)
-        if is_folded or may_fault or (op in (Op.MUL, *_SUMS) and self._may_overflow(instruction)):
+        if is_folded or may_fault or self._may_overflow(instruction):
             yield instruction
         for position in _SEES_SIGN_OF_ZERO.get(op, ()):
             if facts[position].admits(0):
@@ -65,6 +69,8 @@ class Examination:
 
     def _may_overflow(self, instruction: Instruction) -> bool:
         """It takes a huge number, or a value that multiplies itself round a loop."""
+        if instruction.op not in (Op.MUL, *_SUMS):
+            return False
         behind = [self._behind(arg) for arg in instruction.args]
         if any(self._is_huge(each) for part in behind for each in part):
             return True

@@ -60,6 +60,10 @@ def load_error(script: Source, line: int, fault: Fault) -> Diagnostic:
     return Diagnostic("error", f"the chip would not load this line: {fault}", line_span(script, line))
 
 
+def count_instructions(text: str) -> int:
+    return sum(each.mnemonic not in ("", "alias", "define") for each in load(text).statements)
+
+
 def line_span(source: Source, line: int) -> Span:
     """The code of a line, which counts from 0."""
     text = source.line_text(line + 1)

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 import attrs
 
-from ic11.diagnostics import Source, quotas
+from ic11.diagnostics import Diagnostic, Note, Source, quotas
 from ic11.ir.nodes import HOUSING
 from ic11.ir.selectors import NUMBER_OF
 from ic11.scripts.contents import Contents, reached_by
 from ic11.scripts.following import Follower
-from ic11.scripts.meanings import Lost, Number, Register, Socket
+from ic11.scripts.meanings import Broken, Lost, Number, Register, Socket
+from ic11.scripts.saved import line_span
 from ic11.scripts.steps import Kind, Node, Procedure
 from ic11_emulator.chip.operands import SP
 from ic11_emulator.game.arithmetic import rounded_integer
+from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.loader import Program, load
 
@@ -61,6 +63,20 @@ def trace_script(source: Source, host: HostKind, *, is_new_chip: bool) -> Trace:
     return Trace(source, program, host, main, is_new_chip, bank, follower.calculates_with_lines)
 
 
+def warn_of_broken_lines(trace: Trace) -> list[Diagnostic]:
+    causes = {
+        step.line: each.cause
+        for step in trace.main.steps
+        for each in step.operands
+        if isinstance(each, Broken) and each.cause
+    }
+    note = Note("the result faults there too")
+    return [
+        Diagnostic("warning", f"this line faults whenever it runs: {cause}", line_span(trace.source, line), (note,))
+        for line, cause in sorted(causes.items())
+    ]
+
+
 def _nodes(main: Procedure) -> Iterator[Node]:
     return (node for procedure in main.below for node in procedure.nodes)
 
@@ -93,21 +109,37 @@ def _bank(main: Procedure, contents: Contents) -> range:
 
 
 def _refuse_line_numbers(main: Procedure) -> None:
-    for step in main.steps:
+    """A property in a register is taken to be another, unless the script has that of the line number somewhere."""
+    line_number = NUMBER_OF["logic"]["LineNumber"]
+    is_named = any(
+        isinstance(each, Number) and each.value == line_number for step in main.steps for each in step.operands
+    )
+    for step in main.steps if is_named else ():
         match step.mnemonic, step.operands:
-            case "l", (_, Socket(port), Number(logic)) if port == HOUSING and logic == NUMBER_OF["logic"]["LineNumber"]:
-                raise Lost(step.line, "it reads its own line number")
+            case ("l", (_, Socket(port), logic)) | ("s", (Socket(port), logic, _)) if port == HOUSING:
+                if not isinstance(logic, Number | Broken) or (isinstance(logic, Number) and logic.value == line_number):
+                    raise Lost(step.line, "it uses its own line number")
 
 
 def _refuse_exposed_addresses(main: Procedure, contents: Contents) -> None:
-    """A return address on the stack is taken to stay there, and to be of use to nothing else."""
+    """A return address on the stack is taken to stay there, and to be of use to nothing else.
+
+    A `pop` of data gets what a `push` of data left, unless the script also sets `sp`.
+    """
     saves = [contents.of(Register(SP), node) for node in _nodes(main) if node.step.kind is Kind.SAVE]
+    sets_sp = any(isinstance(step.target, Register) and step.target.number == SP for step in main.steps)
     for node in _nodes(main) if saves else ():
         match node.step.mnemonic, node.step.operands:
             case "poke", (address, _):
                 cells = contents.of(address, node)
             case ("put", (Socket(port), address, _)) | ("get", (_, Socket(port), address)) if port == HOUSING:
                 cells = contents.of(address, node)
+            case "clr", (Socket(port),) if port == HOUSING:
+                depths = contents.of(Register(SP), node)
+                cells = depths and frozenset(map(float, range(int(min(max(depths), STACK_SIZE)))))
+            case "pop" | "peek", _ if sets_sp:
+                depths = contents.of(Register(SP), node)
+                cells = depths and frozenset(depth - 1 for depth in depths)
             case _:
                 continue
         if cells is None or any(saved is None or not saved.isdisjoint(cells) for saved in saves):

@@ -93,7 +93,7 @@ class Webs:
         # To the author, one alias is one variable. Webs of one register never overlap, so any may be joined.
         by_name: dict[tuple[int, str], list[Variable]] = defaultdict(list)
         for variable in variables.values():
-            if variable.alias:
+            if variable.alias and variable.register != SP:
                 by_name[variable.register, variable.alias].append(variable)
         joined = {}
         for alike in by_name.values():

@@ -9,7 +9,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ic11.validation.sides import Reading, Run, Setup, Side
+from ic11.validation.side_runs import Reading, Run, Setup
+from ic11.validation.sides import Side
 from ic11_emulator.game.faults import Fault
 
 _TRIES_OF_A_LINE = 2

@@ -70,15 +70,23 @@ class World:
         if len(self.effects) >= self.most_effects:
             raise Enough
 
+    def _moment(self, place: str) -> int:
+        """The number of effects after which a reading last changed."""
+        return len(self.effects)
+
+    def _era(self, place: str) -> int:
+        """Readings of one era are equal."""
+        return self._moment(place)
+
     def _noise(self, key: str) -> int:
-        mixed = zlib.crc32(f"{self.seed} {len(self.effects)} {key}".encode()) * 0x9E3779B97F4A7C15
+        mixed = zlib.crc32(f"{self.seed} {self._era(key)} {key}".encode()) * 0x9E3779B97F4A7C15
         return mixed >> 29 & 0xFFFFFFFF
 
     def _read(self, place: str, fact: Fact, name: str | None = None) -> float:
         if place not in self._choices:
             self._choices[place] = self._list_choices(fact.meet(FINITE) if self.program.fast_math else fact, name)
         choices = self._choices[place]
-        value = self.readings[len(self.effects), place] = choices[self._noise(place) % len(choices)]
+        value = self.readings[self._moment(place), place] = choices[self._noise(place) % len(choices)]
         return value
 
     def _list_choices(self, fact: Fact, name: str | None) -> list[float]:
@@ -115,7 +123,7 @@ class World:
     def connected(self, device: DeviceReference) -> bool:
         place = f"connected({device})"
         is_there = self._read(place, FLAG) == 1 or self._noise(str(device)) % 2 == 0
-        self.readings[len(self.effects), place] = float(is_there)
+        self.readings[self._moment(place), place] = float(is_there)
         return is_there
 
     def can_load(self, device: DeviceReference, logic: int) -> bool:

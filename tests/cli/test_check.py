@@ -19,6 +19,7 @@ ERRORS = {
     "§top: yield;j top": "the label 'top:' must have a line to itself",
     "§alias fan d0 d1;s fan On 1": "'alias' takes 2, not 3",
     "§defne K 1;move r0 K": "did you mean 'define'?",
+    'push §HASH("Room #3")': "is not a value",
     "a:;§a:": "JumpTagDuplicate",
     "s d0 §Mdoe 1": "IncorrectVariable: 'Mdoe' is not a bare LogicType; did you mean 'Mode'?",
     "top:;yield;j top;s d1 §open 1": "did you mean 'Open'?",
@@ -46,6 +47,9 @@ ERRORS = {
 }
 SLIPS = {
     "yield;brgtz 1 §end;end:": "relative-label: 'brgtz' counts from its own line, so it goes to IC10 line 3, not 2",
+    "define LOW §291,15;s d0 Setting LOW": "decimal-comma: the chip reads this as 29115; did you mean '291.15'?",
+    "yield;jr §-3": "stray-jump: this goes to IC10 line -2",
+    "yield;jr §9": "stray-jump",
     "yield;jr §end;end:": "relative-label",
     "define A 1;define B §A;s d0 On B": "nan-define: 'B' becomes NaN, since 'A' is not a number; a define cannot",
     "define B §LogicType.RatioVolatiles;l r0 d0 B": "nan-define",

@@ -97,6 +97,9 @@ def test_names_comments_functions_and_loops():
         ("yield # ends in \\; s d0 On 1", "// ends in \\ .\n    d0.On = 1;"),
         ("l r0 d0 Setting; bna r0 1 0.1 3; s d0 On 1", 'asm("sna '),
         ("l r0 d0 Mode; srl r0 r0 1; s db Setting r0", 'asm("srl '),
+        ("move r0 1; yield; mul r0 r0 1.001; sub r1 r0 r0; s db Setting r1; j 1", 'asm("mul '),
+        ("l r0 d0 Mode; and r0 r0 2; add r0 r0 1; jr r0; s d1 On 1; j 9; s d1 On 0", "d0.Mode & 2"),
+        ("push 7; yield; l sp d0 Setting; peek r0; s d1 Setting r0", "db.memory[sp++] = 7;"),
         ("move r0 0; mul r0 r0 -1; div r1 1 r0; s db Setting r1", 'asm("mul '),
     ],
 )

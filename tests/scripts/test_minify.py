@@ -6,7 +6,7 @@ import pytest
 
 from ic11.diagnostics import CompileError, Source
 from ic11.minify import minifier
-from ic11.minify.minifier import count_instructions, minify
+from ic11.minify.minifier import minify
 from ic11.minify.tidying import tidy
 from ic11.options import Options
 from ic11.scripts.examination import Examination
@@ -66,7 +66,17 @@ def test_a_register_that_the_last_program_left_is_read_where_it_was_left():
     chip.registers = range(100, 118)
     chip.tick()
     assert chip.stack[0] == 115
-    assert count_instructions("\n".join(lines)) == 2
+    assert len(lines) == 2
+
+
+def test_a_script_that_could_sit_in_a_machine_still_can():
+    script = "move r0 1; move sp r0; pop r1; s d1 Setting r1"
+    assert not any("db" in line for line in shortened(script))
+    assert "get r0 db 0" in shortened(script.replace("d1", "d2"))
+
+
+def test_an_alias_does_not_capture_a_word_of_the_optimiser():
+    assert "s dr1 On 1" in shortened("alias d1 d0; move r1 1; s dr1 On 1")
 
 
 def test_the_sign_of_a_zero_survives():
@@ -98,6 +108,10 @@ def test_lines_for_which_c_promises_more_than_a_script(script, lines):
     [
         ("l r0 d0 Setting; j r0", 2, "could be anything"),
         ("yield; l r0 db LineNumber", 2, "its own line number"),
+        ("move r1 LogicType.LineNumber; l r0 db r1", 2, "its own line number"),
+        ("yield; s db LineNumber 0", 2, "its own line number"),
+        ("jal 2; j 0; push ra; clr db; pop ra; j ra", 4, "may hold a return address"),
+        ("jal 4; move sp 1; pop r1; j 9; push ra; pop ra; j ra", 3, "may hold a return address"),
         ("l r0 d0 Setting; move rr0 1", 2, "not sure to be one of r0 to r15"),
         ("yield; j ra", 2, "which no call has set"),
         ("jal 1; push ra; yield; j 0", 2, "faster than it pops"),
@@ -128,6 +142,7 @@ def test_a_computed_jump_with_few_targets_is_followed():
         ("; here:; s db Setting here", "s db Setting 1"),
         ("; jal 2; s db Setting ra", None),
         ("; yield; j -1", None),
+        ("alias pump d0; pump:; s pump On 1", None),
     ],
 )
 def test_tidying(script, expected):

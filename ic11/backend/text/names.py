@@ -12,6 +12,11 @@ _BUILT_IN = re.compile(r"r+\d*|d(b|r*\d+)|sp|ra")
 _CONSTANTS = {*CONSTANTS, "infinity"}
 
 
+def is_built_in(name: str) -> bool:
+    """A register, a pin or a constant."""
+    return name.lower() in _CONSTANTS or bool(_BUILT_IN.fullmatch(name))
+
+
 class Namer:
     def __init__(self, taken: Iterable[str]) -> None:
         self._taken = {name for members in (*NUMBER_OF.values(), ENUMS["ConditionOperation"]) for name in members}
@@ -21,7 +26,7 @@ class Namer:
         """The wished name, or the nearest that is safe and free."""
         stem = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", wish)[:_LONGEST] or "_"
         for name in itertools.chain([stem, f"{stem}_"], (f"{stem}_{number}" for number in itertools.count(2))):
-            if name not in self._taken and name.lower() not in _CONSTANTS and not _BUILT_IN.fullmatch(name):
+            if name not in self._taken and not is_built_in(name):
                 self._taken.add(name)
                 return name
         raise AssertionError("the supply of names is endless")

@@ -7,7 +7,7 @@ from ic11.cli.one_script import Conversion
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.streams import Status, show_diagnostics
 from ic11.decompiler.translation import decompile
-from ic11.minify.minifier import count_instructions
+from ic11.scripts.saved import count_instructions
 
 
 def main(arguments: argparse.Namespace) -> Status:

@@ -7,14 +7,17 @@ from ic11.cli.one_script import Conversion
 from ic11.cli.terminal.clipboard import copy
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.streams import Status, show_diagnostics
-from ic11.minify.minifier import count_instructions, minify
+from ic11.minify.minifier import minify
 from ic11.options import Options
+from ic11.scripts.saved import count_instructions
 from ic11_emulator.game.editor import measure
 
 
 def main(arguments: argparse.Namespace) -> Status:
     conversion = Conversion(arguments, gives_ic10=True)
-    options = Options(level=arguments.level, max_lines=arguments.max_lines, max_bytes=arguments.max_bytes)
+    options = Options(
+        level=arguments.level, host=arguments.host, max_lines=arguments.max_lines, max_bytes=arguments.max_bytes
+    )
     with SearchProgress() as progress:
         text, warnings = minify(conversion.script, conversion.host, options, progress.update)
     conversion.deliver(text)

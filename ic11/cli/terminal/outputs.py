@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ic11.cli.terminal.sources import is_assembly
 from ic11.cli.terminal.streams import UsageError
+from ic11.scripts.saved import LIBRARY_FILE
 
 _SOURCE_SUFFIXES = (".c", ".h", ".inc", ".cc", ".cpp", ".hpp", ".toml")
 
@@ -109,9 +110,11 @@ class _Drafts:
 def _is_source(output: Output) -> bool:
     """Whether its name, or that of the file behind a link, is of a kind that people write."""
     names = (output.path, Path(os.path.realpath(output.path)))
-    return any(
-        name.suffix.lower() in _SOURCE_SUFFIXES or (is_assembly(name) and not output.is_program) for name in names
-    )
+    if any(name.suffix.lower() in _SOURCE_SUFFIXES for name in names):
+        return True
+    if output.option.startswith("-") and any(name.name.lower() == LIBRARY_FILE for name in names):
+        return True  # Only `--library` knows how to write one.
+    return not output.is_program and any(map(is_assembly, names))
 
 
 def _identify(paths: Iterable[Path]) -> Iterator[os.stat_result]:
