@@ -45,6 +45,8 @@ class Webs:
                 self._spread((node, register, False))
             for register in sorted(node.step.writes().difference(trace.bank)):
                 self._find((node, register, True))
+            if SP in node.step.reads() & node.step.writes():  # Only a fresh value starts another `sp`.
+                self._leader[self._find((node, SP, True))] = self._find((node, SP, False))
         self._variables = self._name_webs()
 
     def variables(self) -> list[Variable]:

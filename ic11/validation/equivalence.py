@@ -93,7 +93,7 @@ def compare_sides(
             lines |= run.reached
         if progress:
             progress(worlds / (worlds + effort.worlds), 0)
-    if len(faults) == worlds:  # Then it is not these readings that it was not made for.
+    if len(faults) == worlds and len({len(each.history) for each in faults}) == 1:  # No reading is to blame.
         difference = faults[0]
     return Comparison(worlds, effects, difference, (_unreached(old, reached[0]), _unreached(new, reached[1])), faults)
 
