@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from ic11.compiler import verify_sources
+from ic11.compiler import compile_source, verify_sources
 from ic11.diagnostics import read_source
 from ic11.options import Options
 from ic11.validation.check import Effort
@@ -29,3 +29,10 @@ def test_output(case, golden):
     assert expected
     assert {pattern: bool(re.search(pattern, compilation.text, re.MULTILINE)) for pattern in expected} == expected
     golden(case.with_suffix(".ic10"), compilation.text)
+
+
+@pytest.mark.parametrize(("host", "rounds"), [("housing", False), ("device", True)])
+def test_only_a_machine_rounds_an_index_into_its_own_memory(host, rounds):
+    """There 1 is added to it first, and 0.5 and 1.5 round differently."""
+    program = "void main(void) { d1.Setting = db.memory[(int)round(d0.Pressure)]; }"
+    assert ("round" in compile_source(program, Options(host=host)).text) == rounds

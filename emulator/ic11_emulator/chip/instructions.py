@@ -5,6 +5,8 @@ plain registers and constants, which is most of any program, get closures that m
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import attrs
@@ -23,8 +25,13 @@ _ANY_NAME = fixed(None)
 
 
 def _call(function: Callable[..., Any], operands: Operands) -> Callable[[], Any]:
-    """`function` of the values that the operands have at the time of the call."""
-    match [operand.read for operand in operands]:
+    """`function` of the values that the operands have at the time of the call.
+
+    Leading constants are bound at once. A large base is as slow as the memory that its closures take.
+    """
+    if constants := [operand.read() for operand in takewhile(lambda each: each.is_constant, operands)]:
+        function = partial(function, *constants)
+    match [operand.read for operand in operands[len(constants) :]]:
         case []:
             return function
         case [a]:
@@ -268,6 +275,8 @@ class Decoder:
     def _assign(self, destination: Operand[int], function: Callable[..., float], *sources: Operand[Any]) -> Step:
         state, line, registers = self.state, self.line, self.state.registers
         locate, evaluate = destination.read, _call(function, sources)
+        if destination.is_constant:
+            return partial(_assign_to, state, line, locate(), evaluate)
 
         def step() -> int:
             state.line = line
@@ -278,11 +287,16 @@ class Decoder:
         return step
 
     def _perform(self, function: Callable[..., None], *sources: Operand[Any]) -> Step:
-        state, line, act = self.state, self.line, _call(function, sources)
+        return partial(_act, self.state, self.line, _call(function, sources))
 
-        def step() -> int:
-            state.line = line
-            act()
-            return line + 1
 
-        return step
+def _assign_to(state: State, line: int, number: int, evaluate: Callable[[], float]) -> int:
+    state.line = line
+    state.registers[number] = evaluate()
+    return line + 1
+
+
+def _act(state: State, line: int, act: Callable[[], None]) -> int:
+    state.line = line
+    act()
+    return line + 1

@@ -135,7 +135,9 @@ def drop_roundings(program: Program, context: Context) -> bool:
 
     def rounds(user: Instruction, value: Value) -> bool:
         reaches_device = user.op.effect in (Effect.READ, Effect.WRITE) and not user.op.is_variadic
-        if not reaches_device or (program.host == "device" and user.op in (Op.GET, Op.PUT)):
+        if not reaches_device:
+            return False
+        if program.host == "device" and user.op in (Op.GET, Op.PUT):  # Guard: it may go through `sp`.
             return False
         return all(
             kind in ("int", "device") for kind, arg in zip(user.op.operands, user.args, strict=True) if arg is value
