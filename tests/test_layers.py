@@ -31,6 +31,7 @@ COMPILER = {
     "validation": MIDDLE | {"compilation", "scripts", "optimize", "search"},
     "compiler": BASE | {"compilation", "frontend", "ir", "optimize", "backend", "search", "validation", "reports"},
     "reports": BASE | {"compilation", "timing", "validation"},
+    "oversize": BASE | {"compilation", "compiler", "search", "reports"},
     "project": BASE | {"preprocess", "semantics", "frontend", "ir"},
     "scripts": MIDDLE | {"syntax", "optimize"},
     "minify": MIDDLE | {"scripts", "optimize", "backend", "search", "validation"},
@@ -44,7 +45,7 @@ COMPILER = {
     "cli": BASE
     | {"language", "servers"}
     | {"frontend", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"}
-    | {"scripts", "checking", "minify", "decompiler", "game_files"},
+    | {"scripts", "checking", "minify", "decompiler", "game_files", "oversize"},
     "__init__": BASE | {"compilation", "compiler"},
     "__main__": {"cli"},
 }

@@ -103,15 +103,16 @@ class ProgramLoader:
         self._reported.update(map(str, diagnostics))
 
     def _compile(self, sources: Sequence[Source], options: Options) -> Script:
-        from ic11.cli.oversize import explain  # An IC10 file has no use for these.
         from ic11.compiler import compile_sources
+        from ic11.oversize import explain  # An IC10 file has no use for these.
 
         try:
             with SearchProgress() as progress:
                 compilation = compile_sources(sources, attrs.evolve(options, probes=not self.exact), progress.update)
         except DoesNotFit as refusal:
             if self.exact:
-                raise explain(refusal, sources, options) from None
+                with SearchProgress() as progress:
+                    raise explain(refusal, sources, options, progress.update_trial) from None
             # The real limits came first, because they decide whether aliases and names stay.
             unlimited = attrs.evolve(options, probes=True, max_lines=_NO_LIMIT, max_bytes=_NO_LIMIT)
             compilation = compile_sources(sources, unlimited)

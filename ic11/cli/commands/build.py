@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ic11.cli.arguments import compiler_options
 from ic11.cli.loader_files import loader_files, remove_spare_loaders, saved_loaders
-from ic11.cli.oversize import explain
 from ic11.cli.projects import locate_project
 from ic11.cli.terminal.inputs import program_files, project_snapshot
 from ic11.cli.terminal.outputs import Output, Outputs, make_folder
@@ -20,6 +19,7 @@ from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources
 from ic11.diagnostics import CompileError, Diagnostic, Note, Source, read_source
 from ic11.options import Options
+from ic11.oversize import explain
 from ic11.project.agreement import disagreements
 from ic11.project.manifest import Project, read_project
 from ic11.reports.alignment import table
@@ -101,7 +101,8 @@ def _compile(project: Project, name: str, arguments: argparse.Namespace) -> _Bui
         with SearchProgress(f"{name}: searching for fewer lines") as progress:
             return _Built(sources, options, compile_sources(sources, options, progress.update))
     except DoesNotFit as refusal:
-        *others, last = explain(refusal, sources, options).diagnostics
+        with SearchProgress() as progress:
+            *others, last = explain(refusal, sources, options, progress.update_trial).diagnostics
         spelling = Note(f'under [chips.{name}], the options are loader = true, level = "z" and fast-math = true')
         raise CompileError([*others, last._replace(notes=(*last.notes, spelling))]) from None
 

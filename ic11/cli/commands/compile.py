@@ -67,10 +67,11 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
         with SearchProgress() as progress:
             compilation = compile_sources(sources, options, progress.update)
     except DoesNotFit as refusal:
-        from ic11.cli.oversize import explain
+        from ic11.oversize import explain
 
         _deliver(None, _reports(refusal.compilation, sources, options, arguments), outputs, arguments)
-        raise explain(refusal, sources, options) from None
+        with SearchProgress() as progress:
+            raise explain(refusal, sources, options, progress.update_trial) from None
     if arguments.save:
         from ic11.cli.base_check import current_save, with_absences
 

@@ -75,3 +75,6 @@ class SearchProgress(ProgressBar):
 
     def update(self, fraction: float, lines: int) -> None:
         self.show(fraction, f"{self._activity}: {lines} so far")
+
+    def update_trial(self, flags: str, fraction: float, lines: int) -> None:
+        self.show(fraction, f"it does not fit; trying {flags}: {lines} so far")

@@ -1,18 +1,22 @@
 """Explains a program that does not fit: where its lines go, and which options would help, by trying them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import attrs
 
-from ic11.cli.terminal.progress import SearchProgress
 from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources, draft_sources
 from ic11.diagnostics import CompileError, Note, Source
 from ic11.options import Options
 from ic11.reports.alignment import plural
 from ic11.reports.attribution import lines_by_function, lines_by_source
+from ic11.search import Progress
 from ic11_emulator.game.editor import Size
+
+TrialProgress = Callable[[str, float, int], None]
+"""Is told which flags are being tried, which fraction of that is done, and the lines so far."""
 
 _HOPELESS = 2
 """No option halves an optimised program, so beyond this many times the limit none is tried."""
@@ -22,12 +26,13 @@ _FUNCTIONS_SHOWN = 6
 _LINES_SHOWN = 3
 
 
-def explain(refusal: DoesNotFit, sources: Sequence[Source], options: Options) -> CompileError:
+def explain(refusal: DoesNotFit, sources: Sequence[Source], options: Options, progress: TrialProgress) -> CompileError:
     """The refusal, with notes on its last error."""
     if _excess(refusal.compilation.size, options) <= 1:  # Only a line is too wide, and the error points at it.
         return refusal
     *others, last = refusal.diagnostics
-    notes = (*last.notes, *_largest_parts(refusal.compilation), *_remedies(refusal.compilation, sources, options))
+    remedies = _remedies(refusal.compilation, sources, options, progress)
+    notes = (*last.notes, *_largest_parts(refusal.compilation), *remedies)
     return CompileError([*others, last._replace(notes=notes)])
 
 
@@ -55,11 +60,13 @@ class _Trial(NamedTuple):
     fits: bool = False
 
 
-def _remedies(compilation: Compilation, sources: Sequence[Source], options: Options) -> Iterator[Note]:
+def _remedies(
+    compilation: Compilation, sources: Sequence[Source], options: Options, progress: TrialProgress
+) -> Iterator[Note]:
     """`--loader` is always tried, since tables can be most of a program. The other flags then build on it."""
     base, has_found_one, prefix = _Trial(options, draft_sources(sources, options), compilation.size), False, ""
     if not options.loader:
-        trial, note = _try("--loader", sources, attrs.evolve(options, loader=True), base)
+        trial, note = _try("--loader", sources, attrs.evolve(options, loader=True), base, progress)
         has_found_one = trial is not None and trial.fits
         yield note
         if trial and trial.draft.loaders and not has_found_one:
@@ -71,7 +78,7 @@ def _remedies(compilation: Compilation, sources: Sequence[Source], options: Opti
     for flags, changed in _candidates(base.options):
         if has_found_one and len(flags) > 1:
             return
-        trial, note = _try(prefix + " ".join(flags), sources, changed, base)
+        trial, note = _try(prefix + " ".join(flags), sources, changed, base, progress)
         if trial:
             has_found_one |= trial.fits
             yield note
@@ -79,13 +86,15 @@ def _remedies(compilation: Compilation, sources: Sequence[Source], options: Opti
         yield Note("shorten the parts above, or split the work between chips")
 
 
-def _try(flags: str, sources: Sequence[Source], options: Options, base: _Trial) -> tuple[_Trial | None, Note]:
+def _try(
+    flags: str, sources: Sequence[Source], options: Options, base: _Trial, progress: TrialProgress
+) -> tuple[_Trial | None, Note]:
     """What came out, and how to say so. A search is dear, so it runs only if a draft shows that it may succeed."""
     try:
         result = draft = draft_sources(sources, options)
         size, fits, about = _estimate(draft, base), False, "about "
         if _may_fit(draft, base):
-            result, fits = _search(flags, sources, options)
+            result, fits = _search(sources, options, partial(progress, flags))
             size, about = result.size, ""
     except CompileError as error:  # Such as for more of the stack than there is.
         return None, Note(f"with {flags} {error.diagnostics[-1].message}")
@@ -110,10 +119,9 @@ def _may_fit(draft: Compilation, base: _Trial) -> bool:
     return min(after - doubt, _excess(draft.size, base.options)) <= 1
 
 
-def _search(flags: str, sources: Sequence[Source], options: Options) -> tuple[Compilation, bool]:
+def _search(sources: Sequence[Source], options: Options, progress: Progress) -> tuple[Compilation, bool]:
     try:
-        with SearchProgress(f"it does not fit; trying {flags}") as progress:
-            return compile_sources(sources, attrs.evolve(options, verify=False), progress.update), True
+        return compile_sources(sources, attrs.evolve(options, verify=False), progress), True
     except DoesNotFit as refusal:
         return refusal.compilation, False
 
