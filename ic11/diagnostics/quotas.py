@@ -44,6 +44,8 @@ JUDGED_NAMES = 200
 """The unknown prefabs of one script, and its other hashed names, that are compared with every prefab."""
 ROUND_STEPS = 10_000
 """How far `check` follows a script to measure its rounds."""
+REPORT_STEPS = 400_000
+"""How far `--report` does."""
 TASKS = 256
 SPAWN_STEPS = 200_000
 """How far the start of `main` is followed to count its tasks."""

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from ic11.compilation import Compilation
-from ic11.diagnostics import Source
+from ic11.diagnostics import Source, quotas
 from ic11.options import Options
 from ic11.reports.alignment import plural, table
 from ic11.reports.attribution import lines_by_function, lines_by_source, source_lines
 from ic11.reports.connections import find_connections
 from ic11.timing.rounds import Round, longest_round
-from ic11.timing.ticks import Bounded, Stretch, Unbounded, Unknown, longest_paths
+from ic11.timing.ticks import Bounded, Meter, Stretch, Unbounded, Unknown, longest_paths
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import LINES_PER_TICK, REGISTER_COUNT, STACK_SIZE
 from ic11_emulator.program.loader import Program, load
@@ -64,10 +64,10 @@ def _ticks(compilation: Compilation, program: Program) -> Iterator[tuple[str, st
     def describe(stretch: Stretch) -> str:
         return f"at most {plural(stretch.lines, 'line')}, {ends(stretch)}: {verdict(stretch.lines)}"
 
-    schedule = compilation.schedule
+    schedule, meter = compilation.schedule, Meter(quotas.REPORT_STEPS)
     if schedule:
         yield "Tasks", ", ".join(f"{kind.number} in {kind.name}" for kind in schedule.kinds if kind.start)
-    match longest_round(program, schedule) if schedule else longest_paths(program):
+    match longest_round(program, schedule, meter=meter) if schedule else longest_paths(program, meter=meter):
         case Round(turns, switching) as longest:
             yield "A round", f"at most {plural(longest.lines, 'line')}: {verdict(longest.lines)}"
             for kind, turn in turns:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ic11.compilation import Schedule, TaskKind
-from ic11.timing.stepping import Cells, Place, UnknownTarget, successors, within
+from ic11.timing.stepping import Cells, Place, UnknownTarget, Usage, successors, within
 from ic11.timing.ticks import Bounded, Meter, Stretch, Task, Unbounded, Unknown, late_pauses, longest_paths
 from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.program.loader import Program, load
@@ -50,7 +50,7 @@ def _run_switch(program: Program, schedule: Schedule) -> Iterator[Place]:
         with contextlib.suppress(UnknownTarget):
             while True:
                 yield place
-                ((place, cells, _),) = successors(program, place, cells)
+                ((place, cells, _),) = successors(program, place, cells, Usage())
 
 
 def find_overruns(lines: Sequence[str], schedule: Schedule | None, meter: Meter) -> dict[int, float]:

@@ -7,8 +7,10 @@ import functools
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+
+import attrs
 
 from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS
 from ic11_emulator.game.faults import Fault
@@ -44,6 +46,17 @@ class Step(NamedTuple):
     pauses: bool = False
 
 
+@attrs.define
+class Usage:
+    """What a line has been seen to do."""
+
+    reads: set[Cell] = attrs.Factory(set)
+    writes: set[Cell] = attrs.Factory(set)
+    targets: dict[Place, None] = attrs.Factory(dict)
+    was_decided: bool = False
+    """Whether it ever had only one way on."""
+
+
 class UnknownTarget(Exception):
     """A jump goes to a line that cannot be worked out."""
 
@@ -65,9 +78,13 @@ def merge(first: Cells, second: Cells) -> Cells:
     return merged
 
 
-def successors(program: Program, place: Place, cells: Cells) -> Iterator[Step]:
+def successors(program: Program, place: Place, cells: Cells, usage: Usage) -> list[Step]:
     """Everything that may follow from running one line."""
-    return _Line(program, place, cells).run()
+    steps = list(_Line(program, place, cells, usage).run())
+    for step in steps:
+        usage.targets[step.place] = None
+    usage.was_decided |= len(steps) == 1
+    return steps
 
 
 def within(bounds: range) -> Values:
@@ -100,8 +117,8 @@ def _apply(operation: Callable[..., float], operands: Sequence[Values]) -> Value
 
 
 class _Line:
-    def __init__(self, program: Program, place: Place, cells: Cells) -> None:
-        self.program, self.place, self.cells = program, place, cells
+    def __init__(self, program: Program, place: Place, cells: Cells, usage: Usage) -> None:
+        self.program, self.place, self.cells, self.usage = program, place, cells, usage
         statement = program.statements[place.line]
         self.mnemonic, self.operands, self.signature = statement.mnemonic, statement.operands, statement.signature
 
@@ -126,6 +143,7 @@ class _Line:
 
     def read(self, token: str) -> Values:
         if token in _REGISTERS:
+            self.usage.reads.add(_REGISTERS[token])
             return self.cells.get(_REGISTERS[token])
         if token in self.program.labels:
             return _few([float(self.program.labels[token])])
@@ -133,7 +151,8 @@ class _Line:
             return _few([self.program.defines[token].value])
         return _literal(token) or self.fetch(self.registers(token))
 
-    def fetch(self, cells: Iterable[Cell] | None) -> Values:
+    def fetch(self, cells: Collection[Cell] | None) -> Values:
+        self.usage.reads.update(cells or ())
         return None if cells is None else _either(map(self.cells.get, cells))
 
     def assign(self, targets: Iterable[Cell] | None, values: Values, kind: type[Cell]) -> None:
@@ -145,6 +164,7 @@ class _Line:
         if kind is float and values and max(map(abs, values)) > _LARGEST_KEPT:
             values = None
         targets, cells = list(targets), dict(self.cells)
+        self.usage.writes.update(targets)
         for target in targets:
             old = cells.pop(target, None)
             if new := values if len(targets) == 1 else _either([old, values]):
@@ -213,7 +233,7 @@ class _Line:
         fitting = [each for each in combinations if CONDITIONS[condition](*each) == outcome]
         for token, values in zip(tokens, zip(*fitting, strict=True), strict=False):
             if token in _REGISTERS:
-                self.assign(self.registers(token), _few(values), str)
+                self.cells = {**self.cells, _REGISTERS[token]: frozenset(values)}
         return bool(fitting)
 
     def jump(self, base: int) -> Iterator[Step]:

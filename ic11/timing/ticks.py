@@ -3,6 +3,9 @@
 The program is unfolded into a graph with a node for each line, call and round of a counted loop. Without the edges
 that pause, that graph has a cycle only where a loop may run on for ever; otherwise its longest path is the answer. It
 is an upper bound: two tests of readings count as independent, so the path may be one that no world takes.
+
+The first unfolding counts no loop. Each cycle in it gets counters, and the program is unfolded again, until no cycle is
+left that counting could open.
 """
 
 import contextlib
@@ -10,23 +13,24 @@ import graphlib
 import heapq
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ic11.timing.stepping import Cells, Place, Step, UnknownTarget, Values, merge, successors
+from ic11.timing.loop_counters import Counters, find_cycles, more_counters
+from ic11.timing.stepping import Cell, Cells, Place, Step, UnknownTarget, Usage, Values, merge, successors
 from ic11_emulator.game.limits import LINES_PER_TICK
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program, Statement
 
-_MOST_ROUNDS = 1024
-"""A line gets this many nodes, and then its counters are taken to be unknown."""
 _PATIENCE = 8
 """A cell that is still gaining values after this many visits to a node is taken to be unknown."""
 _MOST_STEPS = 40_000
 """Recursion can multiply the places without end."""
-_MOST_CELLS = 2_500_000
-"""Summed over the steps. Recursion also piles up known cells, and each node has its own copy of them."""
+_RESTLESS = 3
+"""A cell that changes this often where the chip resumes starts the next unfolding as it ended the last."""
+_CELLS_TO_A_STEP = 60
+"""On average. Recursion also piles up known cells, and each node has its own copy of them."""
 
 
 class Stretch(NamedTuple):
@@ -67,7 +71,7 @@ class Meter:
     """Counts the lines that were followed, for a caller with a budget."""
 
     def __init__(self, most_steps: int = _MOST_STEPS) -> None:
-        """After `most_steps` in one search, the paths count as lost."""
+        """After `most_steps` in one search, the loops that are left stay uncounted."""
         self.steps, self.most_steps = 0, most_steps
 
 
@@ -79,19 +83,24 @@ class _Node(NamedTuple):
     """Where it resumes, the line that paused."""
 
 
+_Edges = dict[_Node, list[_Node]]
+"""The nodes that may follow each in the same tick. The chip starts at the first."""
+
+
 def longest_paths(
     program: Program, task: Task | None = None, horizon: float = math.inf, meter: Meter | None = None
 ) -> Bounded | Unbounded | Unknown:
     """The program must have a line. A loop that goes on beyond the `horizon` may be given as unbounded."""
+    unfolder = _Unfolder(program, task, horizon, meter)
     try:
-        edges = _unfold(program, task, horizon, meter)
+        edges = unfolder.unfold()
         if task and not task.start:
             edges = _without_start(edges)
         order = list(graphlib.TopologicalSorter(edges).static_order())
     except UnknownTarget as error:
         return Unknown(error.line)
-    except graphlib.CycleError as error:
-        return Unbounded(max(node.place.line for node in error.args[1]))
+    except graphlib.CycleError:
+        return Unbounded(unfolder.end_of_worst_loop(edges))
     longest: dict[_Node, Stretch] = {}
     for node in order:
         line = node.place.line
@@ -104,7 +113,7 @@ def longest_paths(
 def late_pauses(program: Program, meter: Meter | None = None) -> dict[int, float]:
     """The lines that pause, and how many may follow each, if that is more than a tick. All, if the paths are lost."""
     try:
-        edges = _unfold(program, None, LINES_PER_TICK, meter)
+        edges = _Unfolder(program, None, LINES_PER_TICK, meter).unfold()
     except UnknownTarget:
         return {line: math.inf for line, each in enumerate(program.statements) if _is_pause(each)}
     lengths = _measure(edges)
@@ -119,13 +128,13 @@ def late_pauses(program: Program, meter: Meter | None = None) -> dict[int, float
 def lines_to_first_pause(program: Program, horizon: float) -> float:
     """From the chip's start. More than the `horizon` may be given as infinity."""
     try:
-        edges = _unfold(program, None, horizon, resumes=False)
+        edges = _Unfolder(program, None, horizon, resumes=False).unfold()
     except UnknownTarget:
         return math.inf
     return _measure(edges).get(next(iter(edges)), math.inf)
 
 
-def _measure(edges: dict[_Node, list[_Node]]) -> dict[_Node, int]:
+def _measure(edges: _Edges) -> dict[_Node, int]:
     lengths: dict[_Node, int] = {}
     order = graphlib.TopologicalSorter(edges)
     with contextlib.suppress(graphlib.CycleError):  # What leads to a cycle never becomes ready, and gets no length.
@@ -141,9 +150,9 @@ def _is_pause(statement: Statement) -> bool:
     return is_negative_jump or statement.mnemonic in ("yield", "sleep")
 
 
-def _without_start(edges: dict[_Node, list[_Node]]) -> dict[_Node, list[_Node]]:
+def _without_start(edges: _Edges) -> _Edges:
     """What `main` does before its first pause is part of no round."""
-    kept: dict[_Node, list[_Node]] = {next(iter(edges)): []}
+    kept: _Edges = {next(iter(edges)): []}
     pending = [node for node in edges if node.counters is None]
     while pending:
         if (node := pending.pop()) not in kept:
@@ -157,51 +166,130 @@ def _with_waking(stretch: Stretch, program: Program) -> Stretch:
     return stretch._replace(lines=stretch.lines + (program.statements[stretch.start - 1].mnemonic == "sleep"))
 
 
-def _unfold(
-    program: Program, task: Task | None, horizon: float, meter: Meter | None = None, resumes: bool = True
-) -> dict[_Node, list[_Node]]:
-    """The nodes that may follow each in the same tick. The chip starts at the first."""
-    counters, meter = _counters(program), meter or Meter()
-    start = _Node(Place(task.start if task else 0), ())
-    known: dict[_Node, Cells] = {start: task.registers if task and task.start else {"sp": frozenset([0.0])}}
-    edges: dict[_Node, list[_Node]] = {}
-    rounds: Counter[Place] = Counter()
-    visits: Counter[_Node] = Counter()
-    depths, main_loop = {start: 0}, _find_main_loop(program) if resumes else 0
-    waiting, arrivals, cells_left = {start}, itertools.count(1), _MOST_CELLS
-    queue = [(start.place.line, 0, start)]  # The earliest line first, so that the arms of a branch meet.
-    for _ in range(meter.most_steps):
-        node = heapq.heappop(queue)[-1]
-        waiting.remove(node)
-        meter.steps += 1
-        if (cells_left := cells_left - len(known[node])) < 0:
-            break
-        visits[node] += 1
-        edges[node] = []
-        for place, cells, pauses in _steps(program, node.place, known[node], task):
-            if place.line >= len(program.statements) or (pauses and not resumes):
+class _Unfolder:
+    def __init__(
+        self, program: Program, task: Task | None, horizon: float, meter: Meter | None = None, resumes: bool = True
+    ) -> None:
+        self.program, self.task, self.horizon, self.resumes = program, task, horizon, resumes
+        self.meter = meter or Meter()
+        self.last_step = self.meter.steps + self.meter.most_steps
+        self.main_loop = _find_main_loop(program) if resumes else 0
+        jumps = (each for each in program.statements if each.signature.is_jump)
+        self.tested = {"sp", *(token for each in jumps for token in each.operands)}
+        self.counters: Counters = {}
+        self.restless: dict[_Node, dict[Cell, Values]] = defaultdict(dict)
+
+    def unfold(self) -> _Edges:
+        """The finest graph that the budget allows."""
+        complete: _Edges | None = None
+        while True:
+            is_finished = self.follow()
+            if self.lost_at is None:
+                complete = self.edges
+            if not is_finished or not self.refine():
+                break
+        if complete is None:
+            raise UnknownTarget(self.lost_at or 0)
+        return complete
+
+    def end_of_worst_loop(self, edges: _Edges) -> int:
+        """Where the budget ran out, that is the loop that used it up."""
+        rounds = Counter(node.place for node in self.edges)
+        loop = max(find_cycles(edges), key=lambda nodes: max(rounds[node.place] for node in nodes))
+        return max((node.place for node in loop), key=lambda place: (-len(place.returns), place.line)).line
+
+    def refine(self) -> bool:
+        """Tells whether any loop got a counter."""
+        near = {node: targets for node, targets in self.edges.items() if self.depths[node] <= self.horizon}
+        loops = ([*dict.fromkeys(node.place for node in cycle)] for cycle in find_cycles(near))
+        before = dict(self.counters)
+        for loop in {frozenset(loop): loop for loop in loops}.values():
+            self.counters |= more_counters(loop, self.usages, self.counters)
+        for (node, cell), changes in self.changes.items():
+            if changes >= _RESTLESS:
+                self.restless[node][cell] = self.known[node].get(cell)
+        return self.counters != before
+
+    def follow(self) -> bool:
+        """Unfold the program with the present counters. Tells whether the budget sufficed."""
+        task, start = self.task, _Node(Place(self.task.start if self.task else 0), ())
+        self.known: dict[_Node, Cells] = {start: task.registers if task and task.start else {"sp": frozenset([0.0])}}
+        self.edges: _Edges = {}
+        self.depths = {start: 0}
+        self.visits: Counter[_Node] = Counter()
+        self.changes: Counter[tuple[_Node, Cell]] = Counter()
+        self.usages: dict[Place, Usage] = defaultdict(Usage)
+        self.lost_at: int | None = None
+        waiting, arrivals, cells_left = {start}, itertools.count(1), _CELLS_TO_A_STEP * self.meter.most_steps
+        queue = [(_rank(start.place), 0, start)]
+        while queue:
+            node = heapq.heappop(queue)[-1]
+            waiting.remove(node)
+            self.meter.steps += 1
+            cells_left -= len(self.known[node])
+            if cells_left < 0 or self.meter.steps > self.last_step:
+                self.lost_at = node.place.line
+                return False
+            try:
+                for following in self.visit(node):
+                    if following not in waiting:
+                        waiting.add(following)
+                        heapq.heappush(queue, (_rank(following.place), next(arrivals), following))
+            except UnknownTarget as error:  # With more loops counted, the target may be known.
+                self.lost_at = error.line
+        return True
+
+    def visit(self, node: _Node) -> Iterator[_Node]:
+        """Gives the nodes for which there is news."""
+        self.visits[node] += 1
+        self.edges[node] = []
+        for place, cells, pauses in _steps(
+            self.program, node.place, self.known[node], self.task, self.usages[node.place]
+        ):
+            if place.line >= len(self.program.statements) or (pauses and not self.resumes):
                 continue
-            following, depth = _Node(place, None, node.place.line), 0
-            if not pauses:
-                following, depth = _Node(place, tuple(map(cells.get, counters))), depths[node] + 1
-                if node.place.line < place.line == main_loop:
+            if pauses:
+                following, depth = _Node(place, None, node.place.line), 0
+                cells = _widen(cells, self.restless[following])
+            else:
+                following = _Node(place, tuple(map(cells.get, self.counters.get(place, ()))))
+                depth = self.depths[node] + 1
+                if node.place.line < place.line == self.main_loop:
                     depth = 0  # Or a long start would blur the first round, and with it what the others begin with.
-                if following not in known and (rounds[place] >= _MOST_ROUNDS or depth > horizon):
+                if depth > self.horizon and following not in self.known:
                     following = _Node(place, ())
-                edges[node].append(following)
-            old = known.get(following)
-            rounds[place] += old is None
-            known[following] = cells if old is None else _join(old, cells, visits[following], counters, following)
-            if pauses and known[following] != old:  # The nodes so far will give way to new ones.
-                rounds = Counter({each: count for each, count in rounds.items() if count >= _MOST_ROUNDS})
-            is_nearer = depth < depths.setdefault(following, depth) and depth <= horizon < math.inf
-            depths[following] = min(depths[following], depth)
-            if following not in waiting and (known[following] != old or is_nearer):
-                waiting.add(following)
-                heapq.heappush(queue, (place.line, next(arrivals), following))
-        if not waiting:
-            return edges
-    raise UnknownTarget(node.place.line)
+                self.edges[node].append(following)
+            old = self.known.get(following)
+            new = self.known[following] = cells if old is None else self.join(following, old, cells)
+            if pauses and old:
+                self.changes.update((following, cell) for cell in old if old[cell] != new.get(cell))
+            is_nearer = depth < self.depths.setdefault(following, depth) and depth <= self.horizon < math.inf
+            self.depths[following] = min(self.depths[following], depth)
+            if new != old or is_nearer:
+                yield following
+
+    def join(self, node: _Node, old: Cells, new: Cells) -> Cells:
+        """A node that stands for all the rounds beyond the horizon does not count them again."""
+        merged = merge(old, new)
+        counted = self.counters.get(node.place, ()) if node.counters == () else ()
+        is_patient = self.visits[node] < _PATIENCE
+        if is_patient and not counted:
+            return merged
+        return {
+            cell: values
+            for cell, values in merged.items()
+            if values == old[cell] or (cell not in counted and (is_patient or cell in self.tested))
+        }
+
+
+def _rank(place: Place) -> tuple[int, ...]:
+    """The earliest line goes first, so that the arms of a branch meet. A function counts as part of its call."""
+    return (*(line - 1 for line in place.returns), place.line)
+
+
+def _widen(cells: Cells, restless: dict[Cell, Values]) -> Cells:
+    """Each new value of a cell would have every round of every loop followed again."""
+    return merge(cells, {cell: wider for cell, values in cells.items() if (wider := restless.get(cell, values))})
 
 
 def _find_main_loop(program: Program) -> int:
@@ -212,8 +300,8 @@ def _find_main_loop(program: Program) -> int:
     return min((abs(int(target)) for target in targets if target is not None and math.isfinite(target)), default=0)
 
 
-def _steps(program: Program, place: Place, cells: Cells, task: Task | None) -> Iterator[Step]:
-    for step in successors(program, place, cells):
+def _steps(program: Program, place: Place, cells: Cells, task: Task | None, usage: Usage) -> Iterator[Step]:
+    for step in successors(program, place, cells, usage):
         if task is None or step.place.line != task.switch:
             yield step
             continue
@@ -227,41 +315,3 @@ def _steps(program: Program, place: Place, cells: Cells, task: Task | None) -> I
             raise UnknownTarget(place.line)
         for line in sorted(map(int, targets)):
             yield Step(Place(line, returns[:-1] if returns[-1:] == (line,) else returns), kept, pauses=True)
-
-
-def _join(old: Cells, new: Cells, visits: int, counters: list[str], node: _Node) -> Cells:
-    """A node that stands for all further rounds of a loop does not count them again."""
-    merged = merge(old, new)
-    if node.counters == ():
-        return {
-            cell: values
-            for cell, values in merged.items()
-            if values == old[cell] or (visits < 2 and cell not in counters)
-        }
-    if visits < _PATIENCE:
-        return merged
-    return {cell: values for cell, values in merged.items() if values == old[cell] or cell in counters}
-
-
-def _counters(program: Program) -> list[str]:
-    """The registers that are worked out from their own old value, and that a branch tests or the stack follows.
-
-    A loop that walks a table in two passes counts those by whether a register holds the second number of its `select`.
-    """
-    stepped: set[str] = set()
-    tested: set[str] = set()
-    chosen: set[tuple[str, ...]] = set()
-    for statement in program.statements:
-        if statement.mnemonic in ("beq", "bne", "beqz", "bnez") and (*statement.operands[:-1], "0")[:2] in chosen:
-            stepped.add(statement.operands[0])
-        match statement.mnemonic, statement.operands:
-            case "select", [target, _, first, second] if None not in map(literals.number, (first, second)):
-                chosen.add((target, second))
-            case _, [*operands, _] if statement.signature.is_jump:
-                tested.update(operands)
-            case "push" | "pop", _:
-                stepped.add("sp")
-                tested.add("sp")
-            case "add" | "sub" | "mul" | "div" | "sll" | "srl" | "sra", [target, *sources] if target in sources:
-                stepped.add(target)
-    return sorted(stepped & tested)
