@@ -4,7 +4,7 @@ import gc
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from ic11.diagnostics import DISK, CompileError, Diagnostic, Files, Log, Source, Span
@@ -36,6 +36,7 @@ __all__ = [
     "find_references",
     "find_wiring",
     "lower",
+    "survey_draft",
     "translate",
 ]
 
@@ -112,6 +113,16 @@ def find_wiring(analysis: Analysis) -> Wiring:
     with _room_for_trees():
         inference = Inference(checked, find_entry(checked, "main", None), declared_prefabs(checked), log)
         return survey(checked, inference, analysis.options.host, log)
+
+
+def survey_draft(analysis: Analysis) -> list[Diagnostic]:
+    """The warnings about devices, for files that `lower` cannot take since they have errors or no `main`."""
+    checked, log = analysis.program, Log(analysis.options.disabled_warnings)
+    entries = [each for each in checked.functions if each.defined_in is not None and not each.parameters]
+    for entry in [each for each in entries if each.name == "main"] or entries:
+        with suppress(CompileError), _room_for_trees():
+            survey(checked, Inference(checked, entry, declared_prefabs(checked), log), analysis.options.host, log)
+    return [each for each in log.diagnostics if each.severity == "warning"]  # A skipped line may explain an error.
 
 
 def find_batches(program: Program) -> Batches:

@@ -1,9 +1,9 @@
 """The forms of the language service's answers, and what a view of one file must give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from ic11.diagnostics import Diagnostic, Source, Span
+from ic11.diagnostics import CompileError, Diagnostic, Source, Span
 
 Kind = Literal["function", "variable", "constant", "type", "member", "property", "macro", "keyword", "label", "text"]
 Labels = Mapping[str, Sequence[str]]
@@ -63,6 +63,12 @@ class Fix(NamedTuple):
 class Refusal(Exception):
     """The request cannot be met, for a reason that the user should see."""
 
+    @classmethod
+    def of(cls, error: CompileError) -> "Refusal":
+        first = error.diagnostics[0]
+        reason = "; ".join([first.message, *(note.message for note in first.notes)])
+        return cls(f"{first.span}: {reason}" if first.span else reason)
+
 
 class View(Protocol):
     """One file as it was when it was analysed. Methods that take a text answer for a later version of it."""
@@ -84,6 +90,10 @@ class View(Protocol):
         """Of a word that is no entity."""
 
     def is_valid_name(self, name: str) -> bool: ...
+
+
+def count_errors(diagnostics: Iterable[Diagnostic]) -> int:
+    return sum(each.severity == "error" for each in diagnostics)
 
 
 def place_of(span: Span) -> tuple[str, int]:

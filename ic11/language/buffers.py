@@ -38,6 +38,8 @@ class Buffers:
 class Build(NamedTuple):
     files: tuple[Path, ...]
     options: Options
+    chip: str | None = None
+    """Its name in the project, if that lists it."""
 
 
 def builds_around(path: Path) -> list[Build]:
@@ -47,7 +49,8 @@ def builds_around(path: Path) -> list[Build]:
         return [Build((path,), Options())]
     project = read_project(project_file)
     chips = [
-        Build(tuple(file.resolve() for file in chip.files), chip.options) for chip in map(project.chip, project.names)
+        Build(tuple(file.resolve() for file in chip.files), chip.options, chip.name)
+        for chip in map(project.chip, project.names)
     ]
     own = next((chip for chip in chips if path in chip.files), Build((path,), project.defaults))
     return [own, *(chip for chip in chips if chip is not own)]

@@ -5,15 +5,17 @@ from functools import cached_property
 from pathlib import Path
 
 from ic11.diagnostics import CompileError, Diagnostic, Source, Span
-from ic11.frontend import analyse, lower
+from ic11.frontend import analyse, lower, survey_draft
 from ic11.language import game_words
-from ic11.language.answers import CallHelp, Completion, Description, Entity, Labels, Proposal
+from ic11.language.answers import CallHelp, Completion, Description, Entity, Labels, Proposal, count_errors
 from ic11.language.buffers import Buffers, Build
 from ic11.language.builtin_manual import builtins
 from ic11.language.c_entities import code_of, code_of_macro, find_entities, kind_of, parameters_of
 from ic11.language.cursor import Cursor
 from ic11.language.receivers import Receiver, Receivers, member_types
+from ic11.preprocess.headers import bundled_headers
 from ic11.preprocess.lexer import Token, type_of_single_token
+from ic11.preprocess.standard import STANDARD_HEADERS
 from ic11.semantics import typed
 from ic11.semantics.context import Meaning, Scope
 from ic11.semantics.devices.access import parameter_kinds
@@ -24,6 +26,8 @@ from ic11_emulator.chip.operands import PIN_NAMES
 from ic11_emulator.game.tables import ENUMS, REAGENTS, prefab_named
 
 _WORD = re.compile(r"\w+")
+_INCLUDE = re.compile(r'\s*#\s*include\s*([<"])[^>"]*')
+_TAKE_OTHER_TEXT = ("printf", "str", "STR", "asm", "__asm__", "volatile", "static_assert", "_Static_assert")
 
 
 class CView:
@@ -34,14 +38,17 @@ class CView:
         self._analysis = analysis = analyse(sources, build.options, buffers, is_draft=True)
         self._macros = next((unit.file.macros for unit in analysis.units if unit.file.source is self.source), {})
         self._receivers = Receivers(analysis, self._macros)
-        self.is_program = path.suffix.lower() != ".h" and "main" in analysis.program.externals
+        self.is_program = path.suffix.lower() != ".h" and bool(build.chip or "main" in analysis.program.externals)
         self.is_checked = any(scope.span.source is self.source for scope in analysis.names.scopes)
         """Otherwise something, such as a missing header, stopped the analysis early."""
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
+        found = self._analysis.diagnostics
         if not self.is_program:  # Another file may have what it lacks.
-            return [each for each in self._analysis.diagnostics if not each.message.endswith("but never defined")]
+            found = [each for each in found if not each.message.endswith("but never defined")]
+        if not self.is_program or count_errors(found):
+            return [*found, *survey_draft(self._analysis)]
         try:
             return lower(self._analysis)[1]
         except CompileError as error:
@@ -66,7 +73,10 @@ class CView:
 
     def complete(self, text: str, offset: int, labels: Labels) -> Completion:
         cursor, (scope, place) = Cursor(text, offset), self._scope_at(text, offset)
-        if cursor.is_in_comment or cursor.follows_number:
+        if include := _INCLUDE.fullmatch(text, text.rfind("\n", 0, offset) + 1, offset):
+            names = (*STANDARD_HEADERS, *bundled_headers()) if include[1] == "<" else ()
+            return Completion(include.end(1), [Proposal(name, "text") for name in names])
+        if cursor.is_in_comment or cursor.follows_literal:
             return Completion(cursor.start, [])
         if cursor.follows_point:
             return Completion(cursor.start, self._after_point(cursor.tokens, scope))
@@ -87,7 +97,7 @@ class CView:
                 if "prefab" in kinds
                 else [Proposal(each, "text") for each in REAGENTS]
             )
-        elif call and call.name.lower() == "hash":
+        elif not kind and not (call and call.name in _TAKE_OTHER_TEXT):  # Any other string stands for its hash.
             proposals = [*game_words.labels_of(labels, None), *game_words.prefabs(with_items=True)]
         return Completion(
             cursor.start, [each._replace(text=re.sub(r'["\\]', r"\\\g<0>", each.text)) for each in proposals]

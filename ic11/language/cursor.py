@@ -38,8 +38,8 @@ class Cursor:
         return bool(self.tokens) and self.tokens[-1].type in (".", "->") and not self.is_in_string
 
     @property
-    def follows_number(self) -> bool:
-        return bool(self.tokens) and self.tokens[-1].type == "number"
+    def follows_literal(self) -> bool:
+        return bool(self.tokens) and self.tokens[-1].type in ("number", "string", "character", "other")
 
     def open_call(self) -> OpenCall | None:
         """The innermost whose parenthesis is still open."""

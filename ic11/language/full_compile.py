@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ic11.compilation import DoesNotFit
+from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources
 from ic11.diagnostics import CompileError, Diagnostic, InternalError
 from ic11.language.buffers import Buffers, Build
@@ -14,6 +14,8 @@ class Costs(NamedTuple):
     hints: dict[str, str]
     """By function."""
     diagnostics: list[Diagnostic]
+    compilation: Compilation | None = None
+    """It may be one that does not fit, which the diagnostics then say."""
 
 
 def find_costs(build: Build, buffers: Buffers) -> Costs:
@@ -26,7 +28,11 @@ def find_costs(build: Build, buffers: Buffers) -> Costs:
     except CompileError as error:
         return Costs({}, error.diagnostics)
     except InternalError as error:
-        return Costs({}, [Diagnostic("error", f"{error}; this is a bug in ic11")])
+        return Costs({}, [confession(error)])
     hints = {function: plural(count, "line") for function, count in lines_by_function(compilation)}
     hints["main"] = f"{hints.get('main', '0 lines')}; {compilation.size.lines} of {build.options.max_lines} in all"
-    return Costs(hints, diagnostics)
+    return Costs(hints, diagnostics, compilation)
+
+
+def confession(error: InternalError) -> Diagnostic:
+    return Diagnostic("error", f"{error}; this is a bug in ic11")

@@ -4,22 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+import attrs
+
 from ic11.checking.script_check import OFF_BY_DEFAULT
 from ic11.diagnostics import CompileError, Span
 from ic11.frontend import BUNDLED_HEADERS
-from ic11.language.answers import Description, Edit, Entity, Refusal, View, place_of
+from ic11.language.answers import Description, Edit, Entity, Refusal, View, count_errors, place_of
 from ic11.language.buffers import Buffers, builds_around
 from ic11.language.c_view import CView, remark_above
 from ic11.language.script_view import ScriptView
-from ic11.options import Options
 from ic11.scripts.saved import ASSEMBLY_SUFFIXES
 
 
-def open_view(path: Path, buffers: Buffers) -> View:
+def open_view(path: Path, buffers: Buffers, *, is_script: bool = False) -> View:
     """`path` is resolved. Raises `CompileError` if the file or its project cannot be read."""
-    if path.suffix.lower() in ASSEMBLY_SUFFIXES:
-        return ScriptView(buffers.source(path), Options(disabled_warnings=OFF_BY_DEFAULT))
-    return CView(path, builds_around(path)[0], buffers)
+    build = builds_around(path)[0]
+    if is_script or path.suffix.lower() in ASSEMBLY_SUFFIXES:
+        disabled = build.options.disabled_warnings | OFF_BY_DEFAULT
+        return ScriptView(buffers.source(path), attrs.evolve(build.options, disabled_warnings=disabled))
+    return CView(path, build, buffers)
 
 
 def entity_at(view: View, offset: int) -> tuple[Entity, Span] | None:
@@ -63,11 +66,11 @@ def rename(view: View, offset: int, name: str, buffers: Buffers) -> list[Edit]:
         raise Refusal("only a name that your own files define can be renamed")
     if not view.is_valid_name(name):
         raise Refusal(f"'{name}' cannot be a name")
-    if isinstance(view, CView) and any(map(_count_errors, views)):
+    if isinstance(view, CView) and any(count_errors(each.diagnostics) for each in views):
         raise Refusal("mend the errors first, since they may hide uses of the name")
     edits = [Edit(span, name) for span in _mentions_everywhere(found[0], views)]
     renamed = buffers.with_texts(_applied(edits))
-    after = _views_around(open_view(Path(view.source.name), renamed), renamed)
+    after = _views_around(open_view(Path(view.source.name), renamed, is_script=isinstance(view, ScriptView)), renamed)
     if list(map(_shape, after)) != list(map(_shape, views)):
         raise Refusal(f"'{name}' is taken, or the program would mean something else with it")
     return edits
@@ -82,7 +85,7 @@ def _views_around(view: View, buffers: Buffers) -> list[View]:
         others = builds_around(Path(view.source.name))[1:] if isinstance(view, CView) else []
         return [view, *(CView(build.files[0], build, buffers) for build in others)]
     except CompileError as error:
-        raise Refusal(str(error)) from None
+        raise Refusal.of(error) from None
 
 
 def _mentions_everywhere(entity: Entity, views: list[View]) -> list[Span]:
@@ -117,10 +120,7 @@ def _applied(edits: Iterable[Edit]) -> dict[Path, str]:
     return texts
 
 
-def _count_errors(view: View) -> int:
-    return sum(each.severity == "error" for each in view.diagnostics)
-
-
 def _shape(view: View) -> tuple[int, list[list[int]]]:
     """What a faithful renaming keeps: the errors, and the lines on which each entity is mentioned."""
-    return _count_errors(view), sorted(sorted(span.line for span in each.mentions) for each in view.entities)
+    lines = sorted(sorted(span.line for span in each.mentions) for each in view.entities)
+    return count_errors(view.diagnostics), lines

@@ -38,7 +38,7 @@ class ScriptView:
 
     def complete(self, text: str, offset: int, labels: Labels) -> Completion:
         line = text[text.rfind("\n", 0, offset) + 1 : offset]
-        if "#" in line:
+        if "#" in line or (line.endswith('"') and not line.endswith('("')):
             return Completion(offset, [])
         before, hashes, typed = line.rpartition('HASH("')
         is_in_hash = bool(hashes) and '"' not in typed

@@ -39,7 +39,7 @@ class Library:
 def missing_header(name: str, span: Span) -> CompileError:
     if name in _LEFT_OUT_HEADERS:
         return CompileError.at(span, f"'{name}' is not available", _LEFT_OUT_HEADERS[name])
-    known = [*STANDARD_HEADERS, *_bundled_headers()]
+    known = [*STANDARD_HEADERS, *bundled_headers()]
     note = f"ic11 comes with {', '.join(known)}; -I adds a folder to search"
     return CompileError.at(span, f"cannot find '{name}'{suggest(name, known)}", note)
 
@@ -50,11 +50,11 @@ def advise_include(name: str) -> list[str]:
     standard = [header for header, macros in STANDARD_HEADERS.items() if name in map(macro_name, macros)]
     bundled = [
         header
-        for header in _bundled_headers()
+        for header in bundled_headers()
         if definition.search((BUNDLED_HEADERS / header).read_text(encoding="utf-8"))
     ]
     return [f"add '#include <{header}>' to use it" for header in standard[:1] + bundled]
 
 
-def _bundled_headers() -> list[str]:
+def bundled_headers() -> list[str]:
     return sorted(path.relative_to(BUNDLED_HEADERS).as_posix() for path in BUNDLED_HEADERS.rglob("*.h"))

@@ -28,7 +28,7 @@ from ic11.syntax import nodes
 from ic11.syntax.attributes import without_attributes
 from ic11.syntax.game_names import with_game_names
 from ic11.syntax.keywords import classify
-from ic11.syntax.recovery import EXPECTED, Failure, expected, missing_semicolon, recover
+from ic11.syntax.recovery import EXPECTED, Failure, expected, missing_brace, missing_semicolon, recover
 from ic11.syntax.tokens import CLOSERS, Tokens
 from ic11.syntax.tree import TreeBuilder
 
@@ -256,6 +256,7 @@ def _grammar() -> TokenGrammar:
         "parameters_ahead": _parameters_ahead,
         "identifier_list": _identifier_list,
         "after_identifier_list": _after_identifier_list,
+        "missing_brace": missing_brace,
         "missing_semicolon": missing_semicolon,
         "scoped_parameters": _wrap(_scoped_parameters, "parameters"),
         "function_block": _wrap(_function_block, "block"),

@@ -134,6 +134,12 @@ def missing_semicolon(tokens: Tokens, position: int) -> int:
     return position
 
 
+def missing_brace(tokens: Tokens, position: int) -> int:
+    """The file ends in a block. What the block has so far is kept, to be checked in an editor."""
+    _report(tokens, Failure(position, explain(tokens, position) or _describe_failure("close_brace", tokens, position)))
+    return position
+
+
 def _unfinished_struct(brace: Token) -> CompileError:
     return CompileError.at(brace.span.after(), "expected ';' after the closing brace")
 

@@ -65,6 +65,8 @@ def proposed(at, marked, name="main.c"):
         ('all("|', "StructureWallLight", "ItemIronIngot"),
         ('hash("Iron|")', "ItemIronIngot", "sensor"),
         ('named("StructureWallLight", "|', 'Hall \\"A\\"', "Lab"),
+        ('const char *names[] = {"|', "Lab", "sensor"),
+        ("#include <|", "ic11/control.h", "sensor"),
         ("int early = 0;\n|;\nint late = 0;", "early", "late"),
         ("{ int inner = 0; }\n|", "twice", "inner"),
         ("|", "average", "value"),
@@ -75,7 +77,7 @@ def test_completion_in_c(at, body, present, absent):
     assert (present in found, absent in found) == (True, False)
 
 
-@pytest.mark.parametrize("body", ["// sensor.|", "/* sensor.| */", 'printf("sensor.|', "1.|"])
+@pytest.mark.parametrize("body", ["// sensor.|", "/* sensor.| */", 'printf("sensor.|', "1.|", 'all("a"|', "'|"])
 def test_nothing_is_offered_where_nothing_fits(at, body):
     assert proposed(at, in_main(body)) == set()
 
@@ -122,6 +124,30 @@ def test_a_syntax_error_hides_no_other_error_and_causes_none(at):
     assert [line for line, _ in messages(view)] == [2, 4]
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "lines"),
+    [
+        ("void main(void) {\n  int level = ;\n  sensor.Open = 1;\n}", "main.c", [3, 4]),
+        ("void main(void) {\n  sensor.Open = 1;\n  if (d1.On) {\n  d1.Onn = 1;\n}", "main.c", [3, 5, 6]),
+        ("void open(void) { sensor.Open = 1; }", "a.h", [2]),
+    ],
+)
+def test_devices_are_checked_in_what_cannot_be_compiled(at, text, name, lines):
+    view, _, _ = at(f'Device sensor = device(d0, "StructureGasSensor");\n{text}', name)
+    assert sorted(each.span.line for each in view.diagnostics) == lines
+
+
+def test_a_chip_of_the_project_needs_a_main(at):
+    project = {"ic11.toml": 'format = 1\n[chips.a]\nsources = ["main.c"]'}
+    assert messages(at("void mian(void) {}", others=project)[0]) == [(1, "the program has no function 'main'")]
+    assert messages(at("void mian(void) {}", "other.c")[0]) == []
+
+
+def test_a_script_takes_the_defaults_of_its_project(at):
+    project = {"ic11.toml": 'format = 1\n[defaults]\nmax-lines = 2\n[chips.a]\nsources = ["main.c"]'}
+    assert [each.name for each in at("yield\nyield\nj 0", "a.ic10", project)[0].diagnostics] == ["editor-limit"]
+
+
 def test_a_header_can_be_open_alone(at):
     assert at("num elsewhere(void);\nstatic num f(void) { return elsewhere(); }", "a.h")[0].diagnostics == []
 
@@ -140,6 +166,18 @@ def test_options_and_files_come_from_the_project(at):
         (in_main('all("StructureWalLight").On = 1;'), in_main('all("StructureWallLight").On = 1;'), "main.c"),
         (in_main("db.Setting = d4.RatioVolatiles;"), in_main("db.Setting = d4.RatioMethane;"), "main.c"),
         (in_main("yield()"), in_main("yield();"), "main.c"),
+        (in_main("if (d3.On and d4.On) yield();"), in_main("if (d3.On && d4.On) yield();"), "main.c"),
+        (in_main("if (d3.On = 1) yield();"), in_main("if (d3.On == 1) yield();"), "main.c"),
+        (in_main("if (d3.On { yield(); }"), in_main("if (d3.On) { yield(); }"), "main.c"),
+        (in_main("num x = 21,5;"), in_main("num x = 21.5;"), "main.c"),
+        (in_main("d3.On = \u20131;"), in_main("d3.On = -1;"), "main.c"),
+        (in_main("yield;"), in_main("yield();"), "main.c"),
+        (in_main("first.state = 1;"), in_main("first->state = 1;"), "main.c"),
+        (in_main("d3->On = 1;"), in_main("d3.On = 1;"), "main.c"),
+        ("#inclde <math.h>", "#include <math.h>", "main.c"),
+        ("// A.\n\nint x = INT_MAX;", "// A.\n\n#include <limits.h>\nint x = INT_MAX;", "main.c"),
+        ("#define T d0.Onn\nvoid main(void) { T = 1; }", "#define T d0.On\nvoid main(void) { T = 1; }", "main.c"),
+        ("s db Setting 1,5", "s db Setting 1.5", "a.ic10"),
         ("l r0 d0 Presure\ns db Setting r0", "l r0 d0 Pressure\ns db Setting r0", "a.ic10"),
     ],
 )
