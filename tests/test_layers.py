@@ -41,7 +41,7 @@ COMPILER = {
     "language": BASE
     | {"preprocess", "syntax", "semantics", "frontend", "compilation", "compiler"}
     | {"reports", "project", "scripts", "checking"},
-    "servers": BASE | {"ir", "language"},
+    "servers": BASE | {"ir", "language", "project", "game_files"},
     "cli": BASE
     | {"language", "servers"}
     | {"frontend", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"}

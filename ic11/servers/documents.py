@@ -1,6 +1,8 @@
-"""Keeps the views of the open files up to date, without ever making the server wait."""
+"""Keeps the views and the compiles of the open files up to date, without ever making the server wait."""
 
 import asyncio
+import gc
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,16 +11,23 @@ from typing import TypeVar
 
 import attrs
 
-from ic11.diagnostics import CompileError, Diagnostic, InternalError
-from ic11.ir.passes import blaming
-from ic11.language.answers import View
-from ic11.language.buffers import Buffers, builds_around
+from ic11.diagnostics import Diagnostic, InternalError
+from ic11.language import game_words
+from ic11.language.answers import View, count_errors
+from ic11.language.buffers import Buffers, Build
 from ic11.language.c_view import CView
-from ic11.language.navigation import open_view
-from ic11.servers.compile_process import costs_of
+from ic11.language.full_compile import Costs, confession, find_costs
+from ic11.servers.inspections import Inspection, inspect
+from ic11.servers.side_process import call_aside
+from ic11_emulator.program.script import Batches
 
+_HEAD_START_SECONDS = 0.015
+"""A request for completion follows an edit at once, and is answered before the analysis competes with it."""
 _QUIET_SECONDS = 0.4
-"""A whole compile starts once the text has stood still for this long."""
+"""All but the analysis of an edited file waits until the texts have stood still for this long."""
+_COMPILES_AT_ONCE = 2
+_TURN_SECONDS = 0.000_5
+"""How long the analyst may keep the server's thread waiting, which it does after each read and write."""
 _Answer = TypeVar("_Answer")
 
 
@@ -27,13 +36,36 @@ class Document:
     uri: str
     path: Path
     text: str
-    view: View | None = None
-    """The latest, or None if the file could not be read."""
+    version: int
+    is_script: bool
+    """The editor takes it for IC10, whatever its name."""
+    inspection: Inspection = attrs.Factory(lambda: Inspection([]))
+    inspected_version: int | None = None
     last_checked: View | None = None
-    """The latest that knows the file's names. It serves completion, which must not wait."""
-    diagnostics: list[Diagnostic] = attrs.Factory(list)
+    """The latest view that knows the file's names. It serves completion, which must not wait."""
+    costs: Costs | None = None
+    """Those of the inspected text, once it is compiled."""
     hints: dict[str, str] = attrs.Factory(dict)
+    """They outlast an edit, so as not to flicker."""
+    compiling: asyncio.Task[None] | None = None
     is_fresh: asyncio.Event = attrs.Factory(asyncio.Event)
+    is_settled: asyncio.Event = attrs.Factory(asyncio.Event)
+    """It is compiled, or cannot be."""
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return (self.costs or self.inspection).diagnostics
+
+    async def settle(self) -> None:
+        """Until the costs are those of the present text."""
+        while not (self.is_fresh.is_set() and self.is_settled.is_set()):
+            await self.is_fresh.wait()
+            await self.is_settled.wait()
+
+    def drop_compile(self) -> None:
+        if self.compiling:
+            self.compiling.cancel()
+        self.compiling = self.costs = None
 
 
 class Documents:
@@ -41,7 +73,9 @@ class Documents:
         self.open: dict[str, Document] = {}
         self._on_diagnostics, self._on_hints = on_diagnostics, on_hints
         self._analyst = ThreadPoolExecutor(1)  # The front end sets limits of the whole process while it runs.
+        self._compilers = asyncio.Semaphore(_COMPILES_AT_ONCE)
         self._refreshing: asyncio.Task[None] | None = None
+        self._analyst.submit(_prepare_process)
 
     @property
     def buffers(self) -> Buffers:
@@ -50,41 +84,73 @@ class Documents:
     async def work_out(self, question: Callable[[], _Answer]) -> _Answer:
         return await asyncio.get_running_loop().run_in_executor(self._analyst, question)
 
-    def refresh(self, first: Document | None = None) -> None:
-        """Any file may include the one that changed, so all are analysed again."""
+    def close(self, uri: str) -> None:
+        if document := self.open.pop(uri, None):
+            document.drop_compile()
+            document.is_fresh.set()
+            document.is_settled.set()
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Something has changed, which any file may include."""
         if self._refreshing:
             self._refreshing.cancel()
         for document in self.open.values():
             document.is_fresh.clear()
-        self._refreshing = asyncio.create_task(
-            self._refresh(sorted(self.open.values(), key=lambda each: each is not first))
-        )
+        self._refreshing = asyncio.create_task(self._refresh(list(self.open.values()), self.buffers))
 
-    async def _refresh(self, documents: list[Document]) -> None:
-        buffers = self.buffers
+    async def _refresh(self, documents: list[Document], buffers: Buffers) -> None:
+        await asyncio.sleep(_HEAD_START_SECONDS)
         for document in documents:
-            document.view, document.diagnostics = await self.work_out(partial(_analyse, document.path, buffers))
-            is_checked = document.view and (not isinstance(document.view, CView) or document.view.is_checked)
-            document.last_checked = document.view if is_checked else document.last_checked or document.view
-            document.is_fresh.set()
-            self._on_diagnostics(document)
+            if document.version != document.inspected_version:
+                await self._inspect(document, buffers)
         await asyncio.sleep(_QUIET_SECONDS)
         for document in documents:
-            has_errors = any(each.severity == "error" for each in document.diagnostics)
-            if isinstance(document.view, CView) and document.view.is_program and not has_errors:
-                document.hints, diagnostics = await costs_of(builds_around(document.path)[0], buffers)
-                if list(map(str, diagnostics)) != list(map(str, document.diagnostics)):
-                    document.diagnostics = diagnostics
-                    self._on_diagnostics(document)
-                self._on_hints()
+            if not document.is_fresh.is_set():
+                await self._inspect(document, buffers)
+            if not (document.is_settled.is_set() or document.compiling):
+                document.compiling = asyncio.create_task(self._compile(document, buffers))
+
+    async def _inspect(self, document: Document, buffers: Buffers) -> None:
+        earlier = document.inspection
+        found = await self.work_out(partial(inspect, document.path, buffers, earlier, is_script=document.is_script))
+        document.inspection, document.inspected_version, view = found, document.version, found.view
+        if found is not earlier:
+            is_checked = view and (not isinstance(view, CView) or view.is_checked)
+            document.last_checked = view if is_checked else document.last_checked or view
+            document.drop_compile()
+            document.is_settled.clear()
+            if not (isinstance(view, CView) and view.is_program) or count_errors(found.diagnostics):
+                document.is_settled.set()
+            self._on_diagnostics(document)
+            self._analyst.submit(gc.collect)  # Left to pile up, dead trees stop both threads for 0.1 s or more.
+        document.is_fresh.set()
+
+    async def _compile(self, document: Document, buffers: Buffers) -> None:
+        assert document.inspection.build
+        try:
+            async with self._compilers:
+                costs = await call_aside(partial(_portable_costs, document.inspection.build, buffers))
+        except InternalError as error:
+            costs = Costs({}, [*document.diagnostics, confession(error)])
+        await document.is_fresh.wait()  # An edit that is being analysed may yet cancel this.
+        is_news = list(map(str, costs.diagnostics)) != list(map(str, document.diagnostics))
+        document.costs, document.hints = costs, costs.hints
+        document.is_settled.set()
+        if is_news:
+            self._on_diagnostics(document)
+        self._on_hints()
 
 
-def _analyse(path: Path, buffers: Buffers) -> tuple[View | None, list[Diagnostic]]:
-    try:
-        with blaming("the analysis of this file"):
-            view = open_view(path, buffers)
-            return view, view.diagnostics
-    except CompileError as error:
-        return None, error.diagnostics
-    except InternalError as error:
-        return None, [Diagnostic("error", f"{error}; this is a bug in ic11")]
+def _portable_costs(build: Build, buffers: Buffers) -> Costs:
+    """Without the closure, which only the emulator needs and which cannot leave its process."""
+    costs = find_costs(build, buffers)
+    return costs._replace(compilation=costs.compilation and attrs.evolve(costs.compilation, find_batches=Batches))
+
+
+def _prepare_process() -> None:
+    """Load the tables before they are wanted, and spare every later collection the search through them."""
+    sys.setswitchinterval(_TURN_SECONDS)
+    game_words.prefabs(with_items=False)
+    game_words.prefabs(with_items=True)
+    gc.freeze()

@@ -1,63 +1,69 @@
 """The language service behind the Language Server Protocol."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import quote
 
 from lsprotocol import types
+from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from ic11.diagnostics import CompileError, Source, Span
+from ic11.diagnostics import CompileError, InternalError, Source, Span
+from ic11.game_files.script_library import Titled
 from ic11.language import navigation
-from ic11.language.answers import Labels, Refusal, View
+from ic11.language.answers import Refusal, View
 from ic11.language.fixes import fix_of
 from ic11.servers.documents import Document, Documents
+from ic11.servers.lsp_extras import Program, program_of
 from ic11.servers.lsp_forms import Forms
+from ic11.servers.save_labels import SaveLabels
 
 _Answer = TypeVar("_Answer")
 _Placed = types.HoverParams | types.DefinitionParams | types.ReferenceParams | types.RenameParams
 
 
 class Server(LanguageServer):
-    """`read_labels` gives those of the player's save. It may take seconds, and may raise `CompileError`."""
+    """`shelve` puts a program in the game's library and says so, or raises `Refusal`."""
 
-    def __init__(self, read_labels: Callable[[], Labels]) -> None:
+    def __init__(self, save: SaveLabels, shelve: Callable[[Titled], str]) -> None:
         super().__init__("ic11", version("ic11"), types.TextDocumentSyncKind.Full)
         self.documents = Documents(self._publish, self._refresh_hints)
-        self.labels: Labels = {}
-        self._read_labels = read_labels
-        self._is_reading_labels = False
+        self.save, self.shelve = save, shelve
+        self._reading_save: asyncio.Task[None] | None = None
+        self._save_trouble = ""
         for method, options, handler in _FEATURES:
             self.feature(method, options)(handler)
 
     @property
     def forms(self) -> Forms:
-        return Forms(self.workspace.position_codec, self.documents.open)
+        return Forms(self.workspace.position_codec, self.client_capabilities, self.documents.open)
 
-    async def refresh_labels(self) -> None:
-        if not self._is_reading_labels:
-            self._is_reading_labels = True
-            try:
-                self.labels = await asyncio.to_thread(self._read_labels)
-            except CompileError as error:
-                self.window_log_message(types.LogMessageParams(types.MessageType.Warning, str(error)))
-            finally:
-                self._is_reading_labels = False
+    def refresh_labels(self) -> None:
+        if self._reading_save is None or self._reading_save.done():
+            self._reading_save = asyncio.create_task(self._read_save())
+
+    async def _read_save(self) -> None:
+        try:
+            await self.save.refresh()
+        except (CompileError, InternalError, OSError) as error:
+            if (trouble := f"No labels are offered. {error}") != self._save_trouble:
+                self._save_trouble = trouble
+                self.window_log_message(types.LogMessageParams(types.MessageType.Info, trouble))
 
     async def ask(self, uri: str, question: Callable[[View], _Answer]) -> _Answer | None:
         """Of the text as it is now."""
         document = self.documents.open.get(uri)
         if document:
             await document.is_fresh.wait()
-        view = document and document.view
-        try:
+        view = document and document.inspection.view
+        with _refusing():
             return await self.documents.work_out(lambda: question(view)) if view else None
-        except Refusal as refusal:
-            raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed.value) from None
 
     async def ask_at(self, params: _Placed, question: Callable[[View, int], _Answer]) -> _Answer | None:
         return await self.ask(
@@ -66,39 +72,52 @@ class Server(LanguageServer):
 
     def _publish(self, document: Document) -> None:
         found = [form for each in document.diagnostics if (form := self.forms.diagnostic(each, document))]
-        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(document.uri, found))
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(document.uri, found, document.version))
 
     def _refresh_hints(self) -> None:
-        workspace = self.client_capabilities.workspace
-        if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+        if get_capability(self.client_capabilities, "workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
 
 
-async def _open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed.value) from None
+
+
+def _watch(ls: Server, params: types.InitializedParams) -> None:
+    if get_capability(ls.client_capabilities, "workspace.did_change_watched_files.dynamic_registration"):
+        method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+        files = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*.{c,h,inc,toml}")])
+        ls.client_register_capability(types.RegistrationParams([types.Registration("inputs", method, files)]))
+
+
+def _open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
-    path = Path(to_fs_path(item.uri) or f"untitled-{abs(hash(item.uri))}.{item.language_id}").resolve()
-    document = ls.documents.open[item.uri] = Document(item.uri, path, item.text)
-    ls.documents.refresh(document)
-    await ls.refresh_labels()
+    path = Path(to_fs_path(item.uri) or quote(item.uri, safe="")).resolve()
+    ls.documents.open[item.uri] = Document(
+        item.uri, path, item.text, item.version, is_script=item.language_id == "ic10"
+    )
+    _look_again(ls, params)
 
 
 def _change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     if document := ls.documents.open.get(params.text_document.uri):
-        document.text = params.content_changes[-1].text
-        ls.documents.refresh(document)
+        document.text, document.version = params.content_changes[-1].text, params.text_document.version
+        ls.documents.refresh()
 
 
-async def _save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    """The project file or the save may have changed too."""
+def _look_again(ls: Server, params: object) -> None:
+    """A header, the project file or the save may have changed on the disk."""
     ls.documents.refresh()
-    await ls.refresh_labels()
+    ls.refresh_labels()
 
 
 def _close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    if document := ls.documents.open.pop(params.text_document.uri, None):
-        document.is_fresh.set()
-        ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(document.uri, []))
-        ls.documents.refresh()
+    ls.documents.close(params.text_document.uri)
+    ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
 
 
 async def _at_once(ls: Server, uri: str) -> tuple[View, Source] | None:
@@ -114,7 +133,9 @@ async def _complete(ls: Server, params: types.CompletionParams) -> list[types.Co
         return None
     (view, source), forms = found, ls.forms
     offset = forms.offset(source, params.position)
-    start, proposals = view.complete(source.text, offset, ls.labels)
+    if params.context and params.context.trigger_character == ">" and not source.text.endswith("->", 0, offset):
+        return None
+    start, proposals = view.complete(source.text, offset, ls.save.labels)
     replaced = forms.range(Span(source, start, offset))
     return [forms.item(each, replaced if each.kind == "text" else None) for each in proposals]
 
@@ -157,9 +178,12 @@ async def _outline(ls: Server, params: types.DocumentSymbolParams) -> list[types
 
 
 async def _fixes(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    uri, forms, actions = params.text_document.uri, ls.forms, []
-    for diagnostic in await ls.ask(uri, lambda view: view.diagnostics) or ():
-        fix, form = fix_of(diagnostic), forms.diagnostic(diagnostic, ls.documents.open[uri])
+    document, forms, actions = ls.documents.open.get(params.text_document.uri), ls.forms, []
+    if document is None:
+        return []
+    await document.is_fresh.wait()
+    for diagnostic in document.diagnostics:
+        fix, form = fix_of(diagnostic), forms.diagnostic(diagnostic, document)
         if (
             fix
             and form
@@ -173,21 +197,36 @@ async def _fixes(ls: Server, params: types.CodeActionParams) -> list[types.CodeA
 
 async def _hints(ls: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
     """Each stands at the end of its function's first line."""
-    uri, hints = params.text_document.uri, []
-    for entity in await ls.ask(uri, navigation.outline) or ():
-        if entity.kind == "function" and (text := ls.documents.open[uri].hints.get(entity.name)):
+    document, hints = ls.documents.open.get(params.text_document.uri), []
+    for entity in await ls.ask(params.text_document.uri, navigation.outline) or ():
+        if document and entity.kind == "function" and (text := document.hints.get(entity.name)):
             source = entity.definition.source
             end = source.line_start(entity.definition.line + 1) - 1
             hints.append(types.InlayHint(ls.forms.position(source, end), text, padding_left=True))
     return hints
 
 
+async def _program(ls: Server, params: Any) -> Program | None:
+    document = ls.documents.open.get(params.uri)
+    return await program_of(document) if document else None
+
+
+async def _send_to_library(ls: Server, params: Any) -> str:
+    program = await _program(ls, params)
+    with _refusing():
+        if not (program and program["isUsable"]):
+            raise Refusal("only a program that has no errors and fits a chip can go in the library")
+        return ls.shelve(Titled(params.title, program["text"], program["loaders"]))
+
+
 _FEATURES: list[tuple[str, object, Callable[..., object]]] = [
+    (types.INITIALIZED, None, _watch),
+    (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, None, _look_again),
     (types.TEXT_DOCUMENT_DID_OPEN, None, _open),
     (types.TEXT_DOCUMENT_DID_CHANGE, None, _change),
-    (types.TEXT_DOCUMENT_DID_SAVE, None, _save),
+    (types.TEXT_DOCUMENT_DID_SAVE, None, _look_again),
     (types.TEXT_DOCUMENT_DID_CLOSE, None, _close),
-    (types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([".", '"']), _complete),
+    (types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([".", '"', ">"]), _complete),
     (types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["(", ","]), _signature),
     (types.TEXT_DOCUMENT_HOVER, None, _hover),
     (types.TEXT_DOCUMENT_DEFINITION, None, _definition),
@@ -196,4 +235,6 @@ _FEATURES: list[tuple[str, object, Callable[..., object]]] = [
     (types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, None, _outline),
     (types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]), _fixes),
     (types.TEXT_DOCUMENT_INLAY_HINT, None, _hints),
+    ("ic11/program", None, _program),
+    ("ic11/sendToLibrary", None, _send_to_library),
 ]

@@ -1,15 +1,19 @@
 """The language service's answers in the forms of the Language Server Protocol."""
 
+import re
+import string
 from collections.abc import Mapping
 from pathlib import Path
 
 from lsprotocol import types
+from pygls.capabilities import get_capability
 from pygls.workspace import PositionCodec
 
 from ic11.diagnostics import Diagnostic, Source, Span
 from ic11.language.answers import CallHelp, Description, Edit, Entity, Kind, Proposal
 from ic11.servers.documents import Document
 
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 _Item, _Symbol = types.CompletionItemKind, types.SymbolKind
 _KINDS: Mapping[Kind, tuple[types.CompletionItemKind, types.SymbolKind]] = {
     "function": (_Item.Function, _Symbol.Function),
@@ -26,8 +30,10 @@ _KINDS: Mapping[Kind, tuple[types.CompletionItemKind, types.SymbolKind]] = {
 
 
 class Forms:
-    def __init__(self, codec: PositionCodec, documents: Mapping[str, Document]) -> None:
-        self._codec, self._documents = codec, documents
+    def __init__(
+        self, codec: PositionCodec, client: types.ClientCapabilities, documents: Mapping[str, Document]
+    ) -> None:
+        self._codec, self._client, self._documents = codec, client, documents
 
     def offset(self, source: Source, position: types.Position) -> int:
         place = self._codec.position_from_client_units(source.text.split("\n"), position)
@@ -89,9 +95,13 @@ class Forms:
         return types.DocumentSymbol(entity.name, _KINDS[entity.kind][1], place, place, entity.code)
 
     def hover(self, description: Description) -> types.Hover:
-        """Plain, so that a user's comment stays text."""
-        text = "\n\n".join(filter(None, (description.code, description.remark)))
-        return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text), self.range(description.span))
+        """A user's comment stays text."""
+        (span, code, remark), kind = description, types.MarkupKind.PlainText
+        if types.MarkupKind.Markdown in (get_capability(self._client, "text_document.hover.content_format") or ()):
+            fence, language = "`" * (3 + code.count("`")), "text" if "\n" in code else ""  # That is a prefab's table.
+            code, remark = f"{fence}{language}\n{code}\n{fence}", _PUNCTUATION.sub(r"\\\g<0>", remark)
+            kind = types.MarkupKind.Markdown
+        return types.Hover(types.MarkupContent(kind, f"{code}\n\n{remark}".rstrip()), self.range(span))
 
     def signature(self, call: CallHelp) -> types.SignatureHelp:
         parameters: list[types.ParameterInformation] = []

@@ -1,25 +1,38 @@
-"""Runs a whole compile in a process of its own, which blocks nothing and can be ended when the text changes."""
+"""Calls a slow function in a process of its own. A thread would slow every answer, and could not be ended."""
 
 import asyncio
 import pickle
 import sys
+from collections.abc import Callable
+from typing import TypeVar
 
-from ic11.language.buffers import Buffers, Build
-from ic11.language.full_compile import Costs, find_costs
+from ic11.diagnostics import CompileError, InternalError
+
+_Result = TypeVar("_Result")
 
 
-async def costs_of(build: Build, buffers: Buffers) -> Costs:
+async def call_aside(function: Callable[[], _Result]) -> _Result:
+    """Raises the function's `CompileError`, or else an `InternalError`. Cancelling it ends the process."""
     pipe = asyncio.subprocess.PIPE
     # With -P no module of the user's folder is imported in place of ours.
     process = await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe)
     try:
-        answer, _ = await process.communicate(pickle.dumps((build, buffers)))
+        answer, _ = await process.communicate(pickle.dumps(function))
     finally:
         if process.returncode is None:
             process.kill()
             await process.wait()
-    return pickle.loads(answer) if answer else Costs({}, [])
+    if process.returncode:
+        raise InternalError("a process of the language server", f"it ended with the status {process.returncode}")
+    result: _Result | CompileError = pickle.loads(answer)
+    if isinstance(result, CompileError):
+        raise result
+    return result
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(pickle.dumps(find_costs(*pickle.load(sys.stdin.buffer))))
+    try:
+        outcome = pickle.load(sys.stdin.buffer)()
+    except CompileError as error:
+        outcome = error
+    sys.stdout.buffer.write(pickle.dumps(outcome))

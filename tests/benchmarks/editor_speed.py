@@ -6,15 +6,16 @@ Each edit is followed at once by a request for completion, as in typing. Every f
 is under way.
 """
 
-import asyncio
+import http.client
+import itertools
+import json
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
-
-import pytest_lsp
-from lsprotocol import types
 
 ROOM = """
 // Keeps room {n} warm.
@@ -29,7 +30,9 @@ num warmth{n}(num target) {{
     return lack;
 }}
 """
-ROOMS, EDITS = 15, 40
+PUBLISHED = "textDocument/publishDiagnostics"
+ROOMS, EDITS = 15, 60
+PLACES = (("properties", "sensor.", "Pressure"), ("names", "worst + ", "worst"), ("prefabs", 'named("', "Wall Light"))
 
 
 def program(edit):
@@ -39,34 +42,54 @@ def program(edit):
     return f"{head}void main(void) {{\nwhile (true) {{\n{body}\n}}\n"
 
 
-async def measure(folder):
-    client = await pytest_lsp.ClientServerConfig([sys.executable, "-m", "ic11", "lsp"]).start()
-    await client.initialize_session(types.InitializeParams(pytest_lsp.client_capabilities("visual-studio-code")))
-    uri, lines = Path(folder, "main.c").as_uri(), program(0).count("\n")
-    client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "c", 0, program(0))))
-    await client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-    waits = {"completion": [], "diagnostics": []}
-    point = types.Position(lines - 3, len("db.Setting = worst + sensor."))
-    for edit in range(1, EDITS + 1):
-        await asyncio.sleep(0.8 if edit % 5 == 0 else 0.1)
-        start, whole = time.perf_counter(), types.TextDocumentContentChangeWholeDocument(program(edit))
-        published = asyncio.ensure_future(client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS))
-        client.text_document_did_change(
-            types.DidChangeTextDocumentParams(types.VersionedTextDocumentIdentifier(edit, uri), [whole])
-        )
-        items = await client.text_document_completion_async(
-            types.CompletionParams(types.TextDocumentIdentifier(uri), point)
-        )
-        waits["completion"].append(time.perf_counter() - start)
-        await published
-        waits["diagnostics"].append(time.perf_counter() - start)
-        assert any(item.label == "Pressure" for item in items)
-    await client.shutdown_session()
-    await client.stop()
-    for name, times in waits.items():
-        print(f"{lines} lines, {name}: median {statistics.median(times):.3f} s, slowest {max(times):.3f} s")
+def after(text, mark):
+    lines = text[: text.rindex(mark) + len(mark)].split("\n")
+    return {"line": len(lines) - 1, "character": len(lines[-1])}
+
+
+def send(server, method, params, **more):
+    body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+    server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+    server.stdin.flush()
+
+
+def receive(server):
+    """A client library would add its own time, which for a long list is as much as the server's."""
+    return json.loads(server.stdout.read(int(http.client.parse_headers(server.stdout)["Content-Length"])))
+
+
+def measure(server, uri):
+    send(server, "initialize", {"capabilities": {}}, id=0)
+    send(
+        server,
+        "textDocument/didOpen",
+        {"textDocument": {"uri": uri, "languageId": "c", "version": 0, "text": program(0)}},
+    )
+    while receive(server).get("method") != PUBLISHED:
+        pass
+    waits = defaultdict(list)
+    for edit, (kind, mark, expected) in zip(range(1, EDITS + 1), itertools.cycle(PLACES)):
+        time.sleep(0.8 if edit % 5 == 0 else 0.1)
+        start, text, file = time.perf_counter(), program(edit), {"uri": uri, "version": edit}
+        send(server, "textDocument/didChange", {"textDocument": file, "contentChanges": [{"text": text}]})
+        send(server, "textDocument/completion", {"textDocument": {"uri": uri}, "position": after(text, mark)}, id=edit)
+        found = {}
+        while len(found) < 2:
+            message = receive(server)
+            if message.get("id") == edit:
+                found[f"completion of {kind}"] = time.perf_counter() - start
+                assert any(item["label"] == expected for item in message["result"])
+            elif message["method"] == PUBLISHED and message["params"]["version"] == edit:
+                found["diagnostics"] = time.perf_counter() - start
+        for name, seconds in found.items():
+            waits[name].append(seconds)
+    return waits
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(measure(scratch))
+    command, pipe = [sys.executable, "-m", "ic11", "lsp"], subprocess.PIPE
+    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(command, stdin=pipe, stdout=pipe) as process:
+        measured = measure(process, Path(folder, "main.c").as_uri())
+    print(len(program(0).splitlines()), "lines")
+    for name, times in sorted(measured.items()):
+        print(f"{name}: median {1000 * statistics.median(times):.0f} ms, slowest {1000 * max(times):.0f} ms")

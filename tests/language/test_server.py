@@ -5,9 +5,12 @@ import subprocess
 import sys
 
 import pytest
+import pytest_asyncio
 import pytest_lsp
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
+
+from saved_worlds import thing, world
 
 PROGRAM = """Device sensor = device(d0, "StructureGasSensor");\r
 void main(void) {\r
@@ -18,15 +21,22 @@ MENDED = PROGRAM.replace("Temprature", "Temperature")
 PATIENCE = 120
 
 
-@pytest_lsp.fixture(
-    params=["visual-studio-code", "neovim"],
-    config=pytest_lsp.ClientServerConfig([sys.executable, "-m", "ic11", "lsp", "--game-folder", "no such folder"]),
-)
-async def client(request, lsp_client: pytest_lsp.LanguageClient):
-    lsp_client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)(lambda _: None)
-    await lsp_client.initialize_session(types.InitializeParams(pytest_lsp.client_capabilities(request.param)))
-    yield
-    await lsp_client.shutdown_session()
+@pytest_asyncio.fixture
+async def client(request, tmp_path):
+    command = [sys.executable, "-m", "ic11", "lsp", "--game-folder", str(tmp_path / "game")]
+    (tmp_path / "game").mkdir()
+    client = await pytest_lsp.ClientServerConfig(command).start()
+    for method in (types.WORKSPACE_INLAY_HINT_REFRESH, types.CLIENT_REGISTER_CAPABILITY):
+        client.feature(method)(lambda _: None)
+    editor = getattr(request, "param", "visual-studio-code")
+    await client.initialize_session(types.InitializeParams(pytest_lsp.client_capabilities(editor)))
+    yield client
+    await client.shutdown_session()
+    await client.stop()
+
+
+async def extra(client, method, file, **more):
+    return await asyncio.wait_for(client.protocol.send_request_async(method, {"uri": file.uri, **more}), PATIENCE)
 
 
 async def published(client):
@@ -35,8 +45,9 @@ async def published(client):
     ).diagnostics
 
 
-def open_file(client, path, text):
-    client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(path.as_uri(), "c", 1, text)))
+def open_file(client, path, text, language="c"):
+    item = types.TextDocumentItem(path.as_uri(), language, 1, text)
+    client.text_document_did_open(types.DidOpenTextDocumentParams(item))
     return types.TextDocumentIdentifier(path.as_uri())
 
 
@@ -49,6 +60,7 @@ def change(client, file, text):
 
 
 @pytest.mark.asyncio
+@pytest.mark.parametrize("client", ["visual-studio-code", "neovim"], indirect=True)
 async def test_a_mistake_is_shown_fixed_and_then_costed(client, tmp_path):
     file = open_file(client, tmp_path / "my base" / "main.c", PROGRAM)
     (error,) = await published(client)
@@ -70,7 +82,8 @@ async def test_a_mistake_is_shown_fixed_and_then_costed(client, tmp_path):
     assert [(hint.position.line, hint.label) for hint in hints] == [(1, "2 lines; 3 of 128 in all")]
 
     use = types.Position(2, 30)
-    assert (await client.text_document_hover_async(types.HoverParams(file, use))).contents.value == "Device sensor"
+    hover = await client.text_document_hover_async(types.HoverParams(file, use))
+    assert hover.contents.value == "```\nDevice sensor\n```"
     assert (
         await client.text_document_definition_async(types.DefinitionParams(file, use))
     ).range.start == types.Position(0, 7)
@@ -99,6 +112,63 @@ async def test_an_error_in_an_unsaved_header_is_shown_where_it_is_included(clien
     while script.uri not in client.diagnostics:
         await published(client)
     assert "did you mean 'Pressure'" in client.diagnostics[script.uri][0].message
+
+
+@pytest.mark.asyncio
+async def test_a_comment_stays_text_and_any_place_has_an_answer(client, tmp_path):
+    file = open_file(client, tmp_path / "main.c", "// ![a](b) <i>\nint x;")
+    hover = await client.text_document_hover_async(types.HoverParams(file, types.Position(1, 4)))
+    assert hover.contents.value.endswith(r"\!\[a\]\(b\) \<i\>")
+    assert await client.text_document_hover_async(types.HoverParams(file, types.Position(99, 99))) is None
+
+
+@pytest.mark.asyncio
+async def test_only_a_change_that_concerns_a_file_has_it_checked_again(client, tmp_path):
+    file = open_file(client, tmp_path / "main.c", '#include "a.h"\nvoid main(void) { d0.Setting = A + B; }')
+    assert "cannot find 'a.h'" in (await published(client))[0].message
+    project = 'format = 1\n[chips.a]\nsources = ["main.c"]\ndefines = { B = 2 }'
+    for name, text, errors in (("a.h", "#define A 1", ["'B' is not declared"]), ("ic11.toml", project, [])):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        event = types.FileEvent((tmp_path / name).as_uri(), types.FileChangeType.Created)
+        client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+        assert [each.message for each in await published(client)] == errors
+    assert (await extra(client, "ic11/program", file)).text == "s d0 Setting 3\n"
+
+    del client.diagnostics[file.uri]
+    open_file(client, tmp_path / "b.h", "int unrelated;")
+    await extra(client, "ic11/program", file)
+    assert file.uri not in client.diagnostics
+
+
+@pytest.mark.asyncio
+async def test_labels_come_from_the_newest_save(client, tmp_path):
+    (save := tmp_path / "game" / "saves" / "Mars").mkdir(parents=True)
+    (save / "world.xml").write_text(world(thing(1, "StructureWallLight", "Hall")), encoding="utf-8")
+    text = 'Group g = named("StructureWallLight", "'
+    asked = types.CompletionParams(open_file(client, tmp_path / "main.c", text), types.Position(0, len(text)))
+    async with asyncio.timeout(PATIENCE):
+        while not (items := await client.text_document_completion_async(asked)):
+            await asyncio.sleep(0.1)
+    assert [item.label for item in items] == ["Hall"]
+
+
+@pytest.mark.asyncio
+async def test_the_program_is_that_of_the_present_text_and_goes_to_the_library(client, tmp_path):
+    file = open_file(client, tmp_path / "main.c", PROGRAM)
+    assert await extra(client, "ic11/program", file) is None
+    with pytest.raises(JsonRpcException, match="no errors"):
+        await extra(client, "ic11/sendToLibrary", file, title="Lab")
+    change(client, file, MENDED)
+    program = await extra(client, "ic11/program", file)
+    assert (program.lines, program.sourceLines, program.isUsable) == (3, [None, 2, 2], True)
+    with pytest.raises(JsonRpcException, match="cannot be a title"):
+        await extra(client, "ic11/sendToLibrary", file, title="a\tb")
+    assert "'Lab'" in await extra(client, "ic11/sendToLibrary", file, title="Lab")
+    assert program.text.strip() in (tmp_path / "game/scripts/Lab/instruction.xml").read_text(encoding="utf-8")
+
+    script = open_file(client, tmp_path / "long.txt", "yield\n" * 129, "ic10")
+    program = await extra(client, "ic11/program", script)
+    assert (program.lines, program.isUsable) == (129, False)
 
 
 def test_the_server_ends_quietly_with_its_input():

@@ -2,26 +2,33 @@
 
 import argparse
 import sys
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-from ic11.cli.base_check import current_save
-from ic11.cli.terminal.streams import Status
-from ic11.game_files.save_files import latest_save
-from ic11.language.answers import Labels
+from ic11.cli.library_files import LibraryUpdate
+from ic11.cli.terminal.outputs import Outputs
+from ic11.cli.terminal.streams import Status, UsageError
+from ic11.diagnostics import CompileError
+from ic11.game_files.script_library import Titled
+from ic11.language.answers import Refusal
 from ic11.servers.language_server import Server
+from ic11.servers.save_labels import SaveLabels
 
 
 def main(arguments: argparse.Namespace) -> Status:
+    server = Server(SaveLabels(arguments.save, arguments.game_folder), partial(_shelve, arguments.game_folder))
     with open(sys.stdout.fileno(), "wb", closefd=False) as answers:  # The server closes what it is given.
-        Server(partial(_read_labels, arguments.save, arguments.game_folder)).start_io(stdout=answers)
+        server.start_io(stdout=answers)
     return Status.SUCCESS
 
 
-def _read_labels(save: Path | None, game_folder: Path | None) -> Labels:
-    labels: dict[str, list[str]] = defaultdict(list)
-    path = save or latest_save(game_folder)
-    for device in current_save(path, game_folder).devices.values() if path else ():
-        labels[device.prefab] += [device.label] * bool(device.label)
-    return dict(labels)
+def _shelve(game_folder: Path | None, program: Titled) -> str:
+    try:
+        library = LibraryUpdate(game_folder, [program])
+        with library.writing():
+            Outputs(library.files).write({output.option: text for output, text in library.files.items()})
+    except UsageError as error:
+        raise Refusal(str(error)) from None
+    except CompileError as error:
+        raise Refusal.of(error) from None
+    return ". ".join([library.describe(), *(each.message for each in library.warnings)])
