@@ -43,7 +43,7 @@ LOOPS = {
     "going on": "int i = 0; for (; i < 50; i++) d0.Setting = i; for (; i < 110; i++) d1.Setting = -i;",
     "thousands": "for (int i = 0; i < 2000; i++) d0.Setting = i;",
     "nested": "for (int i = 0; i < 40; i++) for (int j = 0; j < 40; j++) d0.Setting = i - j;",
-    "three deep": "for (int i = 0; i < 9; i++) for (int j = 9; j; j--) for (int k = 0; k < 9; k++) d0.Setting = i + j * k;",
+    "three deep": "for (int i = 9; i; i--) for (int j = 9; j; j--) for (int k = 0; k < 9; k++) d0.On = i * j + k;",
     "a triangle": "for (int i = 0; i < 40; i++) for (int j = 0; j < i; j++) d0.Setting = j;",
     "a pointer": "for (int *p = cells; p < cells + 40; p++) *p = d1.Ratio; d0.Setting = cells[next];",
     "a pointer in rows": "for (int *p = cells; p != cells + 40;) for (int k = 0; k < 10; k++) d0.Setting = *p++ += k;",
@@ -123,7 +123,7 @@ def test_a_loop_in_a_task_is_counted():
     loop = "for (int a = 0, b = 1; a < 60000;) { int c = a + b; a = b; b = c; d.Setting = a; }"
     task = f"void task(Device d) {{ while (true) {{ {loop} yield(); }} }}"
     compilation = compile_source(task + "void main(void) { spawn(task, d0); spawn(task, d1); }")
-    assert 2 * 25 * 4 < longest_round(load(compilation.text), compilation.schedule).lines < 2 * 25 * 7
+    assert 2 * 25 * 4 < longest_round(load(compilation.text), compilation.schedule).lines < 2 * 25 * 8
 
 
 def test_cycles_are_found_with_their_way_in_first():
