@@ -68,9 +68,18 @@ def verify_sources(
         return compilation, validate(subject, compilation.text, compilation.loaders, effort, progress)
 
 
-def draft_sources(sources: Sequence[Source], options: Options) -> Compilation:
+def draft_sources(sources: Sequence[Source], options: Options, files: Files = DISK) -> Compilation:
     """The first attempt alone, neither validated nor held to the limits. It is there to be measured."""
-    return _build(sources, options, lambda prepared: Outcome(first_attempt(prepared, options, frozenset())))[0]
+    return _build(sources, options, lambda prepared: Outcome(first_attempt(prepared, options, frozenset())), files)[0]
+
+
+def build_watched(analysis: frontend.Analysis, watch: frontend.Watch) -> Compilation:
+    """Code in which the emulator can follow variables. It is neither validated nor held to the limits."""
+    options = analysis.options
+    with _stage("the front end", []):
+        program, _ = frontend.lower(analysis, watch=watch)
+        verify(program)
+    return _generate(program, [], options, lambda prepared: find_shortest(prepared, options))[0]
 
 
 def _build_shortest(
@@ -84,7 +93,12 @@ def _build_shortest(
 def _build(
     sources: Sequence[Source], options: Options, search: Callable[[Program], Outcome], files: Files = DISK
 ) -> tuple[Compilation, Subject]:
-    program, warnings = _translate(sources, options, files)
+    return _generate(*_translate(sources, options, files), options, search)
+
+
+def _generate(
+    program: Program, warnings: list[Diagnostic], options: Options, search: Callable[[Program], Outcome]
+) -> tuple[Compilation, Subject]:
     functions = {each.span: function.name for function in program.functions for each in function.instructions()}
     functions |= {function.span: function.name for function in program.functions}
     prepared = _prepare(program, options, warnings)

@@ -11,6 +11,7 @@ from ic11.diagnostics import DISK, CompileError, Diagnostic, Files, Log, Source,
 from ic11.ir.nodes import Program
 from ic11.lint import lint
 from ic11.lower import find_entry, lower_program
+from ic11.lower.marks import UNWATCHED, Watch
 from ic11.options import Options
 from ic11.preprocess import preprocess
 from ic11.preprocess.headers import BUNDLED_HEADERS
@@ -30,12 +31,14 @@ if TYPE_CHECKING:
 __all__ = [
     "BUNDLED_HEADERS",
     "Analysis",
+    "Watch",
     "analyse",
     "dump_ast",
     "find_batches",
     "find_references",
     "find_wiring",
     "lower",
+    "room_for_trees",
     "survey_draft",
     "translate",
 ]
@@ -67,7 +70,7 @@ def analyse(sources: Sequence[Source], options: Options, files: Files = DISK, *,
     log, program, index = Log(options.disabled_warnings), typed.Program(), Index()
     units: list[Unit] = []
     try:
-        with _room_for_trees():
+        with room_for_trees():
             units = _parse_all(sources, options, files, log, is_draft)
             unparsed = [each.span for each in log.diagnostics if each.severity == "error" and each.span]
             if is_draft or not log.error_count:
@@ -85,7 +88,7 @@ def _echoes(diagnostic: Diagnostic, unparsed: list[Span]) -> bool:
     return diagnostic.span.text in words
 
 
-def lower(analysis: Analysis, entry: str = "main") -> tuple[Program, list[Diagnostic]]:
+def lower(analysis: Analysis, entry: str = "main", watch: Watch = UNWATCHED) -> tuple[Program, list[Diagnostic]]:
     """The IR of all that one function reaches, and the warnings. Raises `CompileError`."""
     options, units, checked, _, diagnostics = analysis
     if any(diagnostic.severity == "error" for diagnostic in diagnostics):
@@ -98,19 +101,20 @@ def lower(analysis: Analysis, entry: str = "main") -> tuple[Program, list[Diagno
     except CompileError as error:
         log.absorb(error)
         raise CompileError(log.diagnostics) from None
-    with _room_for_trees():
+    with room_for_trees():
         inference = Inference(checked, main, declared_prefabs(checked), log)
         wiring = survey(checked, inference, options.host, log)
         log.check()
-        program = lower_program(checked, merge_instances(inference), wiring, options, log)
-        lint(program, checked, wiring, log)
+        program = lower_program(checked, merge_instances(inference), wiring, options, log, watch)
+        if not program.is_watched:
+            lint(program, checked, wiring, log)
     return program, log.finish()
 
 
 def find_wiring(analysis: Analysis) -> Wiring:
     """What a program that compiles says about its surroundings."""
     checked, log = analysis.program, Log()
-    with _room_for_trees():
+    with room_for_trees():
         inference = Inference(checked, find_entry(checked, "main", None), declared_prefabs(checked), log)
         return survey(checked, inference, analysis.options.host, log)
 
@@ -120,7 +124,7 @@ def survey_draft(analysis: Analysis) -> list[Diagnostic]:
     checked, log = analysis.program, Log(analysis.options.disabled_warnings)
     entries = [each for each in checked.functions if each.defined_in is not None and not each.parameters]
     for entry in [each for each in entries if each.name == "main"] or entries:
-        with suppress(CompileError), _room_for_trees():
+        with suppress(CompileError), room_for_trees():
             survey(checked, Inference(checked, entry, declared_prefabs(checked), log), analysis.options.host, log)
     return [each for each in log.diagnostics if each.severity == "warning"]  # A skipped line may explain an error.
 
@@ -129,7 +133,7 @@ def find_batches(program: Program) -> Batches:
     """The batches that a program may use."""
     from ic11.lint import batches  # A plain compile is spared the imports.
 
-    with _room_for_trees():
+    with room_for_trees():
         return batches.find_batches(program)
 
 
@@ -138,14 +142,14 @@ def find_references(analysis: Analysis) -> "list[BatchUse | IdUse]":
     from ic11.lint import references  # A plain compile is spared the imports.
 
     program, _ = lower(analysis)
-    with _room_for_trees():
+    with room_for_trees():
         return list(references.find_references(program, analysis.program.hash_spans))
 
 
 def dump_ast(sources: Sequence[Source], options: Options, files: Files = DISK) -> str:
     """The syntax tree of each file, before any checks of its meaning. Raises `CompileError`."""
     log = Log(options.disabled_warnings)
-    with _room_for_trees():
+    with room_for_trees():
         units = _parse_all(sources, options, files, log)
         log.check()
         return "".join(dump(unit.declarations) for unit in units)
@@ -169,7 +173,7 @@ def _parse_all(
 
 
 @contextmanager
-def _room_for_trees() -> Iterator[None]:
+def room_for_trees() -> Iterator[None]:
     """The stages recurse over the program's nesting, which Python's default limit would stop at about 40
     brackets. They also build many nodes and drop almost no cycles, so the collector would only double the time."""
     usual, was_collecting = sys.getrecursionlimit(), gc.isenabled()

@@ -41,9 +41,10 @@ COMPILER = {
     "language": BASE
     | {"preprocess", "syntax", "semantics", "frontend", "compilation", "compiler"}
     | {"reports", "project", "scripts", "checking"},
-    "servers": BASE | {"ir", "language", "project", "game_files"},
+    "debugging": BASE | {"preprocess", "syntax", "semantics", "lower", "frontend", "ir", "compilation", "compiler"},
+    "servers": BASE | {"ir", "language", "project", "game_files", "debugging"},
     "cli": BASE
-    | {"language", "servers"}
+    | {"language", "servers", "debugging"}
     | {"frontend", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"}
     | {"scripts", "checking", "minify", "decompiler", "game_files", "oversize"},
     "__init__": BASE | {"compilation", "compiler"},

@@ -15,7 +15,7 @@ from ic11.ir.operations import TESTS, Effect, Op
 _DEAD_ENDS = frozenset({Op.JUMP, Op.BRANCH, *(op for op in TESTS if op.is_pure)})
 _OUTSIDE = "outside"
 _Node = Value | Storage | tuple[Function, int] | str
-"""A value, the content of a storage, a function's result, or all that devices and `asm` have been given."""
+"""A value, the content of a storage, a function's result, or all that devices, `asm` and marks have been given."""
 
 
 class Pointers:
@@ -50,7 +50,7 @@ class Pointers:
         return self.origins(address) or self.escaped()
 
     def escaped(self) -> list[Storage]:
-        """The storages whose addresses a device or an `asm` may know."""
+        """The storages whose addresses a device, an `asm` or a debugger may know."""
         return self._unpack(self._masks.get(_OUTSIDE, 0))
 
     def _unpack(self, mask: int) -> list[Storage]:
@@ -82,7 +82,7 @@ class Pointers:
                     self._connect([arg], parameter)
                 for index, output in enumerate(instruction.outputs):
                     self._connect([(target, index)], output)
-        elif op.effect is Effect.WRITE or op is Op.ASM:
+        elif op.effect is Effect.WRITE or op is Op.ASM or op is Op.MARK:
             self._connect(args, _OUTSIDE)
             for output in instruction.outputs:
                 self._connect([_OUTSIDE], output)

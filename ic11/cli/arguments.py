@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
@@ -268,6 +269,10 @@ def _add_lsp(parser: argparse.ArgumentParser) -> None:
     add("--stdio", action="store_true", help="changes nothing; some editors add it")
 
 
+def _add_dap(parser: argparse.ArgumentParser) -> None:
+    """The editor's `launch` says what to debug."""
+
+
 def _add_init(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the folder (default: .)")
 
@@ -286,6 +291,14 @@ def _add_hash(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text", action="store_true", help="hash it even if it is a number")
 
 
+def _tick_range(text: str) -> range:
+    first, dots, last = text.partition("..")
+    ticks = range(_ticks(first or "1"), _ticks(last) + 1 if last else sys.maxsize if dots else _ticks(first) + 1)
+    if not ticks:
+        raise argparse.ArgumentTypeError(f"no tick is in '{text}'")
+    return ticks
+
+
 def _add_run(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="the C files of one program, or an .ic10 file; - is standard input")
@@ -300,7 +313,11 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     )
     add("--scenario", type=Path, metavar="TOML", help="take the base and its changes from a scenario file")
     add("--seed", type=_number(0), metavar="N", help="the seed of rand (default 0)")
+    add("--show", action="append", default=[], metavar="PLACE", help="print a value or a C variable when it changes")
+    add("--quiet", action="store_true", help="leave out the log of writes")
     add("--trace", action="store_true", help="show each line that runs, beside its C line")
+    add("--trace-ticks", type=_tick_range, metavar="FIRST..LAST", help="trace only these ticks, or one")
+    add("--trace-function", metavar="NAME", help="trace only the lines of this C function")
     add("--profile", action="store_true", help="count cycles by C line and function")
     add("--plot", action="append", default=[], metavar="PLACE", help="draw a value over time")
     add("--json", action="store_true", help="print one JSON object and nothing else")
@@ -309,6 +326,7 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
 def _add_test(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="scenario files, or folders to search (default: .)")
+    add("--asserts", action="store_true", help="also fail on a false assert or assume")
     add("--junit", type=Path, metavar="XML", help="also write a JUnit report")
     add("--seed", type=_number(0), metavar="N", help="the seed of rand, instead of each scenario's")
 
@@ -377,7 +395,7 @@ _COMMANDS = {
         "run a C or IC10 program in the emulator",
         "[OPTION...] FILE...",
         _add_run,
-        {"main.c --set d0.Temperature=280": "try one reading", "main.toml --ticks 100": "watch a scenario"},
+        {"main.c --set d0.Temperature=280": "try one reading", "main.toml --show state": "follow a variable"},
     ),
     "test": _Command(
         "run scenario files and check their expectations",
@@ -431,6 +449,12 @@ _COMMANDS = {
         _add_lsp,
         {"": "the command to give the editor; it speaks on standard input and output"},
         compiles=False,
+    ),
+    "dap": _Command(
+        "serve an editor with a debugger for C, IC10 and scenarios",
+        "[OPTION...]",
+        _add_dap,
+        {"": "the command to give the editor; it speaks on standard input and output"},
     ),
     "devices": _Command(
         "find a prefab, and show its properties, modes and slots",

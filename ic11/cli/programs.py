@@ -1,7 +1,7 @@
 """Turn C and IC10 files into scripts for the emulator."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import attrs
@@ -11,18 +11,17 @@ from ic11.cli.loader_files import saved_loaders
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.sources import read_sources
 from ic11.cli.terminal.streams import complain
-from ic11.compilation import DoesNotFit, script_of
+from ic11.compilation import DoesNotFit
 from ic11.diagnostics import CompileError, Diagnostic, Source, report
 from ic11.options import Host, Options
 from ic11.project.manifest import find_chip
 from ic11.scripts.saved import pasted, script_in
+from ic11_emulator.equipment.part import Place
 from ic11_emulator.errors import SetupError
 from ic11_emulator.program.hosting import infer_host
 from ic11_emulator.program.loader import load
 from ic11_emulator.program.script import LOADER_HEADING, Script
 from ic11_emulator.scenarios.construction import ProgramFiles
-
-_NO_LIMIT = 10**9
 
 
 @attrs.frozen
@@ -36,6 +35,8 @@ class ProgramLoader:
     exact: bool
     with_flags: Callable[[Options], Options] = lambda options: options
     """Applies the command line, from which `options` came, to those of a project's chip."""
+    build: Callable[[Sequence[Source], Options], Script] | None = None
+    """Takes the place of the compile."""
     _reported: set[str] = attrs.field(factory=set, init=False)
     _loaded: dict[tuple[tuple[str, ...], str], Script] = attrs.field(factory=dict, init=False)
 
@@ -72,7 +73,7 @@ class ProgramLoader:
         sources = read_sources(names)
         scripts = [script for script in map(script_in, sources) if script]
         if not scripts:
-            return self._compile(sources, options)
+            return (self.build or self._compile)(sources, options)
         if len(scripts) < len(sources):
             raise SetupError("an IC10 file is a whole program, so it cannot go with C files")
         for script in scripts:
@@ -104,6 +105,7 @@ class ProgramLoader:
 
     def _compile(self, sources: Sequence[Source], options: Options) -> Script:
         from ic11.compiler import compile_sources
+        from ic11.debugging.builds import NO_LIMIT, real_script
         from ic11.oversize import explain  # An IC10 file has no use for these.
 
         try:
@@ -114,7 +116,7 @@ class ProgramLoader:
                 with SearchProgress() as progress:
                     raise explain(refusal, sources, options, progress.update_trial) from None
             # The real limits came first, because they decide whether aliases and names stay.
-            unlimited = attrs.evolve(options, probes=True, max_lines=_NO_LIMIT, max_bytes=_NO_LIMIT)
+            unlimited = attrs.evolve(options, probes=True, max_lines=NO_LIMIT, max_bytes=NO_LIMIT)
             compilation = compile_sources(sources, unlimited)
             try:
                 compile_sources(sources, options)
@@ -122,4 +124,20 @@ class ProgramLoader:
                 errors = [each.message for each in error.diagnostics if each.severity == "error"]
                 complain("warning", f"this runs here, but not in the game: {'; '.join(errors)}")
         self._report(compilation.warnings)
-        return script_of(compilation, sources)
+        return real_script(sources, attrs.evolve(options, probes=not self.exact), compilation)
+
+
+class StandIns:
+    """Turns a loader's scripts into ones under which some places have their values. `probes` keeps `assert` too."""
+
+    def __init__(self, places: Iterable[Place], *, probes: bool) -> None:
+        self._wanted = {variable for place in places for variable in place.variables}
+        self._probes = probes
+        self._made: dict[int, Script] = {}
+
+    def __call__(self, script: Script) -> Script:
+        from ic11.debugging.builds import keeping_script
+
+        if id(script) not in self._made:  # The loader holds on to it.
+            self._made[id(script)] = keeping_script(script, self._wanted, with_probes=self._probes)
+        return self._made[id(script)]

@@ -195,7 +195,7 @@ class Interpreter:
             elif instruction.detail == HOUSING and op in (Op.GET, Op.PUT, Op.CLR):
                 frame.values[instruction] = self._access_own_stack(instruction, numbers[1:])
             else:
-                frame.values[instruction] = float(_access_bus(self.bus, instruction, numbers, self._in_machine) or 0)
+                frame.values[instruction] = float(access_bus(self.bus, instruction, numbers, self._in_machine) or 0)
 
     def _access_own_stack(self, instruction: Instruction, args: list[float]) -> float:
         if instruction.op is Op.CLR:
@@ -239,7 +239,8 @@ def _check_access(instruction: Instruction, address: Datum, count: int) -> Point
     return address
 
 
-def _access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machine: bool) -> float | None:
+def access_bus(bus: Bus, instruction: Instruction, args: list[float], in_machine: bool) -> float | None:
+    """Perform an instruction that reaches the world."""
     op, port = instruction.op, instruction.detail
     if op is Op.RAND:
         return bus.rand()

@@ -332,6 +332,8 @@ class Program:
     hash_texts: dict[int, str] = attrs.Factory(dict)
     """The text behind each hash that the source computed."""
     fast_math: bool = False
+    is_watched: bool = False
+    """It is only for the emulator, and keeps its cells above the chip's stack, where there is no limit to them."""
     keeps_faults: bool = False
     """A read that could fault stays even if its value is unused: a script may wait on it for a missing device."""
 

@@ -126,6 +126,7 @@ class Op(Enumeration):
     ASM = "asm", "...", Effect.OPAQUE  # The detail is an `Assembly`. Results are in `outputs`.
     PRINT = "print", "...", Effect.PROBE  # The detail is a printf format with one numeric conversion an argument.
     ASSERT = "assert", "value", Effect.PROBE  # The detail is the condition's source text.
+    MARK = "mark", "...", Effect.PROBE  # The detail is what `lower/marks.py` says. An address that it is given escapes.
     ASSUME = "assume", "value", Effect.HINT
 
     JUMP = "jump", "", Effect.CONTROL

@@ -5,6 +5,8 @@ import copy
 from ic11.diagnostics import CompileError, Log, Note, Span, suggest
 from ic11.ir import nodes as ir
 from ic11.lower.assembly import check_blocks, share_stack
+from ic11.lower.handles import TAGGED_SHAPES
+from ic11.lower.marks import UNWATCHED, Watch, mark_statics
 from ic11.lower.spawns import settle_tasks
 from ic11.lower.statements import lower_function
 from ic11.lower.symbols import Symbols
@@ -14,6 +16,7 @@ from ic11.semantics import typed
 from ic11.semantics.devices.instances import Copies
 from ic11.semantics.devices.survey import Wiring
 from ic11.semantics.types import CHAR, INT, VOID, Pointer, Signature
+from ic11_emulator.game.limits import STACK_SIZE
 
 
 def find_entry(source: typed.Program, name: str, start: Span | None) -> typed.Function:
@@ -60,7 +63,11 @@ def _starter(main: typed.Function) -> typed.Function:
     return starter
 
 
-def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options: Options, log: Log) -> ir.Program:
+def lower_program(
+    source: typed.Program, copies: Copies, wiring: Wiring, options: Options, log: Log, watch: Watch
+) -> ir.Program:
+    if any(variable.type.holds_handle for variable in watch.variables):  # Its value must say what kind of device it is.
+        copies = copies._replace(ambiguous=TAGGED_SHAPES)
     program = ir.Program(
         host=wiring.host,
         reserved_cells=options.reserve if wiring.names_own_memory else 0,
@@ -70,7 +77,7 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
         hash_texts=source.hash_texts,
         fast_math=options.fast_math,
     )
-    symbols = Symbols(source, copies, program)
+    symbols = Symbols(source, copies, program, watch)
     symbols.function(copies.entry).result_count = 0
     for each, function in symbols.unlowered:  # The list grows as functions refer to others.
         end = lower_function(each, function, symbols, options.probes)
@@ -78,6 +85,9 @@ def lower_program(source: typed.Program, copies: Copies, wiring: Wiring, options
     check_blocks(program, log)
     share_stack(program, options.reserve)
     program.reserved_cells = max(program.reserved_cells, wiring.sharing.own_cells)
+    if watch is not UNWATCHED:
+        mark_statics(program.entry, symbols.globals, watch)
+        program.is_watched, program.reserved_cells = True, STACK_SIZE
     try:
         settle_tasks(program)
     except CompileError as error:

@@ -20,6 +20,7 @@ from ic11.ir.nodes import (
 )
 from ic11.ir.operations import ARITHMETIC, ROUNDINGS, Op
 from ic11.lower.handles import Handles
+from ic11.lower.marks import Marker
 from ic11.lower.shared_cells import SharedCells
 from ic11.lower.symbols import Symbols
 from ic11.preprocess.punctuators import Infix
@@ -50,6 +51,7 @@ class ExpressionLowerer:
         self._symbols = symbols
         self._probes = probes
         self._handles = Handles(builder, symbols.copies.ambiguous)
+        self.marker = Marker(builder, symbols.watch, copy.function)
         self._locals: dict[typed.Variable, Storage] = {}
         self._placeholders: dict[bool, Cells] = {}
         self._may_regroup = symbols.program.fast_math
@@ -68,17 +70,18 @@ class ExpressionLowerer:
         """Each value is stored before the next is evaluated, which may read it."""
         storage = self.storage(variable)
         if initializer is None:
-            self._unset(storage, variable.type)
-            return
-        self._clear_gaps(storage, initializer)
-        for offset, value in initializer:
-            self._initialize(storage.at(offset), value, self.cells(value))
+            self._unset(storage, variable.type, self.marker.unset_value(variable))
+        else:
+            self._clear_gaps(storage, initializer)
+            for offset, value in initializer:
+                self._initialize(storage.at(offset), value, self.cells(value))
+        self.marker.declare(variable, storage)
 
-    def _unset(self, storage: Storage, kind: Type) -> None:
+    def _unset(self, storage: Storage, kind: Type, unset: Value) -> None:
         """A cell of bit-fields starts at zero, because setting one of them reads the others."""
         if storage.size <= _LARGEST_UNSET:
             is_packed = [PACKED in scalars_in(kind, cell, cell + 1) for cell in range(storage.size)]
-            self.store(storage.at(), [ZERO if each else UNDEFINED for each in is_packed])
+            self.store(storage.at(), [ZERO if each else unset for each in is_packed])
         elif PACKED in scalars_in(kind, 0, storage.size):
             self._clear_gaps(storage, [])
 
@@ -234,7 +237,8 @@ class ExpressionLowerer:
             return [op(self._perform, *operands)]
         is_whole = _is_whole(operation.type)
         detail = INEXACT if outer and op in ARITHMETIC and not is_whole else None
-        result = self._builder.emit(op, *operands, detail=detail, integer=is_whole)
+        with self.marker.around(op):
+            result = self._builder.emit(op, *operands, detail=detail, integer=is_whole)
         return [result] if op.has_result else []
 
     def _perform(self, op: Op, *operands: Value | float, integer: bool = False) -> Value:

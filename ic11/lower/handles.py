@@ -25,6 +25,16 @@ def tag_of(shape: Shape) -> float:
     return (list(_PORTS).index(shape.base) * (CONNECTIONS + 1) + connection + 2) * _TAG_STEP
 
 
+TAGGED_SHAPES = frozenset(Shape(base, connection) for base in _PORTS for connection in (None, *range(CONNECTIONS)))
+"""All that a `Device` can have."""
+
+
+def untag(cell: float) -> tuple[Shape, float]:
+    """The shape and the number of a `Device`, where every shape is tagged. One that was never set is d0."""
+    number, tag = divmod(cell, 1)
+    return next((shape for shape in TAGGED_SHAPES if tag_of(shape) == tag), instances.PIN), number
+
+
 class Handles:
     def __init__(self, builder: Builder, tagged: frozenset[Shape]) -> None:
         self._builder = builder

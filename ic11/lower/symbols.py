@@ -4,6 +4,7 @@ from ic11.diagnostics import Span
 from ic11.ir import nodes as ir
 from ic11.ir.builder import Builder
 from ic11.lower.handles import tag_of
+from ic11.lower.marks import Marker, Watch
 from ic11.semantics import typed
 from ic11.semantics.devices.instances import Copies, Copy
 
@@ -11,13 +12,14 @@ from ic11.semantics.devices.instances import Copies, Copy
 class Symbols:
     """`unlowered` lists the functions that are referred to but have no code yet."""
 
-    def __init__(self, source: typed.Program, copies: Copies, program: ir.Program) -> None:
+    def __init__(self, source: typed.Program, copies: Copies, program: ir.Program, watch: Watch) -> None:
+        self.watch = watch
         self.copies = copies
         self.unlowered: list[tuple[Copy, ir.Function]] = []
         self.program = program
         self._functions: dict[Copy, ir.Function] = {}
         self._tasks: dict[ir.Function | tuple[int, int], ir.Function] = {}
-        self._globals: dict[typed.Variable, ir.Storage] = {}
+        self.globals: dict[typed.Variable, ir.Storage] = {}
         self._unfilled: list[typed.Variable] = []
         self.settings = {
             variable: ir.Setting(
@@ -55,6 +57,7 @@ class Symbols:
             start.tasks = 1  # Until they are counted.
             builder = Builder(start, parameter_count)
             target, *arguments = [callee, *builder.block.parameters] if known else builder.block.parameters
+            Marker(builder, self.watch).start_task()
             builder.call(target, arguments, result_count)
             builder.return_()
             self.program.functions.append(start)
@@ -66,15 +69,15 @@ class Symbols:
         while self._unfilled:
             pending = self._unfilled.pop()
             cells = [typed.Setting(pending)] if pending in self.settings else pending.cells or ()
-            self._globals[pending].initial = list(map(self._literal, cells)) or [ir.UNDEFINED] * pending.type.size
+            self.globals[pending].initial = list(map(self._literal, cells)) or [ir.UNDEFINED] * pending.type.size
         return storage
 
     def _declare(self, variable: typed.Variable) -> ir.Storage:
-        if variable not in self._globals:
-            self._globals[variable] = ir.Storage(variable.name, variable.type.size, span=variable.span)
-            self.program.globals.append(self._globals[variable])
+        if variable not in self.globals:
+            self.globals[variable] = ir.Storage(variable.name, variable.type.size, span=variable.span)
+            self.program.globals.append(self.globals[variable])
             self._unfilled.append(variable)
-        return self._globals[variable]
+        return self.globals[variable]
 
     def _literal(self, cell: typed.Cell) -> ir.Literal:
         if isinstance(cell, typed.Handle):

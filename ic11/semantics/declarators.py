@@ -190,6 +190,7 @@ def _enum(context: Context, node: nodes.Enum) -> Type:
                 value = require_integer(context.value(expression), f"the value of '{name.text}'")
             if value >= INTEGER_LIMIT:
                 raise CompileError.at(name.span, f"'{name.text}' is too large for 'int', which ends below 2^53")
+        tag.enumerators[name.text] = value
         tag.has_negative |= value < 0
         kind = literal_type(value, is_pattern=True)
         tag.has_large |= kind is not INT

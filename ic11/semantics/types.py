@@ -162,6 +162,7 @@ class Tag:
         self.keyword, self.name, self.span, self.unit = keyword, name, span, unit
         self.is_defined = False  # True from the opening brace on.
         self.layout: Layout | None = None  # Set at a struct's closing brace.
+        self.enumerators: dict[str, int] = {}
         self.has_negative = self.has_large = False  # Among an enum's constants. A large one is beyond a PC's `int`.
         self.is_faulty = False  # A member was refused, so others may seem to be missing.
 

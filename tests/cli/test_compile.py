@@ -107,7 +107,7 @@ def test_emit(ic11, stage):
         ("compile - --watch", "standard input"),
         ("compil a.c", "did you mean 'compile'"),
         ("-Oz compile a.c", "a command comes before"),
-        ("verify a.ic10", "takes C"),
+        ("verify a.ic10", "name the program to compare it with"),
         ("verify a.toml", "is not C"),
         ("run", "name a program"),
     ],

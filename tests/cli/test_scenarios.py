@@ -50,7 +50,7 @@ def test_expectations(scenario, timing, wanted, failing_tick):
 )
 def test_a_failure_names_the_last_writer(scenario, place, line):
     out = scenario(f"{HEAD}[[expect]]\nat = 2\nthat.{place} = 7").out
-    assert "= 7\n" in out and "= 2\n" in out and "last wrote 2" in out and line in out
+    assert "= 7\n" in out and "= 2\n" in out and f"at tick 2, from 1 to 2, by {line}" in out
 
 
 def test_a_failure_names_the_c_line(ic11):

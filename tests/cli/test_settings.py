@@ -49,7 +49,7 @@ def test_a_define_of_ic10_is_a_setting(ic11):
         ("gain=nan", "finite"),
         ("gain=inf@2", "finite"),
         ("gian=1", "did you mean 'gain'?"),
-        ("unused=1", "nothing is called 'unused'"),
+        ("unused=1", "never uses the setting 'unused'"),
         ("chip=1", "names no value"),
     ],
 )

@@ -39,6 +39,8 @@ class Chip:
         self.pin_count = (MACHINE_PIN_COUNT if host == "device" else PIN_COUNT) if pin_count is None else pin_count
         self.fault: Fault | None = None
         self.ticks = 0
+        self.lines_per_tick = LINES_PER_TICK
+        """Code that was built to be watched is allowed more."""
         self.lines_used = 0
         """How many lines have run in a tick that `step` has begun. It is 0 between ticks."""
         self.cycles = 0
@@ -85,6 +87,11 @@ class Chip:
             return "faulted"
         return "running" if 0 <= self.line < len(self._steps) else "ended"
 
+    @property
+    def is_asleep(self) -> bool:
+        """Whether its line is a `sleep` that has begun."""
+        return self.line in self._wake_ticks
+
     def flash(self, text: str) -> None:
         """Write a program to the chip. As in the game, the stack and all registers but `sp` keep their values."""
         self.program = load(text)
@@ -108,7 +115,7 @@ class Chip:
 
     def tick(self, *, powered: bool = True) -> None:
         """Run one tick's turn, or the rest of it. Without power the time passes and no line runs."""
-        self._run(LINES_PER_TICK - self.lines_used, powered)
+        self._run(self.lines_per_tick - self.lines_used, powered)
 
     def step(self, *, powered: bool = True) -> bool:
         """Run one line, in a new tick if the last is over. Tells whether the tick is now over."""
@@ -130,7 +137,7 @@ class Chip:
                     break
             else:
                 if line < len(self._steps):
-                    self.lines_used = (before + used) % LINES_PER_TICK
+                    self.lines_used = (before + used) % self.lines_per_tick
                     self.exhausted_ticks += not self.lines_used
             self.fault = None
         except Fault as fault:
@@ -142,6 +149,11 @@ class Chip:
             used -= 1
         self._state.line = line
         self.cycles += used
+
+    def changes_only_registers(self, line: int) -> bool:
+        """Whether a line is sure to leave the stack and the world as they are."""
+        signature = self.program.statements[line].signature
+        return signature.is_jump or signature.operands[:1] == ("dest",)
 
     def read(self, operand: str) -> float:
         """The present value of a register, an alias, a define or any other value operand."""

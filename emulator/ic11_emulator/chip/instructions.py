@@ -16,6 +16,7 @@ from ic11_emulator.chip.operands import RA, SP, Operand, fixed
 from ic11_emulator.chip.state import State, cell_address, read_cell, require_own_stack
 from ic11_emulator.game.arithmetic import CONDITIONS, OPERATIONS, rounded_integer, truncated_integer
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.game.tables import INSTRUCTIONS
 
 Step = Callable[[], int]
@@ -268,7 +269,7 @@ class Decoder:
             self.state.bus.clear(device)
         else:
             stack = self._own_stack("MemoryNotReadable")
-            stack[:] = [0.0] * len(stack)
+            stack[:STACK_SIZE] = [0.0] * STACK_SIZE  # Any more cells are a debugger's.
 
     # The chip's loop keeps its line counter in a local. These two publish it, since the bus may ask for it.
 

@@ -1,7 +1,7 @@
 """Things whose numbers a user can read and set."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import partial
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
@@ -28,6 +28,10 @@ class Place:
     check: Callable[[float], None] = lambda value: None
     """Raises what `assign` would, and changes nothing."""
     dimension: Dimension | None = None
+    variables: frozenset[Hashable] = frozenset()
+    """Those of a chip's source that it reads. It has a value only under a build that keeps them."""
+    names: Mapping[str, float] = attrs.field(factory=dict, eq=False)
+    """What its type calls its values."""
 
 
 def check_bounds(

@@ -7,7 +7,7 @@ from ic11_emulator.equipment.units import Dimension, read_quantity
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import INTEGER_LIMIT
-from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS
+from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS, prefab_named
 from ic11_emulator.program import literals
 from ic11_emulator.suggestions import suggest
 
@@ -23,7 +23,7 @@ def as_number(value: object, dimension: Dimension | None = None, *, is_differenc
 
 
 def parse_value(text: str, dimension: Dimension | None = None, *, is_difference: bool = False) -> float:
-    """A number, `true`, `false`, `nan`, `inf`, an IC10 constant or enum member, `HASH("...")` or `STR("...")`.
+    """A number, `true`, `false`, `nan`, `inf`, an IC10 constant or enum member, a prefab, `HASH(..)` or `STR(..)`.
 
     A number may have a unit, which must measure the `dimension` if one is given.
     """
@@ -43,6 +43,8 @@ def parse_value(text: str, dimension: Dimension | None = None, *, is_difference:
             return number
     if (number := read_quantity(text.strip(), dimension, is_difference=is_difference)) is not None:
         return number
+    if prefab := prefab_named(word):
+        return float(prefab.hash)
     members = [f"{enum}.{member}" for enum in DOTTED_ENUMS for member in ENUMS[enum]]
     raise SetupError(f"'{text}' is not a value{suggest(word, [*_TRUTH, *members])}")
 

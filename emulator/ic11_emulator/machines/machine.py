@@ -43,6 +43,8 @@ class Machine(Rules, Fixture):
     """
 
     PREFABS: ClassVar[tuple[str, ...]] = ()
+    INSTRUCTIONS: ClassVar[str | None] = None
+    """The enum of the instructions that its memory holds."""
     NEEDS_SWITCH: ClassVar[bool] = True
     """Whether its work, if it has an `On`, waits for that."""
 

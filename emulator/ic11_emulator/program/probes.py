@@ -1,4 +1,4 @@
-"""`printf` and `assert` under the emulator: comment lines at which it reads some operands."""
+"""`printf`, `assert` and a debugger's marks under the emulator: comment lines at which it reads some operands."""
 
 import math
 import re
@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 import attrs
+
+ProbeKind = Literal["print", "assert", "mark"]
 
 _CONVERSION = re.compile(
     r"%(?P<flags>[-+ #0]*)(?P<width>\*|\d+)?(?:\.(?P<precision>\*|\d*))?(?:hh|h|ll|l|L|j|z|t)?"
@@ -17,11 +19,11 @@ _CONVERSION = re.compile(
 class Probe:
     """What to do when a line runs."""
 
-    kind: Literal["print", "assert"]
+    kind: ProbeKind
     text: str
-    """A C `printf` format without `%s`, or the source text of the asserted condition."""
+    """A C `printf` format without `%s`, the source text of the asserted condition, or what the mark says."""
     operands: tuple[str, ...]
-    """IC10 value operands: the arguments of the format, or the one condition."""
+    """IC10 value operands: the arguments of the format, the one condition, or those of the mark."""
 
 
 def format_values(template: str, values: Sequence[float]) -> str:

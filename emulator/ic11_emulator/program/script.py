@@ -66,7 +66,7 @@ class Batches:
 
 @attrs.frozen
 class Script:
-    """Only `text` and `loaders` decide what the chip does. The rest serves to infer devices and to word reports."""
+    """In the game only `text` and `loaders` count. The rest serves to infer devices, word reports and debug."""
 
     text: str
     file: str | None = None
@@ -83,6 +83,7 @@ class Script:
     settings: Mapping[int, Setting] = attrs.field(factory=dict)
     """By line number."""
     batches: Batches = attrs.field(factory=Batches, kw_only=True)
+    stand_in: "StandIn | None" = attrs.field(default=None, kw_only=True)
     lines: tuple[str, ...] = attrs.field(init=False, repr=False)
 
     @lines.default
@@ -108,6 +109,16 @@ class Script:
         if self.file is not None:
             return [f"IC10 line {line}, {origin}: {self.lines[line]}"]
         return [f"IC10 line {line}: {self.lines[line]}", *([f"{origin}: {origin.text}"] if origin else [])]
+
+
+@attrs.frozen
+class StandIn:
+    """What is needed by code that was built to be watched, and that no chip of the game could run."""
+
+    real: Script
+    """The code that it stands for."""
+    lines_per_tick: int
+    stack_size: int
 
 
 def quoted_strings(source: str) -> tuple[str, ...]:

@@ -1,20 +1,14 @@
 """Run a scenario and hold it to its expectations."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import attrs
 
-from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.site import BURST
-from ic11_emulator.equipment.values import format_value, same_value
-from ic11_emulator.program.script import Script
-from ic11_emulator.scenarios.causes import likely_causes
-from ic11_emulator.scenarios.conditions import FaultCondition, ValueCondition
+from ic11_emulator.scenarios.conditions import FaultCondition
 from ic11_emulator.scenarios.document import DocumentError
+from ic11_emulator.scenarios.history import History
 from ic11_emulator.scenarios.scenario import Expectation, Scenario
-from ic11_emulator.world.base import Base, Write
-from ic11_emulator.world.hosts import Host
 
 
 @attrs.frozen
@@ -26,51 +20,71 @@ class Failure:
     expected: str
     actual: str
     details: tuple[str, ...]
+    is_fault: bool = False
 
     def __str__(self) -> str:
         lines = (f"expected: {self.expected}", f"actual:   {self.actual}", *self.details)
         return "\n  ".join((f"{self.where}: at tick {self.tick}", *lines))
 
 
-def check(scenario: Scenario, progress: Callable[[], None] = lambda: None) -> list[Failure]:
+def check(
+    scenario: Scenario, progress: Callable[[], None] = lambda: None, only: Sequence[Expectation] | None = None
+) -> list[Failure]:
     """Run to the last tick, or to the first unforeseen fault. An expectation fails at most once."""
     if not scenario.expectations:
         raise DocumentError(f"{scenario.path}: the scenario expects nothing; add an [[expect]] table")
     if scenario.ticks is None:
         raise DocumentError(f"{scenario.path}: nothing says how long to run; add ticks = NUMBER at the top")
-    base, pending = scenario.base, list(scenario.expectations)
-    conditions = [condition for expectation in pending for condition in expectation.conditions]
-    history = _History(base, [each.place for each in conditions if isinstance(each, ValueCondition)])
-    foreseen = {
-        (host.key, condition.name)
-        for expectation in pending
-        if expectation.quantifier != "no"
-        for condition in expectation.conditions
-        if isinstance(condition, FaultCondition)
-        for host in condition.hosts
-    }
-    may_burst = any(name == BURST for _, name in foreseen)
+    judge = Judge(scenario, only)
     failures: list[Failure] = []
-    for tick in range(1, scenario.ticks + 1):
+    while scenario.base.ticks < scenario.ticks and not judge.has_stopped:
         scenario.step()
         progress()
-        for host in base.hosts:
-            if (fault := host.chip.fault) and (host.key, fault.name) not in foreseen:
-                details = tuple(host.script.describe(host.chip.line))
-                return [*failures, Failure(str(scenario.path), tick, "no fault", f"{host.key} has {fault}", details)]
-        if base.site.bursts and not may_burst:
-            burst = next(iter(base.site.bursts.values()))
-            return [*failures, Failure(str(scenario.path), tick, "no fault", str(burst), ())]
-        for expectation in list(pending):
-            verdict = _verdict(expectation, tick, scenario.ticks)
-            if verdict is not None:
-                pending.remove(expectation)
-            if verdict is False:
-                failures.append(_failure(expectation, tick, history))
+        failures += judge.end_tick()
     return failures
 
 
-def _verdict(expectation: Expectation, tick: int, end: int) -> bool | None:
+class Judge:
+    """Holds a run to the scenario's expectations, or to `only` some of them, a tick at a time."""
+
+    def __init__(self, scenario: Scenario, only: Sequence[Expectation] | None = None) -> None:
+        self.has_stopped = False
+        """There has been a fault that no expectation foresaw."""
+        self._scenario, self._pending = scenario, list(scenario.expectations if only is None else only)
+        self._history = History(scenario.base, [place for each in self._pending for place in each.places()])
+        self._foreseen = {
+            (host.key, condition.name)
+            for expectation in scenario.expectations
+            if expectation.quantifier != "no"
+            for condition in expectation.conditions
+            if isinstance(condition, FaultCondition)
+            for host in condition.hosts
+        }
+        self._may_burst = any(name == BURST for _, name in self._foreseen)
+
+    def end_tick(self) -> list[Failure]:
+        """Those of the tick that has just run."""
+        tick = self._scenario.base.ticks
+        self._history.end_tick()
+        if fault := self._unforeseen_fault():
+            self.has_stopped = True
+            return [Failure(str(self._scenario.path), tick, "no fault", *fault, is_fault=True)]
+        verdicts = [(each, _verdict(each, tick, self._scenario.ticks)) for each in self._pending]
+        self._pending = [each for each, verdict in verdicts if verdict is None]
+        return [_failure(each, tick, self._history) for each, verdict in verdicts if verdict is False]
+
+    def _unforeseen_fault(self) -> tuple[str, tuple[str, ...]] | None:
+        """What it is, and where."""
+        base = self._scenario.base
+        for host in base.hosts:
+            if (fault := host.chip.fault) and (host.key, fault.name) not in self._foreseen:
+                return f"{host.key} has {fault}", tuple(host.script.describe(host.chip.line))
+        if base.site.bursts and not self._may_burst:
+            return str(next(iter(base.site.bursts.values()))), ()
+        return None
+
+
+def _verdict(expectation: Expectation, tick: int, end: int | None) -> bool | None:
     """Whether the expectation is met, or None while that is open."""
     if tick < expectation.first:
         return None
@@ -83,7 +97,7 @@ def _verdict(expectation: Expectation, tick: int, end: int) -> bool | None:
     return True if is_last else None
 
 
-def _failure(expectation: Expectation, tick: int, history: "_History") -> Failure:
+def _failure(expectation: Expectation, tick: int, history: History) -> Failure:
     first, last, conditions = expectation.first, expectation.last, expectation.conditions
     span = f"from tick {first}" + (f" to {last}" if last else "")
     expected = " and ".join(condition.expected() for condition in conditions)
@@ -94,51 +108,5 @@ def _failure(expectation: Expectation, tick: int, history: "_History") -> Failur
         if first != last:
             expected += f", {'at some time' if expectation.quantifier == 'some' else 'always'} {span}"
     actual = ", ".join(each.actual() for each in conditions)
-    details = history.explain([each.place for each in conditions if isinstance(each, ValueCondition)])
+    details = history.explain([place for each in conditions for place in each.places()])
     return Failure(expectation.table.where(), tick, expected, actual, tuple(details))
-
-
-class _History:
-    """The last write to each place that a scenario looks at."""
-
-    def __init__(self, base: Base, places: list[Place]) -> None:
-        self._base = base
-        self._names = {place.name for place in places}
-        self._last: dict[str, tuple[Write, Script]] = {}
-        self._silent = {place.name: place for place in places if not place.is_announced}
-        self._values: dict[str, float] = {}
-        base.on_write.append(self._record)
-        if self._silent:  # Watching every line is slow, so it is done only for registers and memory.
-            base.before_turns.append(self._remember)
-            for host in base.hosts:
-                host.chip.observers.append(partial(self._compare, host))
-
-    def explain(self, places: list[Place]) -> Iterator[str]:
-        for place in places:
-            yield from self._describe(place)
-        unwritten = (place for place in places if place.is_announced and place.name not in self._last)
-        yield from likely_causes(self._base.site, unwritten)
-
-    def _describe(self, place: Place) -> Iterator[str]:
-        if place.name in self._last:
-            write, script = self._last[place.name]
-            value = format_value(write.value, exact=True)
-            yield f"{write.host.key} last wrote {value} to {place.name} at tick {write.tick}, by"
-            yield from (f"  {line}" for line in script.describe(write.line))
-        elif place.is_modelled:
-            yield f"{place.name} comes from {'the emulated base' if self._base.has_rules else 'a model'}"
-        else:
-            yield f"no chip has {'written to' if place.is_announced else 'changed'} {place.name}"
-
-    def _record(self, write: Write) -> None:
-        if write.place in self._names:
-            self._last[write.place] = write, write.host.script
-
-    def _remember(self) -> None:
-        self._values = {name: place.read() for name, place in self._silent.items()}
-
-    def _compare(self, host: Host, line: int) -> None:
-        for name, place in self._silent.items():
-            if not same_value(value := place.read(), self._values[name]):
-                self._values[name] = value
-                self._record(Write(self._base.ticks, host, line, name, value))

@@ -13,9 +13,11 @@ from ic11_emulator.equipment.values import as_number, format_value, same_value
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.properties import SWITCHES
 from ic11_emulator.game.tables import DOTTED_ENUMS
+from ic11_emulator.suggestions import hint
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place, is_lone_place
+from ic11_emulator.world.value_names import ValueNames
 
 _COMPARISON = re.compile(r"\s*(?P<sign><=|>=|!=|==|<|>)\s*(?P<bound>.+)")
 _RANGE = re.compile(r"""(?P<least>[^"']+?)\.\.(?P<most>[^"']+)""")
@@ -28,13 +30,14 @@ class Bound:
 
     number: float
     place: Place | None = None
+    spelling: str = ""
 
     def read(self) -> float:
         return self.place.read() + self.number if self.place else self.number
 
     def __str__(self) -> str:
         if self.place is None:
-            return format_value(self.number, exact=True)
+            return self.spelling
         offset = f" {'-' if self.number < 0 else '+'} {format_value(abs(self.number))}" if self.number else ""
         return self.place.name + offset
 
@@ -47,6 +50,10 @@ class ValueCondition:
     test: Callable[[float], bool]
     wording: str
     bounds: Sequence[Bound]
+    spell: Callable[[Place, float], str]
+
+    def places(self) -> list[Place]:
+        return [self.place, *(bound.place for bound in self.bounds if bound.place)]
 
     def holds(self) -> bool:
         return self.test(self.place.read())
@@ -55,8 +62,7 @@ class ValueCondition:
         return f"{self.place.name} {self.wording}"
 
     def actual(self) -> str:
-        places = (self.place, *(bound.place for bound in self.bounds if bound.place))
-        return ", ".join(f"{place.name} = {format_value(place.read(), exact=True)}" for place in places)
+        return ", ".join(f"{place.name} = {self.spell(place, place.read())}" for place in self.places())
 
 
 @attrs.frozen
@@ -66,6 +72,9 @@ class FaultCondition:
     hosts: Sequence[Host]
     bursts: Mapping[str, Burst]
     name: str | None
+
+    def places(self) -> list[Place]:
+        return []
 
     def holds(self) -> bool:
         names = [host.chip.fault.name for host in self.hosts if host.chip.fault] + [BURST] * len(self.bursts)
@@ -85,6 +94,7 @@ Condition = ValueCondition | FaultCondition
 def value_condition(base: Base, place: Place, wanted: object, tolerance: float) -> ValueCondition:
     """Read `wanted`: a value, a comparison such as "< 5", or a range such as "290..296"."""
     margin = f" (tolerance {format_value(tolerance)})" if tolerance else ""
+    spell = ValueNames(base).at
     if isinstance(wanted, str) and (match := _RANGE.fullmatch(wanted)):
         least, most = _range(base, place, match["least"], match["most"])
         if not (least.place or most.place or least.number <= most.number):
@@ -93,7 +103,7 @@ def value_condition(base: Base, place: Place, wanted: object, tolerance: float) 
         def is_inside(value: float) -> bool:
             return least.read() - tolerance <= value <= most.read() + tolerance
 
-        return ValueCondition(place, is_inside, f"in {least}..{most}{margin}", (least, most))
+        return ValueCondition(place, is_inside, f"in {least}..{most}{margin}", (least, most), spell)
 
     match = _COMPARISON.fullmatch(wanted) if isinstance(wanted, str) else None
     sign, bound = (match["sign"], _bound(base, place, match["bound"])) if match else ("==", _bound(base, place, wanted))
@@ -109,7 +119,7 @@ def value_condition(base: Base, place: Place, wanted: object, tolerance: float) 
         ">": lambda value: value > bound.read() - tolerance,
         ">=": lambda value: value >= bound.read() - tolerance,
     }
-    return ValueCondition(place, tests[sign], f"{sign.replace('==', '=')} {bound}{margin}", (bound,))
+    return ValueCondition(place, tests[sign], f"{sign.replace('==', '=')} {bound}{margin}", (bound,), spell)
 
 
 def check_tolerance(base: Base, place: Place, wanted: object, tolerance: float, other: Place | None) -> None:
@@ -145,12 +155,18 @@ def _range(base: Base, place: Place, least: str, most: str) -> tuple[Bound, Boun
 def _bound(base: Base, place: Place, wanted: object) -> Bound:
     """Where a text could be either, it is a value."""
     try:
-        return Bound(as_number(wanted, place.dimension))
+        is_named = isinstance(wanted, str) and wanted.strip() in place.names
+        number = place.names[str(wanted).strip()] if is_named else as_number(wanted, place.dimension)
+        return Bound(number, spelling=ValueNames(base).at(place, number))
     except SetupError:
         match = _OTHER_PLACE.fullmatch(wanted) if isinstance(wanted, str) else None
         if match is None or match["place"].partition(".")[0] in DOTTED_ENUMS:
             raise
         if "." not in match["place"] and not is_lone_place(base, match["place"]):
+            if len(place.names) > 1:
+                raise SetupError(
+                    f"'{wanted}' is not a value of {place.name}{hint(match['place'], place.names)}"
+                ) from None
             raise
     offset = as_number(match["offset"] or 0, place.dimension, is_difference=True)
     return Bound(-offset if match["sign"] == "-" else offset, find_place(base, match["place"]))

@@ -10,15 +10,18 @@ from typing import Literal
 
 import attrs
 
+from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.site import BURST
 from ic11_emulator.equipment.values import as_number
 from ic11_emulator.game.tables import FAULTS
+from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.conditions import Condition, FaultCondition, check_tolerance, value_condition
 from ic11_emulator.scenarios.construction import (
     PROGRAM_KEYS,
     Loader,
     ProgramFiles,
     build_base,
+    host_prefab,
     project_chip,
     read_program,
 )
@@ -28,6 +31,7 @@ from ic11_emulator.scenarios.purposes import is_project
 from ic11_emulator.suggestions import hint
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
+from ic11_emulator.world.inference import infer_devices
 from ic11_emulator.world.places import find_place
 
 FORMAT = 2
@@ -49,6 +53,15 @@ class Expectation:
     last: int | None
     """None is the scenario's last tick."""
 
+    def places(self) -> list[Place]:
+        """All that it reads."""
+        return [place for condition in self.conditions for place in condition.places()]
+
+    @property
+    def needs_variables(self) -> bool:
+        """Whether only a build that keeps them can meet it."""
+        return any(place.variables for place in self.places())
+
 
 @attrs.frozen
 class Scenario:
@@ -63,9 +76,20 @@ class Scenario:
 
     def step(self) -> None:
         """Make the changes that are due, and run one tick."""
+        self.make_changes()
+        self.base.run()
+
+    def make_changes(self) -> None:
+        """Those that are due before the next tick."""
         for change in self.changes.get(self.base.ticks + 1, ()):
             change()
-        self.base.run()
+
+
+def lone_chip(script: Script, path: Path, seed: int | None = None) -> Scenario:
+    """One chip among the devices that its program mentions."""
+    base = Base(seed or 0)
+    infer_devices(base, base.add_chip(script, prefab=host_prefab(script)))
+    return Scenario(path, base, None, {}, [])
 
 
 def named_programs(path: Path) -> list[ProgramFiles]:

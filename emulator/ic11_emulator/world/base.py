@@ -150,20 +150,32 @@ class Base:
 
     def run(self, ticks: int = 1) -> None:
         """Advance by that many ticks, of half a second each."""
-        models = self.models.values()
         for _ in range(ticks):
-            self.site.advance()
-            for model in models:
-                model.advance()
-            for model in models:
-                model.show()
-            for listener in self.before_turns:
-                listener()
+            self.start_tick()
             for host in self.hosts:
                 host.take_turn()
-            for device, name, value in self._deferred:
-                device.land(name, value)
-            self._deferred.clear()
+            self.finish_tick()
+
+    def start_tick(self) -> None:
+        """All that comes before the chips' turns."""
+        self.site.advance()
+        models = self.models.values()
+        for model in models:
+            model.advance()
+        for model in models:
+            model.show()
+        for listener in self.before_turns:
+            listener()
+
+    def finish_tick(self) -> None:
+        """All that comes after them."""
+        for device, name, value in self._deferred:
+            device.land(name, value)
+        self._deferred.clear()
+
+    def deferred_to(self, place: str) -> float | None:
+        """What a property becomes at the end of this tick, if a write to it is waiting."""
+        return next((value for to, name, value in reversed(self._deferred) if f"{to.key}.{name}" == place), None)
 
     def network(self, key: str) -> Network:
         """The network of this key, which is laid on first use."""

@@ -1,14 +1,17 @@
 """Devices that hold a chip."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Protocol
 
 from ic11_emulator.chip.chip import Chip
 from ic11_emulator.equipment.device import Device, Network
+from ic11_emulator.equipment.part import Place
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.arithmetic import truncated_integer
 from ic11_emulator.game.faults import Fault
+from ic11_emulator.game.limits import LINES_PER_TICK, STACK_SIZE
 from ic11_emulator.game.tables import HostKind
 from ic11_emulator.program.probes import Probe, format_values
 from ic11_emulator.program.script import Script
@@ -29,6 +32,27 @@ class Surroundings(World, Protocol):
     def announce_write(self, host: "Host", owner: str, member: str, value: float) -> None: ...
 
     def announce_print(self, host: "Host", text: str) -> None: ...
+
+
+class Variables(Protocol):
+    """Those of the source from which one chip's program was compiled. The emulator knows no source language."""
+
+    def note(self, mark: str, values: list[float]) -> None:
+        """The chip has run a mark."""
+
+    def names(self) -> Iterable[str]:
+        """The words with which their places begin."""
+
+    def find(self, text: str) -> list[Place]:
+        """One place for each number in the variable, or in the part of it, that the text names."""
+
+
+class CompiledScript(Script, ABC):
+    """A script whose source has variables."""
+
+    @abstractmethod
+    def variables_on(self, host: "Host") -> Variables:
+        """It is asked each time that it is written to a chip."""
 
 
 class Host(Device):
@@ -61,8 +85,8 @@ class Host(Device):
 
         self._slot_pins = prefab == "ItemSurvivalBelt"
         pin_count = len(self.prefab.slots) if self.prefab and self._slot_pins else None
-        self._wiring = Wiring(base, host=self, seat=self)
-        self.chip = Chip("", self._wiring, self.kind, pin_count=pin_count)
+        self.wiring = Wiring(base, host=self, seat=self)
+        self.chip = Chip("", self.wiring, self.kind, pin_count=pin_count)
         if self.kind in ("housing", "suit"):
             self.memory = self.chip.stack
         for index, slot in self.prefab.slots.items() if self.prefab else ():
@@ -73,6 +97,10 @@ class Host(Device):
     def flash(self, program: Script | str) -> None:
         """Write another program to the chip. It starts at line 0, with the old stack and registers, except `sp`."""
         self.script = Script(program) if isinstance(program, str) else program
+        self.variables = self.script.variables_on(self) if isinstance(self.script, CompiledScript) else None
+        stand_in, stack = self.script.stand_in, self.chip.stack
+        self.chip.lines_per_tick = stand_in.lines_per_tick if stand_in else LINES_PER_TICK
+        stack[STACK_SIZE:] = [0.0] * (stand_in.stack_size - STACK_SIZE if stand_in else 0)
         for number, loader in enumerate(self.script.loaders, start=1):
             self._run_loader(loader, number)
         self.chip.flash(self.script.text)
@@ -82,7 +110,7 @@ class Host(Device):
 
     def _run_loader(self, text: str, number: int) -> None:
         """A player does this between ticks, so it takes none of the base's time."""
-        chip = Chip(text, self._wiring, self.kind, pin_count=self.chip.pin_count, stack=self.chip.stack)
+        chip = Chip(text, self.wiring, self.kind, pin_count=self.chip.pin_count, stack=self.chip.stack)
         while chip.state == "running" and chip.ticks < _TICKS_OF_A_LOADER:
             chip.tick()
         if chip.fault:
@@ -104,13 +132,15 @@ class Host(Device):
         """The device that a pin points at, whether or not the chip can reach it."""
         return (self.occupants if self._slot_pins else self.pins).get(pin)
 
-    def take_turn(self) -> None:
-        """Give the chip its part of a tick."""
-        chip = self.chip
-        # A suit's switch is that of its air conditioning.
+    def hindrance(self) -> str | None:
+        """Why the chip cannot run in this tick. A suit's switch is that of its air conditioning."""
         is_off = self.kind != "suit" and not self.read("On")
-        cause = "was off" if is_off else None if self.read("Power") else "had no power"
-        chip.tick(powered=cause is None)
+        return "was off" if is_off else None if self.read("Power") else "had no power"
+
+    def take_turn(self, *, only_one_line: bool = False) -> None:
+        """Give the chip its part of a tick."""
+        chip, cause = self.chip, self.hindrance()
+        (chip.step if only_one_line else chip.tick)(powered=cause is None)
         if cause and chip.state in ("running", "faulted"):
             first, count = self.pauses.get(cause, (chip.ticks, 0))
             self.pauses[cause] = first, count + 1
@@ -149,7 +179,9 @@ class Host(Device):
     def _report(self, probe: Probe, values: list[float]) -> None:
         if probe.kind == "print":
             self._print(format_values(probe.text, values))
-        elif not all(values):
+        elif probe.kind == "mark" and self.variables:
+            self.variables.note(probe.text, values)
+        elif probe.kind == "assert" and not all(values):
             raise Fault(ASSERTION_FAILED, probe.text)
 
 

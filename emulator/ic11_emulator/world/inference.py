@@ -16,7 +16,7 @@ from ic11_emulator.game.arithmetic import game_hash, truncated_integer
 from ic11_emulator.game.tables import ENUMS, prefab_with_hash
 from ic11_emulator.program import literals
 from ic11_emulator.program.accesses import Access, access_of
-from ic11_emulator.program.loader import Program, load
+from ic11_emulator.program.loader import load
 from ic11_emulator.program.script import Batches, Pin, Script
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
@@ -26,7 +26,8 @@ _PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")
 
 def infer_devices(base: Base, host: Host, *, by_text_alone: bool = False) -> None:
     """Add what the program of `host` uses and the base lacks. Scenarios of format 1 infer `by_text_alone`."""
-    inference = _Inference(base, host, attrs.evolve(host.script, batches=Batches()) if by_text_alone else host.script)
+    script = host.script.stand_in.real if host.script.stand_in else host.script
+    inference = _Inference(base, host, attrs.evolve(script, batches=Batches()) if by_text_alone else script)
     inference.add_pins()
     if host.network is not None:
         inference.add_ids()
@@ -38,15 +39,16 @@ class _Inference:
         self._base = base
         self._listed = script.batches
         self._host = host
-        self._program: Program = host.chip.program
+        self._program = load(script.text)
+        self._pins = script.pins
         self._texts = script.texts()
         self._accesses = [access for access in map(access_of, self._program.statements) if access]
-        programs = [self._program, *map(load, host.script.loaders)]
+        programs = [self._program, *map(load, script.loaders)]
         tokens = (token for program in programs for statement in program.statements for token in statement.operands)
         self._constants = [number for number in dict.fromkeys(map(self._constant, tokens)) if number is not None]
 
     def add_pins(self) -> None:
-        host, pins = self._host, dict(self._host.script.pins)
+        host, pins = self._host, dict(self._pins)
         for statement in self._program.statements:
             match = _PIN.fullmatch(statement.operand("device", "pin", "regpin") or "")
             if match and match["indirect"]:

@@ -2,7 +2,7 @@
 
     heater.On    d0.On    second.d0.On    d0.connected    d0:1.Channel0    main.Channel0
     sorter.slot[0].Quantity    sorter.memory[3]    furnace.Contents.Iron    hall.temperature    r0    second.sp
-    target    second.target
+    target    second.target    locks[1].state    cycle.door    second.count
 
 `[0]` may be written `.0`, which TOML accepts in a key without quotes.
 """
@@ -11,6 +11,8 @@ import re
 from collections.abc import MutableMapping
 from functools import partial
 from typing import Any, Protocol
+
+import attrs
 
 from ic11_emulator.chip.operands import REGISTER_NAMES
 from ic11_emulator.equipment.device import Device, Network
@@ -26,6 +28,8 @@ from ic11_emulator.world.settings import check_setting, edit_setting, read_setti
 
 _PIN = re.compile(r"d(?:b|(?P<number>[0-9]{1,2}))")
 _INDEX = re.compile(r"\[\s*(-?[0-9]+)\s*\]")
+_DOTTED_INDEX = re.compile(r"\.([0-9]+)\b")
+_WORD = re.compile(r"[^\W\d]\w*")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -45,13 +49,49 @@ def is_reserved(key: str) -> bool:
     return key in REGISTER_NAMES or _PIN.fullmatch(key) is not None
 
 
-def is_lone_place(base: Directory, word: str) -> bool:
-    """Whether one word is a whole place: a register or a setting."""
-    return word in REGISTER_NAMES or any(word in settings_of(host) for host in base.hosts)
+def is_lone_place(base: Directory, text: str) -> bool:
+    """Whether a text without a point is a whole place: a register, a setting or a variable."""
+    return text in REGISTER_NAMES or any(text in settings_of(host) or _has_variable(host, text) for host in base.hosts)
 
 
 def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
     """The place that `text` names. If it is `to_set`, one that a model would overwrite is refused."""
+    first, *others = find_places(base, text, to_set=to_set)
+    if others:
+        raise SetupError(f"'{text}' holds several values; name one, such as '{first.name}'")
+    return first
+
+
+def find_places(base: Directory, text: str, *, to_set: bool = False) -> list[Place]:
+    """A struct or an array has many. Where a variable has the name of something else, that comes first."""
+    try:
+        return [_find_in_base(base, text, to_set)]
+    except SetupError:
+        if places := _find_variables(base, text.strip()):
+            return places
+        raise
+
+
+def _has_variable(host: Host, text: str) -> bool:
+    word = _WORD.search(text)
+    return host.variables is not None and word is not None and word[0] in host.variables.names()
+
+
+def _find_variables(base: Directory, text: str) -> list[Place]:
+    """Those of the chip that the text names first, or of the first chip, or else of the only one that has them."""
+    key, _, rest = text.partition(".")
+    hosts = [(host, rest) for host in base.hosts if host.key == key and _has_variable(host, rest)]
+    hosts = hosts or [(host, text) for host in base.hosts if _has_variable(host, text)]
+    if len(hosts) > 1 and hosts[0][0] is not base.hosts[0]:
+        raise SetupError(f"'{text}' could be {' or '.join(f'{host.key}.{text}' for host, _ in hosts)}")
+    if not hosts or (variables := hosts[0][0].variables) is None:
+        return []
+    host, path = hosts[0]
+    prefix = f"{host.key}." * (len(base.hosts) > 1)
+    return [attrs.evolve(each, name=prefix + each.name) for each in variables.find(_DOTTED_INDEX.sub(r"[\1]", path))]
+
+
+def _find_in_base(base: Directory, text: str, to_set: bool) -> Place:
     words = _INDEX.sub(r".\1", text.strip()).split(".")
     if is_reserved(words[0].partition(":")[0]):
         if not base.hosts:
@@ -60,7 +100,7 @@ def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
     elif len(words) == 1 and (host := _host_with_setting(base, words[0])):
         return _setting(host, words[0])
     key, colon, connection = words.pop(0).partition(":")
-    owner = _owner(base, key, [] if words else [name for host in base.hosts for name in settings_of(host)])
+    owner = _owner(base, key, is_alone=not words)
     if isinstance(owner, Host) and words and not colon and _PIN.fullmatch(words[0].partition(":")[0]):
         pin, colon, connection = words.pop(0).partition(":")
         owner = _on_pin(owner, pin)
@@ -92,17 +132,18 @@ def _setting(host: Host, name: str) -> Place:
     return Place(f"{host.key}.{name}", read, edit, is_announced=False, check=partial(check_setting, host, define))
 
 
-def _owner(base: Directory, key: str, settings: list[str]) -> Device | Part | Network:
-    """A key; or else the name or the prefab of exactly one device. `settings` are only suggested."""
+def _owner(base: Directory, key: str, *, is_alone: bool) -> Device | Part | Network:
+    """A key; or else the name or the prefab of exactly one device."""
     if owner := base.devices.get(key) or base.parts.get(key) or base.networks.get(key):
         return owner
     matches = [device for device in base.devices.values() if key in (device.name, device.prefab_name)]
     if len(matches) > 1:
         raise SetupError(f"'{key}' could be {' or '.join(device.key for device in matches)}")
     if not matches:
-        raise SetupError(
-            f"nothing is called '{key}'{hint(key, [*base.devices, *base.parts, *base.networks, *settings])}"
-        )
+        known = [*base.devices, *base.parts, *base.networks]
+        for host in base.hosts:
+            known += [*(settings_of(host) if is_alone else ()), *(host.variables.names() if host.variables else ())]
+        raise SetupError(f"nothing is called '{key}'{hint(key, dict.fromkeys(known))}")
     return matches[0]
 
 

@@ -80,7 +80,7 @@ class Wiring:
         self._seat = seat
 
     def connected(self, reference: DeviceReference, /) -> bool:
-        return self._find(reference) is not None
+        return self.find(reference) is not None
 
     def can_load(self, reference: DeviceReference, logic: int, /) -> bool:
         target, name = self._target(reference), _property(logic)
@@ -182,7 +182,8 @@ class Wiring:
     def pause(self, kind: PauseKind, seconds: float, /) -> None:
         """The chip keeps its own time, so the base has nothing to do."""
 
-    def _find(self, reference: DeviceReference) -> Device | Network | None:
+    def find(self, reference: DeviceReference) -> Device | Network | None:
+        """What the chip reaches by a reference."""
         host, (kind, number, connection) = self._host, reference
         device: Device | None
         if kind == "housing":
@@ -234,7 +235,7 @@ class Wiring:
         return combine(values, mode)
 
     def _target(self, reference: DeviceReference) -> Device | Network:
-        target = self._find(reference)
+        target = self.find(reference)
         if target is None:
             raise Fault("DeviceNotFound", f"no device is connected to {reference}")
         return target

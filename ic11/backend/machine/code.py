@@ -79,7 +79,7 @@ class Line:
     also_writes: int = 0
     """The registers in which a call passes its arguments and receives its results, or that an `asm` may touch."""
     text: str | None = None
-    """The template of an `asm`, or the text of a probe. Their mnemonics are `asm`, `print` and `assert`."""
+    """The template of an `asm`, or the text of a probe. Their mnemonics are `asm`, `print`, `assert` and `mark`."""
 
     @property
     def block(self) -> list[str]:

@@ -76,6 +76,8 @@ def find_demands(program: Program) -> Demands:
 
 def check_stack(program: Program, end: int, has_recursion: bool, demands: Demands, frames: Frames) -> None:
     """Refuse a program whose cells, which stop before `end`, do not fit or would be overwritten."""
+    if program.is_watched:
+        return
     _check_room(program, end, frames)
     if demands.clearings and (end > program.reserved_cells or has_recursion):
         raise CompileError.at(
@@ -94,7 +96,7 @@ def check_stack(program: Program, end: int, has_recursion: bool, demands: Demand
 
 def _check_room(program: Program, end: int, frames: Frames) -> None:
     end += bool(frames.loaded)  # The locator.
-    if end > STACK_SIZE:
+    if end > STACK_SIZE and not program.is_watched:
         storages = [*program.globals, *(local for function in program.functions for local in function.locals)]
         largest = max(storages, key=lambda storage: storage.size, default=None)
         notes = [f"the largest variable, '{largest.name}', takes {largest.size}"] if largest else []

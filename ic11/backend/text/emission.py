@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ic11.backend.machine.code import Device, Label, Line, Operand, Packed
 from ic11.backend.text.linear import Listing
@@ -15,8 +15,9 @@ from ic11.ir.selectors import name_of
 from ic11.options import Options
 from ic11_emulator.game.editor import measure
 from ic11_emulator.game.limits import MACHINE_PIN_COUNT, MAX_COLUMNS
-from ic11_emulator.program.probes import Probe
+from ic11_emulator.program.probes import Probe, ProbeKind
 
+_PROBES: dict[str, ProbeKind] = {kind: kind for kind in get_args(ProbeKind)}
 _ORDERINGS = re.compile(r"([sb](?:eq|ne|lt|le|gt|ge))(al)?")
 _SAFE_IN_HASH = re.compile(r"[ !$-~]+")
 """Printable ASCII but for `"` and `#`, which would end the text and the line."""
@@ -92,12 +93,10 @@ class _Speller:
             text.numbers.append(len(text.lines))
             if line is None:
                 break
-            if line.mnemonic in ("print", "assert"):
+            if kind := _PROBES.get(line.mnemonic):
                 operands = tuple(self.operand(operand, "value", plainly=True) for operand in line.operands)
-                text.probes[len(text.lines)] = Probe(
-                    "print" if line.mnemonic == "print" else "assert", line.text or "", operands
-                )
-                spelt = f"# {line.mnemonic}"
+                text.probes[len(text.lines)] = Probe(kind, line.text or "", operands)
+                spelt = f"# {line.text if kind == 'mark' else kind}"
             else:
                 spelt = self.line(line, index in self.listing.pausing, plainly=False)
                 if len(spelt) > MAX_COLUMNS:

@@ -12,32 +12,35 @@ from pathlib import Path
 import attrs
 
 from ic11.cli.arguments import DEFAULT_TICKS, compiler_options
-from ic11.cli.programs import ProgramLoader
+from ic11.cli.programs import ProgramLoader, StandIns
 from ic11.cli.projects import chip_job, job_of
-from ic11.cli.results.journal import Journal
+from ic11.cli.results.journal import Journal, Trace
 from ic11.cli.results.plot import Plot
 from ic11.cli.results.record import Record
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
+from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.units import read_ticks
 from ic11_emulator.equipment.values import parse_value
 from ic11_emulator.errors import SetupError
-from ic11_emulator.scenarios.construction import host_prefab
+from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.purposes import looks_like_project
-from ic11_emulator.scenarios.scenario import Scenario, read_scenario
+from ic11_emulator.scenarios.scenario import Scenario, lone_chip, read_scenario
+from ic11_emulator.suggestions import hint
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import ASSERTION_FAILED, Host
-from ic11_emulator.world.inference import infer_devices
 from ic11_emulator.world.notices import notices
-from ic11_emulator.world.places import find_place
+from ic11_emulator.world.places import find_place, find_places
 from ic11_emulator.world.profile import Profile
+from ic11_emulator.world.value_names import ValueNames
 
 _TIME = r"[0-9]{1,9}(?:\.[0-9]{1,9})? ?[a-z]+"
 _SETTING = re.compile(rf"(?P<place>[^=]+)=(?P<value>.+?)(?:@(?P<tick>[0-9]{{1,18}})|@(?P<time>{_TIME}))?")
 
 
 def main(arguments: argparse.Namespace) -> Status:
-    if arguments.json and (arguments.trace or arguments.plot):
+    is_traced = arguments.trace or arguments.trace_ticks or arguments.trace_function
+    if arguments.json and (is_traced or arguments.plot):
         raise UsageError("--json prints one object and nothing else, so it cannot go with --trace or --plot")
     try:
         scenario = _scenario(arguments)
@@ -46,17 +49,19 @@ def main(arguments: argparse.Namespace) -> Status:
         return Status.FAILURE
     ticks = (scenario.ticks or DEFAULT_TICKS) if arguments.ticks is None else arguments.ticks
     scenario, base = _with_settings(scenario, arguments.set, ticks), scenario.base
-    plots = [_plot(base, text, ticks) for text in arguments.plot]
+    shown, plotted = _places(base, arguments)
+    plots = [Plot(place, ticks, min(shutil.get_terminal_size().columns, 120), ValueNames(base)) for place in plotted]
     profiles = [Profile(host) for host in base.hosts] if arguments.profile else []
 
     if arguments.json:
-        record = Record(base)
+        record = Record(base, shown, quiet=arguments.quiet)
         with TickProgress(ticks) as progress:
-            _run(scenario, ticks, profiles, plots, progress.advance)
+            _run(scenario, ticks, profiles, plots, record.end_tick, progress.advance)
         record.print(profiles)
     else:
+        trace = Trace(arguments.trace_ticks, _traced_function(base, arguments.trace_function)) if is_traced else None
         with TickProgress(ticks) as progress:
-            journal = Journal(base, progress, trace=arguments.trace)
+            journal = Journal(base, progress, shown, trace, quiet=arguments.quiet)
             _run(scenario, ticks, profiles, plots, journal.end_tick, progress.advance)
             journal.close()
         _summarize(base, profiles, plots)
@@ -86,11 +91,38 @@ def _scenario(arguments: argparse.Namespace) -> Scenario:
             (files, options), path = chip_job(path, None, arguments), None
     if not files and path is None:
         raise UsageError("name a program to run, a scenario, or a project's chip with --chip NAME")
-    if path is not None:
-        return read_scenario(path, loader, seed=arguments.seed, program=tuple(files))
-    script, base = loader.load(files, options), Base(arguments.seed or 0)
-    infer_devices(base, base.add_chip(script, prefab=host_prefab(script)))
-    return Scenario(Path(files[0]), base, None, {}, [])
+
+    def read(finish: Callable[[Script], Script]) -> Scenario:
+        if path is not None:
+            return read_scenario(path, lambda asked: finish(loader(asked)), seed=arguments.seed, program=tuple(files))
+        return lone_chip(finish(loader.load(files, options)), Path(files[0]), arguments.seed)
+
+    scenario = read(lambda script: script)
+    kept = [place for places in _places(scenario.base, arguments) for place in places if place.variables]
+    if kept:
+        complain(
+            "note", "to keep C variables that the optimiser may remove, this runs other code than 'compile' prints"
+        )
+    return read(StandIns(kept, probes=True)) if kept else scenario
+
+
+def _places(base: Base, arguments: argparse.Namespace) -> tuple[list[Place], list[Place]]:
+    """Those to show and those to plot."""
+    shown, plotted = [], []
+    for text in arguments.show:
+        with _blaming(f"--show {text}"):
+            shown += find_places(base, text)
+    for text in arguments.plot:
+        with _blaming(f"--plot {text}"):
+            plotted.append(find_place(base, text))
+    return shown, plotted
+
+
+def _traced_function(base: Base, name: str | None) -> str | None:
+    known = {origin.function for host in base.hosts for origin in host.script.origins if origin and origin.function}
+    if name is not None and name not in known:
+        raise UsageError(f"--trace-function: no line comes from a C function '{name}'{hint(name, known)}")
+    return name
 
 
 @contextmanager
@@ -117,11 +149,6 @@ def _with_settings(scenario: Scenario, settings: Sequence[str], ticks: int) -> S
                 raise SetupError(f"the run ends at tick {ticks}; raise --ticks")
         changes.setdefault(tick, []).append(partial(place.assign, value))
     return attrs.evolve(scenario, changes=changes)
-
-
-def _plot(base: Base, text: str, ticks: int) -> Plot:
-    with _blaming(f"--plot {text}"):
-        return Plot(find_place(base, text), ticks, min(shutil.get_terminal_size().columns, 120))
 
 
 def _run(

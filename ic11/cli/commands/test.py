@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ic11.cli.arguments import compiler_options
-from ic11.cli.programs import ProgramLoader
+from ic11.cli.programs import ProgramLoader, StandIns
 from ic11.cli.results.junit import Outcome, junit_report
 from ic11.cli.terminal.inputs import scenario_files
 from ic11.cli.terminal.outputs import Output, Outputs
@@ -18,9 +18,9 @@ from ic11.cli.terminal.streams import Status, UsageError, complain, printable
 from ic11.diagnostics import CompileError, render
 from ic11.reports.alignment import plural
 from ic11_emulator.errors import SetupError
-from ic11_emulator.scenarios.checking import check
+from ic11_emulator.scenarios.checking import Failure, check
 from ic11_emulator.scenarios.purposes import looks_like_scenario
-from ic11_emulator.scenarios.scenario import read_scenario
+from ic11_emulator.scenarios.scenario import Scenario, read_scenario
 from ic11_emulator.world.notices import notices
 
 _LABELS = {"passed": "PASS ", "failed": "FAIL ", "broken": "ERROR"}
@@ -38,7 +38,7 @@ def main(arguments: argparse.Namespace) -> Status:
     loader = ProgramLoader(options, exact=True, with_flags=partial(compiler_options, arguments))
     outcomes = []
     for path in paths:
-        outcome = _test(path, loader, arguments.seed)
+        outcome = _test(path, loader, arguments.seed, arguments.asserts)
         outcomes.append(outcome)
         details = "".join(f"\n      {line}" for line in outcome.report.splitlines())
         print(printable(f"{_LABELS[outcome.verdict]} {path}{details}"), flush=True)
@@ -72,14 +72,34 @@ def _toml_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(files) if name.lower().endswith(".toml"))
 
 
-def _test(path: Path, loader: ProgramLoader, seed: int | None) -> Outcome:
+def _check(scenario: Scenario, *, of_variables: bool) -> list[Failure]:
+    with TickProgress(scenario.ticks or 0) as progress:
+        only = [each for each in scenario.expectations if each.needs_variables == of_variables]
+        return check(scenario, progress.advance, only)
+
+
+def _check_stand_ins(real: Scenario, loader: ProgramLoader, seed: int | None, asserts: bool) -> list[Failure]:
+    """The real code shows neither its variables nor its asserts, so those alone are left to a second run."""
+    places = [place for each in real.expectations for place in each.places() if place.variables]
+    if not (places or asserts):
+        return []
+    stand_in = StandIns(places, probes=asserts)
+    scenario = read_scenario(real.path, lambda files: stand_in(loader(files)), seed=seed)
+    if places:
+        complain("note", f"{real.path}: C variables are checked in a second run, of other code than 'compile' prints")
+    return _check(scenario, of_variables=True)
+
+
+def _test(path: Path, loader: ProgramLoader, seed: int | None, asserts: bool) -> Outcome:
     start = time.perf_counter()
     try:
         scenario = read_scenario(path, loader, seed=seed)
-        with TickProgress(scenario.ticks or 0) as progress:
-            failures = check(scenario, progress.advance)
+        failures = _check(scenario, of_variables=False)
         for notice in notices(scenario.base):
             complain("warning", f"{path}: {notice}")
+        if not any(each.is_fault for each in failures):
+            failures += _check_stand_ins(scenario, loader, seed, asserts)
+        failures.sort(key=lambda each: each.tick)
     except SetupError as error:
         return Outcome(path, "broken", str(error), time.perf_counter() - start)
     except CompileError as error:

@@ -3,7 +3,7 @@
 import math
 
 from ic11_emulator.equipment.part import Place
-from ic11_emulator.equipment.values import format_value
+from ic11_emulator.world.value_names import ValueNames
 
 _HEIGHT = 10
 _AXIS_WIDTH = 16
@@ -12,8 +12,8 @@ _AXIS_WIDTH = 16
 class Plot:
     """Keeps only the range of values in each column, so that its memory does not grow with the run."""
 
-    def __init__(self, place: Place, ticks: int, width: int) -> None:
-        self._place = place
+    def __init__(self, place: Place, ticks: int, width: int, names: ValueNames) -> None:
+        self._place, self._names = place, names
         self._ticks = max(ticks, 1)
         self._width = max(width - _AXIS_WIDTH, 10)
         self._ranges: dict[int, tuple[float, float]] = {}
@@ -45,7 +45,8 @@ class Plot:
         def row_of(value: float) -> int:
             return round((value / 2 - bottom / 2) / span * last_row) if span else 0
 
-        labels = {0: format_value(bottom), last_row: format_value(top)}
+        named = [value for value in self._place.names.values() if bottom <= value <= top]
+        labels = {row_of(value): self._names.at(self._place, value, exact=False) for value in (*named, bottom, top)}
         margin = max(map(len, labels.values()))
         rows = {column: range(row_of(low), row_of(high) + 1) for column, (low, high) in self._ranges.items()}
         for row in range(last_row, -1, -1):

@@ -9,9 +9,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ic11_emulator.chip.operands import REGISTER_NAMES
-from ic11_emulator.game.limits import INTEGER_LIMIT
+from ic11_emulator.equipment.part import Place
+from ic11_emulator.game.limits import INTEGER_LIMIT, STACK_SIZE
 from ic11_emulator.program.script import Origin
 from ic11_emulator.world.base import Base, Write
+from ic11_emulator.world.changes import Change, Changes
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.profile import Profile
 
@@ -49,10 +51,14 @@ class _Spool:
 class Record:
     """Collects a run, and prints it only once it is complete."""
 
-    def __init__(self, base: Base) -> None:
+    def __init__(self, base: Base, shown: Sequence[Place], *, quiet: bool) -> None:
         self._base = base
-        self._writes, self._prints = _Spool(), _Spool()
-        base.on_write.append(self._write)
+        self._writes, self._prints, self._changes = _Spool(), _Spool(), _Spool()
+        self.end_tick = Changes(base, shown, self._change).end_tick
+        for place in shown:
+            self._change(Change(0, place, math.nan, place.read(), None))
+        if not quiet:
+            base.on_write.append(self._write)
         base.on_print.append(self._print)
 
     def print(self, profiles: Sequence[Profile]) -> None:
@@ -81,7 +87,13 @@ class Record:
         sys.stdout.write(json.dumps(summary).removesuffix("}"))
         self._writes.print_as("writes")
         self._prints.print_as("prints")
+        self._changes.print_as("changes")
         sys.stdout.write("}\n")
+
+    def _change(self, change: Change) -> None:
+        tick, place, _, value, author = change
+        source = _origin(author and author.script.origin(author.line))
+        self._changes.append({"tick": tick, "place": place.name, "value": json_number(value), "source": source})
 
     def _write(self, write: Write) -> None:
         tick, host, line, place, value = write
@@ -100,7 +112,7 @@ def _origin(origin: Origin | None) -> dict[str, Any] | None:
 
 
 def _chip(host: Host) -> dict[str, Any]:
-    chip = host.chip
+    chip, cells = host.chip, host.chip.stack[:STACK_SIZE]
     return {
         "state": chip.state,
         "line": chip.line,
@@ -109,7 +121,7 @@ def _chip(host: Host) -> dict[str, Any]:
         "cycles": chip.cycles,
         "exhausted_ticks": chip.exhausted_ticks,
         "registers": dict(zip(REGISTER_NAMES, map(json_number, chip.registers), strict=True)),
-        "stack": {str(address): cell for address, cell in enumerate(map(json_number, chip.stack)) if cell != 0},
+        "stack": {str(address): cell for address, cell in enumerate(map(json_number, cells)) if cell != 0},
     }
 
 

@@ -11,11 +11,11 @@ from ic11.cli.terminal.streams import printable
 from ic11.reports.alignment import plural
 from ic11_emulator.equipment.chutes import prefab_of
 from ic11_emulator.equipment.device import Device
-from ic11_emulator.equipment.values import format_value
-from ic11_emulator.game.limits import LINES_PER_TICK
+from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.profile import Profile
+from ic11_emulator.world.value_names import ValueNames
 
 _FILE_WIDTH = 120
 _LISTED_CELLS = 8
@@ -38,17 +38,17 @@ def _print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def print_devices(base: Base) -> None:
     """Each device, room, pipe, model and used network, with the values that anything has set."""
+    names = ValueNames(base)
     rows = [
-        (key, _pins(base, device), _kind(device), ", ".join(_values(device))) for key, device in base.devices.items()
+        (key, _pins(base, device), _kind(device), ", ".join(_values(device, names)))
+        for key, device in base.devices.items()
     ]
     for key, part in base.parts.items():
         kind = type(part).__name__.lower() + (" model" if key in base.models else "")
-        rows.append((key, "", kind, ", ".join(_equations(part.reported()))))
+        rows.append((key, "", kind, ", ".join(_equations(key, part.reported(), names))))
     for key, network in base.networks.items():
-        if channels := [
-            f"{name} = {format_value(value)}" for name, value in network.channels.items() if value == value
-        ]:
-            rows.append((key, "", "network", ", ".join(channels)))
+        if channels := {name: value for name, value in network.channels.items() if value == value}:
+            rows.append((key, "", "network", ", ".join(_equations(key, channels, names))))
     _print_table(("Device", "Pin", "Prefab", "Values"), rows)
 
 
@@ -68,23 +68,25 @@ def _kind(device: Device) -> str:
     return (device.prefab_name or "(any)") + name
 
 
-def _equations(values: Mapping[str, float]) -> Iterator[str]:
-    return (f"{name} = {format_value(value)}" for name, value in values.items())
+def _equations(owner: str, values: Mapping[str, float], names: ValueNames) -> Iterator[str]:
+    return (f"{name} = {names.of(f'{owner}.{name}', value, exact=False)}" for name, value in values.items())
 
 
-def _values(device: Device) -> Iterator[str]:
+def _values(device: Device, names: ValueNames) -> Iterator[str]:
     if not device.connected:
         yield "not connected"
     reported = device.rules.reported()
-    yield from _equations(device.values | reported)
+    yield from _equations(device.key, device.values | reported, names)
     for index, item in sorted(device.occupants.items()):
         if (prefab := prefab_of(item)) and not (isinstance(device, Host) and item.memory is device.chip.stack):
             yield f"slot[{index}] = {prefab.name}"
         values = {f"slot[{index}].{name}": value for name, value in item.values.items()}
-        yield from _equations({name: value for name, value in values.items() if name not in reported})
+        yield from _equations(
+            device.key, {name: value for name, value in values.items() if name not in reported}, names
+        )
     yield from device.rules.remarks()
-    memory = device.chip.stack if isinstance(device, Host) else device.memory
-    cells = [f"memory[{address}] = {format_value(value)}" for address, value in enumerate(memory) if value != 0]
+    memory = device.chip.stack[:STACK_SIZE] if isinstance(device, Host) else device.memory
+    cells = [*_equations(device.key, {f"memory[{at}]": value for at, value in enumerate(memory) if value != 0}, names)]
     yield from cells[:_LISTED_CELLS]
     if len(cells) > _LISTED_CELLS:
         yield f"and {plural(len(cells) - _LISTED_CELLS, 'more cell')}"
@@ -105,9 +107,11 @@ def print_profile(profile: Profile) -> None:
     count = host.chip.exhausted_ticks
     if count:
         listed = ", ".join(map(str, profile.exhausted)) + (", ..." if count > len(profile.exhausted) else "")
-        print(f"\n{host.key}: {plural(count, 'tick')} ran out of the {LINES_PER_TICK} lines: {listed}")
+        print(f"\n{host.key}: {plural(count, 'tick')} ran out of the {host.chip.lines_per_tick} lines: {listed}")
     else:
-        print(f"\n{host.key}: no tick ran out of its {LINES_PER_TICK} lines; the busiest used {profile.busiest}")
+        print(
+            f"\n{host.key}: no tick ran out of its {host.chip.lines_per_tick} lines; the busiest used {profile.busiest}"
+        )
 
 
 def print_states(base: Base) -> None:

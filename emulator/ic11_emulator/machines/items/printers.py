@@ -51,6 +51,7 @@ def _recipes(printer: str, tier: int) -> Mapping[int, _Recipe]:
 class Printer(Handler):
     """While `Activate` is 1 it makes the selected recipe again and again. It takes ingots in without power."""
 
+    INSTRUCTIONS = "PrinterInstruction"
     PREFABS = (
         "StructureAutolathe",
         "StructureElectronicsPrinter",

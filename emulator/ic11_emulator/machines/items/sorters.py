@@ -109,6 +109,7 @@ class LogicSorter(Fork):
     """What matches the tests in its memory leaves by `export2`. An item that cannot leave is tested again."""
 
     PREFABS = ("StructureLogicSorter",)
+    INSTRUCTIONS = "SorterInstruction"
 
     _limit: tuple[int, int] | None = attrs.field(default=None, init=False)
     """The address and the count of a limit. One with no test after it carries over to the next item."""

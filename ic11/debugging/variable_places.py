@@ -1,0 +1,159 @@
+"""The C variables of one chip, as places: `count`, `locks[1].state`, `cycle.door` and, in a task, `cycle[2].door`."""
+
+import itertools
+import math
+import re
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from ic11.compilation import Compilation
+from ic11.debugging.addressing import Memory, may_change
+from ic11.debugging.calls import Call, MarkedCalls, Task
+from ic11.debugging.declared import Symbols
+from ic11.debugging.evaluation import Evaluator
+from ic11.debugging.objects import Object, names_of
+from ic11.debugging.snapshots import Rewindable
+from ic11.frontend import Watch
+from ic11.semantics import traversal, typed
+from ic11.semantics.context import Scope
+from ic11.semantics.types import compatible
+from ic11_emulator.equipment.part import Place
+from ic11_emulator.errors import SetupError
+from ic11_emulator.suggestions import hint
+from ic11_emulator.world.hosts import Host
+
+MOST_VALUES = 512
+"""In a struct or an array that is named as one place."""
+_ROOT = re.compile(r"\W*(?P<name>\w+)")
+_LOCAL = re.compile(r"(?P<function>\w+)(?:\[(?P<task>[0-9]{1,4})\])?\.(?P<path>(?P<name>\w+).*)")
+_Value = TypeVar("_Value")
+
+
+class Build(NamedTuple):
+    """A compilation, and what it lets the emulator follow."""
+
+    symbols: Symbols
+    compilation: Compilation
+    watch: Watch
+
+
+class _Local(NamedTuple):
+    """Which call a place of a local variable means."""
+
+    function: str
+    task: int | None
+    namesakes: Sequence[typed.Variable]
+    """Such as the counters of two loops. The place follows whichever was declared last, as the first."""
+
+
+class ChipVariables(Rewindable):
+    def __init__(self, build: Build, host: Host) -> None:
+        self.build, self.host, self.symbols = build, host, build.symbols
+        schedule = build.compilation.schedule
+        numbered = self.symbols.variables if build.watch.variables else ()
+        self.calls = MarkedCalls(host, numbered, schedule.frame_register if schedule else None)
+        self.note = self.calls.note
+
+    def memory(self, call: Call | None = None) -> Memory:
+        """A pointer may lead to the variable of any call, so all are there, with those of this one first."""
+        others = (each.addresses for task in self.calls.tasks for each in task.calls if call)
+        own = {} if call is None else call.addresses
+        hidden = [each for each in others if each is not own and not own.keys() & each.keys()]
+        return Memory(
+            self.host, self.symbols, self.build.watch.variables, ChainMap(own, self.calls.statics, *hidden), {}
+        )
+
+    def names(self) -> Iterable[str]:
+        symbols = self.symbols
+        shared = (variable.name for variable in symbols.analysis.program.shared)
+        named = (each.name for each in symbols.variables if each.is_static or each in symbols.owners)
+        return {*named, *shared, *symbols.owners.values()}
+
+    def find(self, text: str) -> list[Place]:
+        scope, path, local = self._resolve(text)
+        whole = Object(text, self.symbols.check(path, scope))
+        if traversal.has_effect(whole.expression):
+            raise SetupError(f"'{text}' would change the run")
+        parts = list(itertools.islice(whole.scalars(), MOST_VALUES + 1))
+        if len(parts) > MOST_VALUES:
+            raise SetupError(f"'{text}' holds more than {MOST_VALUES} values; name a part of it")
+        if not parts or any(not part.type.size for part in parts):
+            raise SetupError(f"'{text}' has no value")
+        needed = {each for each in variables_in(whole.expression) if may_change(each)}
+        needed.update(local.namesakes if local and needed else ())
+        return [_place(part, partial(_read, self.host, self.symbols, part, local), needed) for part in parts]
+
+    def _resolve(self, text: str) -> tuple[Scope, str, _Local | None]:
+        """The scope in which the rest of the text is C."""
+        symbols, root = self.symbols, _ROOT.match(text)
+        name = root["name"] if root else ""
+        if name in symbols.owners.values():
+            own = [variable for variable, owner in symbols.owners.items() if owner == name]
+            match = _LOCAL.fullmatch(text)
+            named = [each for each in own if match and each.name == match["name"]]
+            if match is None or not named:
+                wanted = match["name"] if match else ""
+                problem = f"has no variable '{wanted}'" if match else "is a function"
+                raise SetupError(f"'{name}' {problem}{hint(f'{name}.{wanted}', {f'{name}.{v.name}' for v in own})}")
+            namesakes = [each for each in named if not each.is_static and compatible(each.type, named[0].type)]
+            task = int(match["task"]) + 1 if match["task"] else None
+            return symbols.scopes_of[named[0]], match["path"], _Local(name, task, namesakes)
+        for scope in symbols.file_scopes:
+            if name in scope.names:
+                return scope, text, None
+        places = sorted({f"{owner}.{text}" for variable, owner in symbols.owners.items() if variable.name == name})
+        raise SetupError(f"'{name}' is a local variable; write {' or '.join(places) or 'its function before it'}")
+
+    def memory_for(self, local: _Local | None) -> Memory:
+        """That of the function's innermost call or, once it has returned, what the last one left."""
+        memory = self.memory()
+        for task in self.calls.tasks if local else ():
+            if local and local.task in (None, task.number) and (found := _memory_in(task, local, memory)):
+                return found
+        return memory
+
+
+def _memory_in(task: Task, local: _Local, memory: Memory) -> Memory | None:
+    call = next((each for each in reversed(task.calls) if each.function == local.function), None)
+    addresses = _as_first(call.addresses if call else {}, local.namesakes)
+    last_values = _as_first(task.last_values, local.namesakes)
+    if call is None and not any(each in last_values for each in local.namesakes):
+        return None
+    return memory._replace(addresses={**memory.addresses, **addresses}, last_values=last_values)
+
+
+def _as_first(
+    found: Mapping[typed.Variable, _Value], namesakes: Sequence[typed.Variable]
+) -> dict[typed.Variable, _Value]:
+    latest = next((each for each in reversed([*found]) if each in namesakes), None)
+    return {**found, namesakes[0]: found[latest]} if latest else dict(found)
+
+
+def _read(host: Host, symbols: Symbols, part: Object, local: _Local | None) -> float:
+    """NaN while it has no value: before its declaration, behind a null pointer, or under another program."""
+    variables = host.variables
+    if not isinstance(variables, ChipVariables) or variables.symbols is not symbols:
+        return math.nan
+    try:
+        return Evaluator(variables.memory_for(local)).value(part.expression)
+    except SetupError:
+        return math.nan
+
+
+def _place(part: Object, read: Callable[[], float], needed: Iterable[typed.Variable]) -> Place:
+    def refuse(value: float) -> None:
+        if isinstance(part.expression, typed.VariableUse) and part.expression.variable.is_setting:
+            raise SetupError(f"the program never uses the setting '{part.text}'")
+        raise SetupError(f"'{part.text}' is the program's to set; a 'volatile const' is a setting that you can change")
+
+    names, variables = names_of(part.type), frozenset(needed)
+    return Place(part.text, read, refuse, is_announced=False, check=refuse, variables=variables, names=names)
+
+
+def variables_in(expression: typed.Expression) -> Iterator[typed.Variable]:
+    if isinstance(expression, typed.VariableUse):
+        yield expression.variable
+    for operand in traversal.operands(expression):
+        yield from variables_in(operand)
