@@ -1,6 +1,7 @@
 """The `ic11` command. Each subcommand is a module with a `main`, which is imported only when it is chosen."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -12,6 +13,7 @@ from ic11.cli.terminal.streams import Status, UsageError, complain, confess, pre
 from ic11.diagnostics import CompileError, InternalError
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,12 +37,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return Status.USAGE
     except KeyboardInterrupt:
         return Status.INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain when it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Status.FAILURE
     except OSError as error:
-        complain("error", f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+        if error.errno in _CLOSED_PIPE and error.filename is None:
+            # The reader, such as `head`, has seen enough. Python would complain when it flushes on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            complain("error", f"{error.filename or 'input or output failed'}: {error.strerror or error}")
         return Status.FAILURE
     except Exception as error:
         if os.environ.get("IC11_TRACEBACK"):

@@ -1,12 +1,16 @@
 """Shows diagnostics: as clang does for people, and as JSON for editors."""
 
 import os
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from ic11.diagnostics.diagnostic import Diagnostic, Note
 from ic11.diagnostics.source import Span
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _STYLES = {"error": "bold red", "warning": "bold magenta", "note": "bold cyan"}
 _EXCERPT_WIDTH = 160
@@ -25,12 +29,22 @@ def report(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
         for text, style in _pieces(diagnostic)
     ]
     if pieces and stream.isatty() and not os.environ.get("NO_COLOR"):
-        from rich.console import Console  # Slow to import, and most compiles have nothing to say.
-        from rich.text import Text
+        from rich.text import Text  # Slow to import, and most compiles have nothing to say.
 
-        Console(file=stream, soft_wrap=True).print(Text.assemble(*pieces), end="")
+        console_on(stream).print(Text.assemble(*pieces), end="", soft_wrap=True)
     else:
         stream.write("".join(text for text, _ in pieces))
+
+
+def console_on(terminal: TextIO) -> "Console":
+    """Left to itself, rich on Windows would colour standard output in its place, even where that is a file."""
+    from rich.console import Console
+
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()
+    return Console(file=terminal, legacy_windows=False)
 
 
 def render(diagnostic: Diagnostic) -> str:

@@ -1,6 +1,7 @@
 """`--copy` and `--watch`."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -55,6 +56,20 @@ def test_without_a_clipboard_it_says_what_to_do(ic11, clipboard, monkeypatch, fa
     assert (status, out) == (1, OUTPUT)
     assert "-o program.ic10" in err
     assert "copied" not in err
+
+
+@pytest.mark.parametrize("error", [Exception("Error pasting from clipboard"), RuntimeError("Decoding error")])
+def test_under_wsl_a_failure_gets_advice_that_fits(ic11, clipboard, monkeypatch, error):
+    def paste():
+        raise error
+
+    monkeypatch.setattr(pyperclip, "paste", paste)
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(platform, "release", lambda: "5.15.167.4-microsoft-standard-WSL2")
+    status, out, err = ic11("compile a.c --copy", SOURCE)
+    assert (status, out) == (1, OUTPUT)
+    assert "clip.exe" in err
+    assert "xclip" not in err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it would use the real clipboard")

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import platform
 import signal
 import sys
 import time
@@ -18,12 +19,14 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 def copy(text: str) -> list[Diagnostic]:
     """Put text on the clipboard. Gives the error, if that fails."""
-    with contextlib.suppress(pyperclip.PyperclipException, OSError, UnicodeError), _detached_children():
+    with contextlib.suppress(Exception), _detached_children():  # Under WSL pyperclip raises no narrower kind.
         pyperclip.copy(text)
         if _holds(text):
             return []
     if sys.platform in ("win32", "darwin"):
         remedy = "another program may be holding the clipboard; try again"
+    elif "microsoft" in platform.release().lower():
+        remedy = "under WSL, clip.exe and powershell.exe must be on the PATH, and run without a complaint"
     else:
         remedy = "on a Linux desktop, install wl-clipboard (for Wayland) or xclip (for X11)"
     notes = (Note(remedy), Note("or write a file with '-o program.ic10', open it and copy all of it"))

@@ -55,7 +55,7 @@ class Outputs:
                     output.path.write_bytes(contents[output])
             for output, (draft, target) in drafts.moves.items():
                 with _writing(output):
-                    draft.replace(target)
+                    _move(draft, target)
 
 
 def make_folder(folder: Path) -> None:
@@ -105,6 +105,13 @@ class _Drafts:
             target.open("ab").close()  # A rename would get round a read-only file.
             shutil.copymode(target, draft)
         self.moves[output] = draft, target
+
+
+def _move(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError:  # Windows lets a file that another program is reading be written, but not replaced.
+        shutil.copyfile(draft, target)
 
 
 def _is_source(output: Output) -> bool:

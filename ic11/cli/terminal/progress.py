@@ -5,6 +5,8 @@ import time
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
+from ic11.diagnostics.render import console_on
+
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
@@ -40,11 +42,10 @@ class ProgressBar:
         self._due = time.monotonic() + _PATIENCE_SECONDS
 
     def _start(self, fraction: float, caption: str) -> "tuple[Progress, TaskID]":
-        from rich.console import Console
         from rich.progress import Progress
 
         bar = Progress(
-            console=Console(stderr=True),
+            console=console_on(sys.stderr),
             transient=True,
             auto_refresh=False,
             redirect_stdout=False,
