@@ -113,6 +113,11 @@ def compiler_options(arguments: argparse.Namespace, project: Options = _DEFAULTS
     )
 
 
+def output_path(arguments: argparse.Namespace) -> Path | None:
+    """None stands for standard output."""
+    return None if arguments.output in (None, "-") else Path(arguments.output)
+
+
 def _command_parser(name: str, shows_all: bool) -> argparse.ArgumentParser:
     command = _COMMANDS[name]
     parser = _Parser(
@@ -172,9 +177,8 @@ def _warning(text: str) -> str:
 
 def _add_compile(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="the C files of one program; - is standard input")
-    _add_chip(parser)
-    add("-o", "--output", metavar="OUT", help="write to this file instead of standard output")
+    _add_program(parser)
+    _add_output(parser)
     add("--copy", action="store_true", help="put the program on the clipboard")
     add("--library", metavar="TITLE", help="put the program and its loaders in the game's script library")
     _add_save(parser)
@@ -189,8 +193,7 @@ def _add_compile(parser: argparse.ArgumentParser) -> None:
 
 def _add_verify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="the C files of one program; - is standard input")
-    _add_chip(parser)
+    _add_program(parser)
     add("--against", metavar="OLD", help="compare with this other program instead; either may be C or IC10")
     add("--worlds", type=_number(1), metavar="N", help="how many generated worlds to run it in")
     _add_diagnostics(parser)
@@ -205,7 +208,7 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
 def _add_conversion(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="an IC10 script, or an entry of the game's library; - is standard input")
-    add("-o", "--output", metavar="OUT", help="write to this file instead of standard output")
+    _add_output(parser)
     add("--host", choices=("housing", "device"), help="where the chip sits (default: taken from the script)")
     _add_diagnostics(parser)
 
@@ -250,6 +253,15 @@ def _add_save(parser: argparse.ArgumentParser) -> None:
 
 def _add_game_folder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game-folder", type=Path, metavar="DIR", help="where the game keeps 'scripts' and 'saves'")
+
+
+def _add_program(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="the C files of one program; - is standard input")
+    _add_chip(parser)
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="OUT", help="write to this file instead of standard output")
 
 
 def _add_chip(parser: argparse.ArgumentParser) -> None:

@@ -19,14 +19,14 @@ def loader_path(program: Path, number: int) -> Path:
 
 def loader_files(program: Path, loaders: Sequence[str]) -> dict[Output, str]:
     """Nobody has named these files, so they may replace only other loaders."""
-    if loaders and (not program.name or (Path(program).exists() and not Path(program).is_file())):
+    if loaders and (not program.name or (program.exists() and not program.is_file())):
         raise UsageError(f"cannot write loaders beside '{program}', which is not a file")
     files = {
         Output(f"loader {number} of '{program}'", loader_path(program, number), is_program=True): text
         for number, text in enumerate(loaders, start=1)
     }
     for output in files:
-        if Path(output.path).is_file() and not read_source(output.path).text.startswith(LOADER_HEADING):
+        if output.path.is_file() and not read_source(output.path).text.startswith(LOADER_HEADING):
             raise UsageError(f"{output.option} would overwrite '{output.path}', which is no loader; rename that file")
     return files
 

@@ -178,8 +178,7 @@ class Device:
 
     def hold(self, index: int, item: "Device") -> None:
         """Put an item in a slot, where it reports what the tables know of it."""
-        if self.slot(index) is None:
-            raise SetupError(f"{self.key} has no slot {index}{self._slot_range()}")
+        self._require_slot(index)
         self.occupants[index] = item
         item.defaults |= {"Occupied": 1.0, "Quantity": 1.0, "MaxQuantity": 1.0}
         if facts := item.prefab and item.prefab.item:
@@ -192,12 +191,14 @@ class Device:
 
     def slot_properties(self, index: int) -> Collection[str]:
         """The properties of a slot. Refuses a slot that the device lacks."""
-        if (slot := self.slot(index)) is None:
-            raise SetupError(f"{self.key} has no slot {index}{self._slot_range()}")
+        slot = self._require_slot(index)
         return slot.readable | slot.writable
 
-    def _slot_range(self) -> str:
-        return f"; its last is {max(self.prefab.slots)}" if self.prefab and self.prefab.slots else ""
+    def _require_slot(self, index: int) -> Slot:
+        if (slot := self.slot(index)) is None:
+            last = f"; its last is {max(self.prefab.slots)}" if self.prefab and self.prefab.slots else ""
+            raise SetupError(f"{self.key} has no slot {index}{last}")
+        return slot
 
 
 @part

@@ -1,13 +1,9 @@
 """Which kind of host a script was written for, by what it asks of `db`."""
 
-import re
-
 from ic11_emulator.game.limits import HOUSING_PREFAB, MACHINE_PIN_COUNT
 from ic11_emulator.game.tables import HostKind, current_name, prefab_named, prefab_names
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
-
-_PIN = re.compile(r"d([0-9]{1,2})")
 
 
 def infer_host(program: Program) -> HostKind:
@@ -21,6 +17,6 @@ def infer_host(program: Program) -> HostKind:
     if used <= housing.readable and all(slot is None or slot in housing.slots for slot in slots):
         return "housing"
     kinds = {each.host for each in map(prefab_named, prefab_names()) if each and used <= each.readable | each.writable}
-    pins = (_PIN.fullmatch(each.operand("device", "pin", "regpin") or "") for each in program.statements)
-    has_many_pins = any(pin and int(pin[1]) >= MACHINE_PIN_COUNT for pin in pins)
+    pins = (literals.pin(each.operand("device", "pin", "regpin") or "") for each in program.statements)
+    has_many_pins = any(pin and pin >= MACHINE_PIN_COUNT for pin in pins)
     return "suit" if "suit" in kinds and (has_many_pins or "device" not in kinds) else "device"

@@ -10,6 +10,7 @@ from ic11_emulator.game.tables import CONSTANTS, DOTTED_ENUMS, ENUMS
 
 _DECIMAL = re.compile(r"(?P<before>[+-]?)(?P<digits>[0-9][0-9,]*(?:\.[0-9]*)?|\.[0-9]+)(?P<after>[+-]?)")
 _INTEGER = re.compile(r"(?P<sign>[+-]?)0*(?P<digits>[0-9]{1,10})")
+_PIN = re.compile(r"d([0-9]{1,2})")
 _INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}
 _DOTTED = {enum.lower(): ENUMS[enum] for enum in DOTTED_ENUMS}
 
@@ -56,6 +57,11 @@ def integer(token: str) -> int | None:
         return None
     number = int(match["sign"] + match["digits"])
     return number if INT32_MIN <= number <= INT32_MAX else None
+
+
+def pin(token: str) -> int | None:
+    """The number of a pin such as `d3`, whether or not a host has it."""
+    return int(match[1]) if (match := _PIN.fullmatch(token)) else None
 
 
 def constant(token: str) -> float | None:

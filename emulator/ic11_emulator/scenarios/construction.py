@@ -13,6 +13,7 @@ from ic11_emulator.game.catalogue import meant_prefab
 from ic11_emulator.game.limits import HOUSING_PREFAB
 from ic11_emulator.game.tables import HostKind, prefab_named, prefab_names
 from ic11_emulator.models import MODELS, Model
+from ic11_emulator.program import literals
 from ic11_emulator.program.script import Script
 from ic11_emulator.scenarios.document import Table, read_defines
 from ic11_emulator.scenarios.keys import find_neighbour, innermost_type, keyed_fields, read_fields
@@ -29,7 +30,6 @@ PROGRAM_KEYS = ("program", "chip", "defines", "loader", "pins")
 """Those of a chip that may also stand at the top level."""
 _UNKNOWN_TO_FORMAT_1 = "StructurePassiveVent"
 """There it passed for a mod's prefab, which accepts every property."""
-_PIN = re.compile(r"d([0-9]{1,2})")
 
 
 @attrs.frozen
@@ -208,10 +208,10 @@ class _Builder:
 
     def wire(self, host: Host, pins: Table) -> None:
         for key in pins.entries:
-            if not (match := _PIN.fullmatch(key)):
+            if (number := literals.pin(key)) is None:
                 raise pins.error(f"'{key}' is not a pin; they are d0 to d{host.chip.pin_count - 1}", key)
             with pins.blame(key):
-                host.wire(int(match[1]), self._device(pins.require(key, str)))
+                host.wire(number, self._device(pins.require(key, str)))
 
     def equip(self, device: Device, table: Table) -> None:
         connections, items = table.table("connections"), table.table("items")

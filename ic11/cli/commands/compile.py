@@ -8,17 +8,16 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ic11.cli.arguments import compiler_options
+from ic11.cli.arguments import compiler_options, output_path
 from ic11.cli.loader_files import hand_over, loader_files, remove_spare_loaders, saved_loaders
 from ic11.cli.projects import job_of, named_project, warn_of_bypassed_project
 from ic11.cli.terminal.inputs import Snapshot, program_files, project_snapshot, take_snapshot
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import SearchProgress
 from ic11.cli.terminal.sources import STANDARD_INPUT, is_assembly, read_sources
-from ic11.cli.terminal.streams import Status, UsageError, printable, show_diagnostics
+from ic11.cli.terminal.streams import Status, UsageError, print_result, printable, show_diagnostics
 from ic11.compilation import Compilation, DoesNotFit
 from ic11.compiler import compile_sources, dump_ast, dump_ir, dump_machine_code
 from ic11.diagnostics import Diagnostic, Source
@@ -34,7 +33,6 @@ _NEARLY_FULL = 0.75
 
 def main(arguments: argparse.Namespace) -> Status:
     _check_options(arguments)
-    _check_files(arguments)
     _check_game_files(arguments)
     if arguments.watch:
         from ic11.cli.terminal.watch import watch
@@ -81,7 +79,7 @@ def _build(arguments: argparse.Namespace, history: list[tuple[str, ...]]) -> Sta
         from ic11.reports.annotation import annotate
 
         text = annotate(compilation, options)
-    path, loaders = _output(arguments), compilation.loaders
+    path, loaders = output_path(arguments), compilation.loaders
     if loaders and not (path or arguments.copy or arguments.library):
         raise UsageError("this program has loaders, so add -o OUT to write its parts, or --copy to paste them in turn")
     files = loader_files(path, loaders) if path else {}
@@ -157,13 +155,8 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise UsageError("with --diagnostics json standard error holds only JSON, so add --report-file FILE")
     if arguments.watch and STANDARD_INPUT in arguments.files:
         raise UsageError("--watch needs files to watch, not standard input")
-
-
-def _check_files(arguments: argparse.Namespace) -> None:
-    names = [name for name in arguments.files if name != STANDARD_INPUT]
-    for name in names:
-        if is_assembly(name):
-            raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
+    if name := next(filter(is_assembly, arguments.files), None):
+        raise UsageError(f"'{name}' is IC10 already; 'ic11 run' runs it, and -o names the output")
 
 
 def _check_game_files(arguments: argparse.Namespace) -> None:
@@ -175,19 +168,15 @@ def _check_game_files(arguments: argparse.Namespace) -> None:
     if arguments.save:
         from ic11.cli.base_check import refuse_outputs_on_save
 
-        refuse_outputs_on_save(arguments.save, arguments.game_folder, (_output(arguments), arguments.report_file))
+        refuse_outputs_on_save(arguments.save, arguments.game_folder, (output_path(arguments), arguments.report_file))
 
 
 def _guard(
     arguments: argparse.Namespace, sources: Sequence[Source], options: Options, extras: Iterable[Output] = ()
 ) -> Outputs:
-    outputs = [Output("-o", path, is_program=True)] if (path := _output(arguments)) else []
+    outputs = [Output("-o", path, is_program=True)] if (path := output_path(arguments)) else []
     outputs += [Output("--report-file", arguments.report_file)] if arguments.report_file else []
     return Outputs([*outputs, *extras], partial(program_files, sources, options.include_paths, options.defines))
-
-
-def _output(arguments: argparse.Namespace) -> Path | None:
-    return None if arguments.output in (None, "-") else Path(arguments.output)
 
 
 def _deliver(
@@ -202,12 +191,11 @@ def _deliver(
     outputs.write(texts | {"--report-file": reports} | ({} if text is None else {"-o": text}))
     if reports and not arguments.report_file:
         print(reports, file=sys.stderr, flush=True)
-    if text is None or _output(arguments):
+    if text is None or output_path(arguments):
         return
     is_delivered = arguments.copy or arguments.library
     if arguments.output or not (arguments.watch and is_delivered):  # It would scroll the messages away.
-        sys.stdout.buffer.write(text.encode("utf-8", "replace"))  # The same bytes on every system.
-        sys.stdout.buffer.flush()
+        print_result(text)
 
 
 def _reports(

@@ -29,7 +29,7 @@ class Outputs:
     def __init__(self, outputs: Iterable[Output], inputs: Callable[[], Iterable[Path]] = list) -> None:
         """`inputs` gives all that the command may read. It is called only if there is a file to lose."""
         self._outputs = list(outputs)
-        if existing := [output for output in self._outputs if Path(output.path).is_file()]:
+        if existing := [output for output in self._outputs if output.path.is_file()]:
             read = list(_identify(inputs()))
             for output in existing:
                 if _is_source(output) or any(os.path.samestat(output.path.stat(), each) for each in read):
@@ -43,7 +43,7 @@ class Outputs:
             if output.option in texts
         }
         # Such as the null device, which must not be replaced.
-        special = [output for output in contents if Path(output.path).exists() and not Path(output.path).is_file()]
+        special = [output for output in contents if output.path.exists() and not output.path.is_file()]
         with contextlib.ExitStack() as cleanup:
             drafts = _Drafts(cleanup)
             for output, data in contents.items():

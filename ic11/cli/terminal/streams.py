@@ -34,6 +34,12 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text)
 
 
+def print_result(text: str) -> None:
+    """Write a program to standard output, as the same bytes on every system."""
+    sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+    sys.stdout.buffer.flush()
+
+
 def complain(severity: str, message: str) -> None:
     """Say something on standard error that belongs to no place in a C file."""
     sys.stdout.flush()

@@ -12,7 +12,7 @@ from ic11_emulator.equipment.spaces import LARGEST, Pipe, Room
 from ic11_emulator.gases.mixtures import Volume
 from ic11_emulator.gases.substances import ARMSTRONG_LIMIT, ATMOSPHERE, ROOM_TEMPERATURE, moles_at
 from ic11_emulator.machines.gas.adjustable import IdleSetting, pressure_step, top
-from ic11_emulator.machines.gas.pumps import InLine
+from ic11_emulator.machines.gas.pumps import WithWaste
 from ic11_emulator.machines.machine import Machine, port
 
 _CONDITIONER_LITRES = 100.0
@@ -36,13 +36,12 @@ def _curve(points: Mapping[int, float], x: float) -> float:
 
 
 @part
-class AirConditioner(InLine):
+class AirConditioner(WithWaste):
     """In `Mode` 1 it brings the gas that passes towards `Setting`, against the waste pipe, `output2`."""
 
     PREFABS = ("StructureAirConditioner",)
     FIRST_SETTING = ROOM_TEMPERATURE
 
-    output2: Pipe | None = port()
     maximum: float = top(10_000.0)
     step: float = pressure_step(750.0)
     _efficiencies: dict[str, float] = attrs.field(factory=lambda: dict.fromkeys(_EFFICIENCIES, 0.0), init=False)
@@ -50,8 +49,6 @@ class AirConditioner(InLine):
 
     def set_up(self) -> None:
         super().set_up()
-        for pipe, suffix in ((self.input, "Input"), (self.output, "Output"), (self.output2, "Output2")):
-            self.show(pipe, suffix)
         for name in _EFFICIENCIES:
             self.readings[name] = partial(self._efficiencies.__getitem__, name)
 
@@ -60,8 +57,6 @@ class AirConditioner(InLine):
 
     def obstacles(self) -> Iterator[str]:
         yield from super().obstacles()
-        if self.is_placed and not self.device.read("Mode"):
-            yield f"{self.key} is idle, in Mode 0"
         for pipe in (self.input, self.output2):
             if pipe and pipe.volume.pressure <= _LEAST_SHARE * ATMOSPHERE:
                 yield f"{self.key} moves no heat, since {pipe.key} has only {pipe.volume.pressure:.4g} kPa"

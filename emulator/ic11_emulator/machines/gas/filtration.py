@@ -10,13 +10,11 @@ import attrs
 from ic11_emulator.equipment.chutes import prefab_of
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import part, quantity
-from ic11_emulator.equipment.spaces import Pipe
 from ic11_emulator.game.tables import ENUMS, Prefab
 from ic11_emulator.gases.mixtures import Mixture, Reservoir, Volume
 from ic11_emulator.gases.substances import GAS_RATING, LIQUID_OF, SEGMENT_LITRES, moles_at
 from ic11_emulator.machines.gas.adjustable import IdleSetting, pressure_step
-from ic11_emulator.machines.gas.pumps import InLine
-from ic11_emulator.machines.machine import port
+from ic11_emulator.machines.gas.pumps import WithWaste
 
 _FILTER_SLOTS = (0, 1)
 _FILTER = re.compile(r"ItemGasFilter(?P<gas>.+?)(?P<size>M|L|Infinite)?")
@@ -45,21 +43,15 @@ def _filter(prefab: Prefab | None) -> _Filter | None:
 
 
 @part
-class Filtration(IdleSetting, InLine):
+class Filtration(IdleSetting, WithWaste):
     """In `Mode` 1, what its filters catch goes to `output`, and the rest to `output2`."""
 
     PREFABS = ("StructureFiltration",)
 
-    output2: Pipe | None = port()
     step: float = pressure_step(1000.0)
     new_filter: float = quantity(100.0)
     """The `Quantity` of a filter that has not been used."""
     _wear: dict[Device, int] = attrs.field(factory=dict, init=False)
-
-    def set_up(self) -> None:
-        super().set_up()
-        for pipe, suffix in ((self.input, "Input"), (self.output, "Output"), (self.output2, "Output2")):
-            self.show(pipe, suffix)
 
     def receive(self, index: int, item: Device) -> None:
         super().receive(index, item)
@@ -74,8 +66,6 @@ class Filtration(IdleSetting, InLine):
 
     def obstacles(self) -> Iterator[str]:
         yield from super().obstacles()
-        if self.is_placed and not self.device.read("Mode"):
-            yield f"{self.key} is idle, in Mode 0"
         if self.is_placed and not any(self._filters()):
             yield f"{self.key} has no filter with any Quantity left in slot 0 or 1"
 

@@ -40,6 +40,23 @@ class InLine(Adjustable):
 
 
 @part
+class WithWaste(InLine):
+    """It has a second outlet, shows all three pipes, and is idle in `Mode` 0."""
+
+    output2: Pipe | None = port()
+
+    def set_up(self) -> None:
+        super().set_up()
+        for pipe, suffix in ((self.input, "Input"), (self.output, "Output"), (self.output2, "Output2")):
+            self.show(pipe, suffix)
+
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if self.is_placed and not self.device.read("Mode"):
+            yield f"{self.key} is idle, in Mode 0"
+
+
+@part
 class Valve(InLine):
     PREFABS = ("StructureDigitalValve", "StructureWaterDigitalValve")
 

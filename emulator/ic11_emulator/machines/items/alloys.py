@@ -8,6 +8,9 @@ from ic11_emulator.game.arithmetic import game_hash
 from ic11_emulator.gases.mixtures import Mixture, Volume
 from ic11_emulator.gases.substances import ARMSTRONG_LIMIT, ROOM_TEMPERATURE
 
+SLAG = "ItemReagentMix"
+"""What reagents come out as that make no ingot."""
+
 _ANY = 100_000.0
 _SAME_AS = {game_hash("Carbon"): game_hash("Hydrocarbon")}
 """Charcoal serves for coal."""

@@ -16,7 +16,7 @@ from ic11_emulator.gases.mixtures import Volume
 from ic11_emulator.gases.substances import ATMOSPHERE, moles_at
 from ic11_emulator.machines.gas.adjustable import Adjustable, IdleSetting, pressure_step
 from ic11_emulator.machines.gas.tanks import Chamber
-from ic11_emulator.machines.items.alloys import Alloy, alloy_of, give_off
+from ic11_emulator.machines.items.alloys import SLAG, Alloy, alloy_of, give_off
 from ic11_emulator.machines.items.handler import EXPORT, IMPORT, Handler
 from ic11_emulator.machines.machine import port
 
@@ -24,7 +24,6 @@ _SPARK_JOULES = 5.0
 _REAGENT_HEAT = 45.0
 """Melting a unit takes this many joules for each kelvin of its flash point."""
 _USUAL_FLASH_POINT = 373.0
-_SLAG = "ItemReagentMix"
 _CRUMBS = 0.1
 
 
@@ -124,7 +123,7 @@ class Smelter(Chamber, Handler):
     def _cast(self) -> None:
         """Ingots if there is a match, and otherwise slag."""
         alloy, melted, contents = self._alloy(), self._melted(), self.device.reagents["Contents"]
-        prefab, factor = (alloy.ingot, self.yield_) if alloy else (_SLAG, 1.0)
+        prefab, factor = (alloy.ingot, self.yield_) if alloy else (SLAG, 1.0)
         made = min(melted * factor, stack_limit(prefab_named(prefab)))
         for reagent in contents:
             contents[reagent] *= 1 - made / (melted * factor)

@@ -13,6 +13,7 @@ from ic11_emulator.game.arithmetic import game_hash, single, truncated_integer
 from ic11_emulator.game.catalogue import entry_of, recipes_of
 from ic11_emulator.game.limits import TICK_SECONDS
 from ic11_emulator.game.tables import INGOTS_IN_A_STACK, REAGENTS, ingots, prefab_with_hash
+from ic11_emulator.machines.items.alloys import SLAG
 from ic11_emulator.machines.items.handler import EXPORT, IMPORT, Handler
 from ic11_emulator.machines.items.printer_stack import PrinterStack
 from ic11_emulator.machines.machine import port
@@ -151,7 +152,7 @@ class Printer(Handler):
         amount = min(held, INGOTS_IN_A_STACK)
         self._contents[reagent] -= amount
         if amount >= 1:
-            self.put(EXPORT, new_item(self.site, ingot.name if ingot else "ItemReagentMix", float(int(amount))))
+            self.put(EXPORT, new_item(self.site, ingot.name if ingot else SLAG, float(int(amount))))
         return True
 
     def handle(self) -> None:

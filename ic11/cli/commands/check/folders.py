@@ -25,7 +25,7 @@ def programs_below(folder: Path) -> tuple[list[Path], list[OSError]]:
 def _is_program(path: Path) -> bool:
     """A header is checked with the files that include it."""
     suffix = path.suffix.lower()
-    if not Path(path).is_file():
+    if not path.is_file():
         return False
     if suffix in (*ASSEMBLY_SUFFIXES, ".c") or path.name.lower() == LIBRARY_FILE:
         return True
