@@ -26,7 +26,7 @@ _AUTHOR = "ic11"
 _UNPUBLISHED = "0"
 _SECONDS_FROM_1601_TO_1970 = 11_644_473_600
 _FOLDER_CHARACTERS = 60
-"""With a checksum, and at four bytes each, they fit the 255 bytes of a name."""
+"""As Windows counts them, in UTF-16. They leave room in its paths of 260, and in a name of 255 bytes."""
 _DESCRIPTION = re.compile(r"(?s)(.*) \[([0-9a-f]{8})\]")
 
 
@@ -96,7 +96,8 @@ class _Library:
 
 def _folder_name(title: str) -> str:
     """The title, if every system takes it. Otherwise what is left of it, with a checksum to keep it apart."""
-    name = re.sub(r'[<>:"/\\|?*]', "_", title)[:_FOLDER_CHARACTERS].strip(". ")
+    name = re.sub(r'[<>:"/\\|?*]', "_", title)
+    name = name.encode("utf-16-le")[: 2 * _FOLDER_CHARACTERS].decode("utf-16-le", "ignore").strip(". ")
     if is_reserved_by_windows(name):
         name = f"_{name}"
     return name if name == title else f"{name} {_checksum(folded(title))}".lstrip()

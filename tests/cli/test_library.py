@@ -58,6 +58,7 @@ def test_any_title_stays_text_and_has_a_folder_of_its_own(ic11, game):
     assert len([path for path in game.parent.rglob("*") if path.is_file()]) == len(titles)
     for name in (path.name for path in (game / "scripts").iterdir()):
         assert name == name.strip(". ") and len(name.encode()) <= 255 and set(name).isdisjoint('<>:"/\\|?*')
+        assert len(name.encode("utf-16-le")) // 2 < 70
         assert name.partition(".")[0].upper() not in ("CON", "NUL")
 
 

@@ -1,5 +1,6 @@
 """No option writes over a source, and a command writes all of its files or none."""
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -59,9 +60,9 @@ def test_no_option_replaces_a_scenario(ic11, command, victim):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_links_are_seen_through(ic11, command, link, victim):
     ic11("hash x", FILES)
-    try:
+    with contextlib.suppress(OSError):
         link(victim, "out")
-    except OSError:
+    if not Path("out").exists():  # Wine says that it has made a symbolic link, and makes none.
         pytest.skip("this system allows no such link")
     assert_refused(ic11, f"{command} out", {})
 

@@ -46,7 +46,7 @@ def printed_by(command):
 def replay(transcript):
     _, *parts = re.split(r"(?m)^> (.*)\n", transcript)
     for command, shown in zip(parts[::2], parts[1::2], strict=True):
-        printed = printed_by(command)
+        printed = re.sub(rf"(?<=\w){re.escape(os.sep)}(?=\w+\.\w)", "/", printed_by(command))  # Windows' paths.
         yield f"> {command}\n{shown if shown.strip() == '...' else printed}"
 
 
