@@ -43,13 +43,13 @@ class Symbols:
 
     @cached_property
     def scopes_of(self) -> dict[typed.Variable, Scope]:
-        """The first scope that declares each variable."""
+        """The first scope that declares each variable. The parameters of a prototype are none."""
         found: dict[typed.Variable, Scope] = {}
         for scope in self.analysis.names.scopes:
             for binding in scope.names.values():
                 if isinstance(binding.symbol, typed.Variable):
                     found.setdefault(binding.symbol, scope)
-        return found
+        return {each: scope for each, scope in found.items() if each.is_static or self._owner_of(each)}
 
     @cached_property
     def file_scopes(self) -> list[Scope]:
@@ -58,12 +58,11 @@ class Symbols:
     @cached_property
     def owners(self) -> dict[typed.Variable, str]:
         """The function of each local variable, static or not."""
-        return {
-            variable: function.name
-            for variable in self.variables
-            for function in self.analysis.program.functions
-            if variable.linkage is None and _covers(function.span.to(function.end), variable.span)
-        }
+        return {variable: owner for variable in self.variables if (owner := self._owner_of(variable))}
+
+    def _owner_of(self, variable: typed.Variable) -> str | None:
+        functions = self.analysis.program.functions if variable.linkage is None else ()
+        return next((each.name for each in functions if _covers(each.span.to(each.end), variable.span)), None)
 
     def scope_at(self, span: Span | None) -> Scope:
         """The innermost. Text in a header that is in no function counts to the file that included it."""
@@ -87,7 +86,7 @@ class Symbols:
         macros = Macros(log, {})
         macros.defined |= file.macros
         try:
-            with frontend.room_for_trees(), context.entering(scope):
+            with frontend.room_for_trees(), context.entering(Scope(scope.span, scope)):  # A mistake binds its name.
                 node = _parse(rewrite([*macros.expand(_tokens(text))]), scope, log)
                 log.check()
                 expression = context.check(node)

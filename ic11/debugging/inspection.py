@@ -67,11 +67,7 @@ class Inspector:
         return bool(self._memory.kept)
 
     def locals(self) -> list[Item]:
-        """An inner one hides an outer one, from its declaration on."""
-        found: dict[str, Object] = {}
-        for scope in reversed([*self._scope().chain()][:-1]):
-            found |= {each.label: each for each in _objects_in(scope) if self._is_declared(each.expression)}
-        return [self._item(Checked(each, {})) for each in found.values()]
+        return [self._item(Checked(each, {})) for each in _objects_in(self._visible_scope())]
 
     def globals(self) -> list[Item]:
         found = {each.label: each for scope in self._symbols.file_scopes for each in _objects_in(scope)}
@@ -92,14 +88,8 @@ class Inspector:
         return self._item(checked)
 
     def check(self, text: str, *, may_assign: bool = False) -> Checked:
-        scope = Scope(self._scope().span, self._scope())
+        scope = self._visible_scope()
         outside: dict[typed.Variable, Callable[[], float]] = {}
-        for each in self._scope().chain():  # What is not declared yet must not hide an outer name.
-            for name, binding in each.names.items():
-                if not isinstance(binding.symbol, typed.Variable) or self._is_declared(
-                    whole_variable(binding.symbol).expression
-                ):
-                    scope.names.setdefault(name, binding)
         expression = self._symbols.check(text, scope, partial(self._replace_places, scope, outside))
         if traversal.has_effect(expression) and not may_assign:
             raise SetupError(f"'{text}' would change the run")
@@ -168,14 +158,23 @@ class Inspector:
         holder = self._host.wiring.find(binding) if isinstance(binding, DeviceReference) else None
         return holder.key if holder else word
 
-    def _scope(self) -> Scope:
-        return self._symbols.scope_at(self._span)
+    def _visible_scope(self) -> Scope:
+        """One for all of the function's. An inner name hides an outer one, from its declaration on."""
+        *inner, file = self._symbols.scope_at(self._span).chain()
+        visible = Scope(file.span, file)
+        for scope in reversed(inner):
+            visible.names |= {name: binding for name, binding in scope.names.items() if self._is_declared(binding)}
+            visible.tags |= scope.tags
+        return visible
 
-    def _is_declared(self, use: typed.Expression) -> bool:
-        if not isinstance(use, typed.VariableUse) or use.variable not in self._symbols.owners:
-            return True
-        is_above = self._span is not None and use.span.start <= self._span.start
-        return is_above and (use.variable.is_static or self._call is None or use.variable in self._call.addresses)
+    def _is_declared(self, binding: Binding) -> bool:
+        variable, call = binding.symbol, self._call
+        if isinstance(variable, typed.Variable) and not variable.is_static and call and self.has_variables:
+            return variable in call.addresses and self._is_above(binding)
+        return self._is_above(binding)
+
+    def _is_above(self, binding: Binding) -> bool:
+        return self._span is not None and binding.span.start <= self._span.start
 
     def _evaluator(self, checked: Checked) -> Evaluator:
         return Evaluator(self._memory, checked.outside)

@@ -25,6 +25,8 @@ class Run(Rewindable):
         """How many steps there have been."""
         self.is_over = False
         self.failures: list[Failure] = []
+        self.upcoming: Host | None = None
+        """The chip that will begin a line in the next step."""
         self.arrived: Host | None = None
         """The chip that the last step brought to the start of a source line."""
         self.faulted: Host | None = None
@@ -34,24 +36,13 @@ class Run(Rewindable):
         self._judge = Judge(scenario, known) if scenario.expectations else None
         self._turn: int | None = None
         self._linked: dict[Host, LinkedCalls] = {}
+        self._calls = self.calls_of(self.base.hosts[0])
+        """Those of the chip whose turn it is."""
         self._lap: tuple[int, bytes] | None = None
 
     @property
     def is_between_ticks(self) -> bool:
         return self._turn is None
-
-    @property
-    def upcoming(self) -> Host | None:
-        """The chip that will begin a line in the next step."""
-        if self._turn is None or self._turn == len(self.base.hosts):
-            return None
-        host = self.base.hosts[self._turn]
-        chip = host.chip
-        return (
-            host
-            if chip.lines_used or (chip.state == "running" and not chip.is_asleep and not host.hindrance())
-            else None
-        )
 
     def calls_of(self, host: Host) -> Calls:
         if isinstance(host.variables, ChipVariables) and host.variables.build.watch.statements:
@@ -67,25 +58,38 @@ class Run(Rewindable):
             self.scenario.make_changes()
             self.base.start_tick()
             self._turn = 0
+            self.look_ahead()
         elif self._turn == len(self.base.hosts):
             self._finish_tick()
         else:
+            self._run_line(self.base.hosts[self._turn])
+        if self.upcoming and self._calls.has_arrived:
+            self.arrived, self._calls.has_arrived = self.upcoming, False
+
+    def look_ahead(self) -> None:
+        """Call this when the turn passes to another chip, and after an edit."""
+        self.upcoming = None
+        if self._turn is not None and self._turn < len(self.base.hosts):
             host = self.base.hosts[self._turn]
-            self._run_line(host)
-            self._turn += not host.chip.lines_used
-        if (upcoming := self.upcoming) and (calls := self.calls_of(upcoming)).has_arrived:
-            self.arrived, calls.has_arrived = upcoming, False
+            chip, self._calls = host.chip, self.calls_of(host)
+            if chip.lines_used or (chip.state == "running" and not chip.is_asleep and not host.hindrance()):
+                self.upcoming = host
 
     def _run_line(self, host: Host) -> None:
-        chip, calls = host.chip, self.calls_of(host)
+        chip = host.chip
         line, fault, cycles = chip.line, chip.fault, chip.cycles
         host.take_turn(only_one_line=True)
         if chip.fault and (fault is None or chip.line != line or chip.ticks == 1):
             self.faulted = host
-        if isinstance(calls, LinkedCalls) and chip.cycles > cycles:
-            calls.follow(line)
+        if type(self._calls) is LinkedCalls and chip.cycles > cycles:
+            self._calls.follow(line)
         if chip.lines_used >= LINES_PER_TICK and self._is_spinning(host):
             chip.lines_used = 0
+        if chip.lines_used:
+            self.upcoming = host
+        else:
+            self._turn = self.base.hosts.index(host) + 1
+            self.look_ahead()
 
     def _is_spinning(self, host: Host) -> bool:
         """Whether a chip with no limit of lines has come back to a state of this turn. Then it is waiting for the base,
@@ -150,6 +154,7 @@ class Timeline:
 
     def note_edit(self) -> None:
         """What was known of the future no longer holds."""
+        self.run.look_ahead()
         clock, snapshot = self.run.clock, Snapshot(self.run)
         self._moments = [
             *(each for each in self._moments if each.clock < clock),

@@ -68,8 +68,7 @@ class ChipVariables(Rewindable):
     def names(self) -> Iterable[str]:
         symbols = self.symbols
         shared = (variable.name for variable in symbols.analysis.program.shared)
-        named = (each.name for each in symbols.variables if each.is_static or each in symbols.owners)
-        return {*named, *shared, *symbols.owners.values()}
+        return {*(each.name for each in symbols.variables), *shared, *symbols.owners.values()}
 
     def find(self, text: str) -> list[Place]:
         scope, path, local = self._resolve(text)
@@ -81,9 +80,19 @@ class ChipVariables(Rewindable):
             raise SetupError(f"'{text}' holds more than {MOST_VALUES} values; name a part of it")
         if not parts or any(not part.type.size for part in parts):
             raise SetupError(f"'{text}' has no value")
+        self._check_index(whole)
         needed = {each for each in variables_in(whole.expression) if may_change(each)}
         needed.update(local.namesakes if local and needed else ())
         return [_place(part, partial(_read, self.host, self.symbols, part, local), needed) for part in parts]
+
+    def _check_index(self, whole: Object) -> None:
+        """A constant one. With no variable on the stack, each has addresses far from all others."""
+        memory = Memory(self.host, self.symbols, self.symbols.numbers, {}, {})
+        match [*variables_in(whole.expression)]:
+            case [variable] if not _reads_pointer(whole.expression):
+                address = Evaluator(memory).address(whole.expression)
+                if address is not None and memory.variable_at(address) is None:
+                    raise SetupError(f"'{whole.text}' lies outside '{variable.type.spell(variable.name)}'")
 
     def _resolve(self, text: str) -> tuple[Scope, str, _Local | None]:
         """The scope in which the rest of the text is C."""
@@ -150,6 +159,12 @@ def _place(part: Object, read: Callable[[], float], needed: Iterable[typed.Varia
 
     names, variables = names_of(part.type), frozenset(needed)
     return Place(part.text, read, refuse, is_announced=False, check=refuse, variables=variables, names=names)
+
+
+def _reads_pointer(expression: typed.Expression) -> bool:
+    is_object = isinstance(expression, typed.VariableUse | typed.Member | typed.Dereference | typed.Access)
+    is_pointer = is_object and expression.type.kind in ("pointer", "Device", "Group")
+    return is_pointer or any(map(_reads_pointer, traversal.operands(expression)))
 
 
 def variables_in(expression: typed.Expression) -> Iterator[typed.Variable]:

@@ -139,7 +139,8 @@ class Host(Device):
 
     def take_turn(self, *, only_one_line: bool = False) -> None:
         """Give the chip its part of a tick."""
-        chip, cause = self.chip, self.hindrance()
+        chip = self.chip
+        cause = None if chip.lines_used else self.hindrance()
         (chip.step if only_one_line else chip.tick)(powered=cause is None)
         if cause and chip.state in ("running", "faulted"):
             first, count = self.pauses.get(cause, (chip.ticks, 0))
