@@ -86,8 +86,10 @@ class Symbols:
         macros = Macros(log, {})
         macros.defined |= file.macros
         try:
-            with frontend.room_for_trees(), context.entering(Scope(scope.span, scope)):  # A mistake binds its name.
-                node = _parse(rewrite([*macros.expand(_tokens(text))]), scope, log)
+            with frontend.room_for_trees():
+                tokens = rewrite([*macros.expand(_tokens(text))])
+                context.scope = context.file_scope = _flattened(scope)
+                node = _parse(tokens, context.scope, log)
                 log.check()
                 expression = context.check(node)
                 reject_part(expression)
@@ -102,6 +104,15 @@ def _covers(outer: Span, inner: Span) -> bool:
     return outer.source is inner.source and outer.start <= inner.start < outer.end
 
 
+def _flattened(scope: Scope) -> Scope:
+    """A copy, since the checker binds a name that it finds undeclared."""
+    copy = Scope(scope.span)
+    for each in reversed([*scope.chain()]):
+        copy.names |= each.names
+        copy.tags |= each.tags
+    return copy
+
+
 def _tokens(text: str) -> Iterator[Token]:
     return (token for line in lex_lines(Source("<expression>", text)) for token in line)
 
@@ -110,9 +121,8 @@ def _parse(tokens: list[Token], scope: Scope, log: Log) -> nodes.Expression:
     """The grammar reads only whole files, so this is the one statement of a function."""
     if not tokens or any(token.type in (";", "{", "}") for token in tokens):
         raise SetupError("expected one expression")
-    names = {name: binding for each in reversed([*scope.chain()]) for name, binding in each.names.items()}
-    type_names = [name for name in TYPE_NAMES if name not in names]
-    type_names += [name for name, binding in names.items() if binding.meaning is Meaning.TYPEDEF]
+    type_names = [name for name in TYPE_NAMES if name not in scope.names]
+    type_names += [name for name, binding in scope.names.items() if binding.meaning is Meaning.TYPEDEF]
     end = Token("end", "", tokens[-1].span.after())
     match parse([*_tokens("void __ic11_expression(void) {"), *tokens, *_tokens(";}"), end], type_names, log):
         case [nodes.FunctionDefinition(body=nodes.Block(items=[nodes.ExpressionStatement(expression=found)]))] if found:

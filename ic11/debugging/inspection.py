@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import attrs
 
@@ -16,6 +16,7 @@ from ic11.debugging.declared import Symbols
 from ic11.debugging.evaluation import Evaluator, reference_in
 from ic11.debugging.items import BaseItems, Item
 from ic11.debugging.objects import Object, names_of, object_at, whole_variable
+from ic11.debugging.threads import Frame
 from ic11.debugging.variable_places import ChipVariables
 from ic11.diagnostics import Source, Span
 from ic11.frontend import BUNDLED_HEADERS
@@ -30,7 +31,6 @@ from ic11_emulator.chip.operands import REGISTER_NAMES
 from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.values import parse_value
 from ic11_emulator.errors import SetupError
-from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place, is_reserved
 from ic11_emulator.world.settings import settings_of
@@ -51,8 +51,8 @@ class Checked(NamedTuple):
 class Inspector:
     """Names mean what they do at `line` of the chip's script. Those that C lacks there are places of the base."""
 
-    def __init__(self, base: Base, items: BaseItems, host: Host, call: Call | None, line: int) -> None:
-        self._base, self._items, self._host, self._call = base, items, host, call
+    def __init__(self, items: BaseItems, host: Host, call: Call | None, line: int) -> None:
+        self._base, self._items, self._host, self._call = items.base, items, host, call
         variables = host.variables
         if isinstance(variables, ChipVariables):
             origins = variables.build.compilation.origins
@@ -61,6 +61,10 @@ class Inspector:
         else:
             self._span, self._memory = None, Memory(host, _no_program(), {}, {}, {})
         self._symbols = self._memory.symbols
+
+    @classmethod
+    def of(cls, items: BaseItems, frame: Frame) -> Self:
+        return cls(items, frame.host, frame.call, frame.call.line if frame.call else -1)
 
     @property
     def has_variables(self) -> bool:

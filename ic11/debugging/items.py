@@ -31,17 +31,17 @@ class Item:
 
 class BaseItems:
     def __init__(self, base: Base) -> None:
-        self._base, self.names = base, ValueNames(base)
+        self.base, self.names = base, ValueNames(base)
 
     def place(self, text: str, name: str | None = None) -> Item:
-        place = find_place(self._base, text)
+        place = find_place(self.base, text)
         value = place.read()
         spelt = self.names.at(place, value, exact=False)
         return Item(name or text, spelt, own_unit(place.dimension).strip(), text, value)
 
     def everything(self) -> Iterator[Item]:
         """The devices, then the rooms, pipes and the like, then the networks."""
-        base = self._base
+        base = self.base
         yield from map(self.holder, base.devices.values())
         for key, part in base.parts.items():
             yield Item(key, type(part).__name__.lower(), children=self._members(key, [*part.quantities()]))
@@ -92,8 +92,8 @@ class BaseItems:
 
     def _used(self, device: Device | None, offered: Iterable[str]) -> set[str]:
         """A device of no known prefab has hundreds of properties. These are the ones that anything mentions."""
-        scripts = [host.script.stand_in.real if host.script.stand_in else host.script for host in self._base.hosts]
+        scripts = [host.script.stand_in.real if host.script.stand_in else host.script for host in self.base.hosts]
         words = {
-            word for script in (*scripts, *(host.script for host in self._base.hosts)) for word in script.text.split()
+            word for script in (*scripts, *(host.script for host in self.base.hosts)) for word in script.text.split()
         }
         return {name for name in offered if name in words or (device and name in device.values)}

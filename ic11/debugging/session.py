@@ -1,30 +1,25 @@
-"""A debugger for one run of a base: its threads, its stops, and the motions between them.
+"""A debugger for one run of a base: what it shows, where it stops, and the motions between the stops.
 
 A motion is a generator. It yields every few milliseconds, so that its caller can listen to the user, and returns the
 `Stop`. To pause, close it.
 """
 
-import contextlib
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from ic11.debugging.calls import Call, Task
-from ic11.debugging.inspection import Checked, Inspector, split_assignment
+from ic11.debugging.breakpoints import Breakpoints
+from ic11.debugging.calls import Call
+from ic11.debugging.inspection import Inspector, split_assignment
 from ic11.debugging.items import BaseItems, Item
+from ic11.debugging.threads import Frame, Thread, all_threads, current_thread, find_thread, frames_of
 from ic11.debugging.timeline import Run, Timeline
-from ic11.debugging.triggers import Breakpoint, Breakpoints, Watchpoint
+from ic11.debugging.watchpoints import Watchpoint, make_watchpoint
 from ic11.diagnostics import DISK, Files
-from ic11_emulator.equipment.part import Place
-from ic11_emulator.equipment.values import same_value
-from ic11_emulator.errors import SetupError
-from ic11_emulator.program.script import Origin, Script
 from ic11_emulator.scenarios.scenario import Scenario
 from ic11_emulator.world.hosts import Host
-from ic11_emulator.world.places import find_places
 
 _STEPS_IN_A_SLICE = 2_000
-_THREADS_OF_A_CHIP = 1_000
 Reason = Literal["start", "step", "tick", "breakpoint", "change", "fault", "failure", "end"]
 
 
@@ -40,25 +35,6 @@ Motion = Generator[None, None, Stop]
 _Goal = Callable[[], Stop | None]
 
 
-class Thread(NamedTuple):
-    """A chip, or one of its tasks."""
-
-    id: int
-    name: str
-    host: Host
-    task: Task
-
-
-class Frame(NamedTuple):
-    host: Host
-    call: Call | None
-    """None before `main` has begun and after it has returned."""
-    function: str
-    origin: Origin | None
-    line: int
-    """The line of IC10."""
-
-
 def finish(motion: Motion) -> Stop:
     """For a caller that has nothing else to do."""
     while True:
@@ -70,7 +46,10 @@ def finish(motion: Motion) -> Stop:
 
 
 class Session:
-    """It starts before the first tick. `on_print` gets what `printf` prints, except in a replay."""
+    """It starts before the first tick. `on_print` gets what `printf` prints, except in a replay.
+
+    Whatever takes an expression or a thread raises `SetupError` for a wrong one.
+    """
 
     def __init__(
         self, scenario: Scenario, files: Files = DISK, on_print: Callable[[str], None] = lambda text: None
@@ -78,78 +57,39 @@ class Session:
         self.base = scenario.base
         self.base.on_print.append(lambda host, text: None if self._is_replaying else on_print(text))
         self.run, self.items = Run(scenario), BaseItems(self.base)
-        self.watchpoints: Sequence[Watchpoint] = ()
-        self.edits = 0
         self.stops_on_fault = self.stops_on_failure = True
-        self._timeline, self._breakpoints = Timeline(self.run), Breakpoints(files)
-        self._conditions: dict[tuple[Host, int, str], tuple[Script, Checked]] = {}
-        self._seen: tuple[Sequence[Watchpoint], list[Mapping[str, float]]] = (), []
+        self.edits = 0
+        self._timeline, self._breakpoints = Timeline(self.run), Breakpoints(self.items, files)
+        self.set_breakpoints = self._breakpoints.set
+        self._watchpoints: Sequence[Watchpoint] = ()
         self._is_replaying = False
-        self._last_host = self.base.hosts[0]
 
     # Looking
 
     def threads(self) -> list[Thread]:
-        found = []
-        for host in self.base.hosts:
-            tasks = self.run.calls_of(host).tasks
-            for task in [each for each in tasks if not each.has_ended] or tasks[:1]:
-                function = task.calls[0].function if task.calls else ""
-                name = f"{host.key}: {function}[{task.number - 1}]" if task.number else host.key
-                found.append(Thread(self._id_of(host, task), name, host, task))
-        return found
-
-    def thread(self, id: int) -> Thread:
-        found = next((each for each in self.threads() if each.id == id), None)
-        if found is None:
-            raise SetupError(f"there is no thread {id} now")
-        return found
+        return all_threads(self.run)
 
     def running_thread(self) -> int:
         """The one whose turn it is, or was last."""
-        host = self.run.upcoming or self._last_host
-        return self._current_of(host)
+        return current_thread(self.run, self.run.upcoming or self.run.latest)
 
     def or_running(self, thread: int | None) -> int:
         """The thread, while there is one."""
         return thread if thread and any(each.id == thread for each in self.threads()) else self.running_thread()
 
     def frames(self, thread: int) -> list[Frame]:
-        """The innermost comes first."""
-        _, _, host, task = self.thread(thread)
-        script, chip = host.script, host.chip
-        frames = [
-            Frame(host, call, call.function, script.origin(call.line), call.line) for call in reversed(task.calls)
-        ]
-        if not frames:
-            return [
-                Frame(
-                    host,
-                    None,
-                    f"({chip.state})" if task.has_ended else "(starting)",
-                    script.origin(chip.line),
-                    chip.line,
-                )
-            ]
-        if task is self.run.calls_of(host).current and chip.state != "ended":
-            origin = script.origin(chip.line) if chip.fault else None
-            frames[0] = frames[0]._replace(line=chip.line, origin=origin or frames[0].origin)
-        return frames
+        return frames_of(self.run, find_thread(self.run, thread))
 
     def scopes(self, frame: Frame) -> list[Item]:
         inspector, items, host = self._inspector(frame), self.items, frame.host
         scopes: dict[str, Callable[[], Iterable[Item]]] = {}
         if inspector.has_variables:
             scopes |= {"Locals": inspector.locals, "Globals": inspector.globals}
-        scopes |= {
-            "Devices": items.everything,
-            "Registers": partial(items.registers, host),
-            "Stack": partial(items.stack, host),
-        }
+        scopes |= {"Devices": items.everything}
+        scopes |= {"Registers": partial(items.registers, host), "Stack": partial(items.stack, host)}
         return [Item(name, "", children=children) for name, children in scopes.items()]
 
     def evaluate(self, text: str, frame: Frame | None = None, *, may_assign: bool = False) -> Item:
-        """Raises `SetupError`, as all do that take an expression."""
         if may_assign and (sides := split_assignment(text)):
             return self.assign(*sides, frame)
         return self._inspector(frame).evaluate(text)
@@ -159,57 +99,31 @@ class Session:
         self._inspector(frame).assign(target, value)
         self._timeline.note_edit()
         self.edits += 1
-        self._seen = (), []
+        self._look()
         return self._inspector(frame).evaluate(target)
-
-    # Triggers
-
-    def set_breakpoints(self, file: str, breakpoints: Sequence[Breakpoint]) -> list[int | str]:
-        """Replace those of a file. Gives for each the line that it has moved to, or why it cannot stop the run."""
-        self._breakpoints.set(file, breakpoints)
-        return [self._verify(file, each) for each in breakpoints]
 
     def lasting_name(self, text: str, frame: Frame | None = None) -> str | None:
         """The place that an expression stands for now, unless it is a local."""
         return self._inspector(frame).lasting_name(text)
 
     def watchpoint(self, text: str, frame: Frame | None = None, condition: str = "", id: int = 0) -> Watchpoint:
-        """For `watchpoints`. A local is watched in this call alone."""
-        inspector = self._inspector(frame)
-        host, call = (frame.host, frame.call) if frame else (self.base.hosts[0], None)
-        test = inspector.check(condition) if condition else None
-        with contextlib.suppress(SetupError):
-            text = inspector.lasting_name(text) or text
-        try:
-            places = {place.name: place for place in find_places(self.base, text)}
-        except SetupError:
-            if call is None:
-                raise
-            places = {}
+        """It has an effect once it is among the `watchpoints`."""
+        return make_watchpoint(text, self.run, self.items, self._or_outermost(frame), condition, id)
 
-        def looking() -> Inspector | None:
-            """A replay makes the call anew, so it is known by its serial."""
-            calls = (each for task in self.run.calls_of(host).tasks for each in task.calls)
-            live = next((each for each in calls if call and each.serial == call.serial), None)
-            return Inspector(self.base, self.items, host, live, -1) if live or places else None
+    @property
+    def watchpoints(self) -> Sequence[Watchpoint]:
+        return self._watchpoints
 
-        def holds() -> bool:
-            return test is None or (now := looking()) is None or any(now.cells(test))
+    @watchpoints.setter
+    def watchpoints(self, watchpoints: Sequence[Watchpoint]) -> None:
+        self._watchpoints = watchpoints
+        self._look()
 
-        if places:
-            spell, is_in_memory = self.items.names.at, all(place.variables for place in places.values())
-            read = partial(self._read, places)
-            return Watchpoint(text, read, lambda name, value: spell(places[name], value), holds, id, is_in_memory)
-        checked = inspector.check(text)
-        parts = {part.text: checked._replace(object=part) for part in checked.object.scalars()}
+    def _inspector(self, frame: Frame | None) -> Inspector:
+        return Inspector.of(self.items, self._or_outermost(frame))
 
-        def read_local() -> Mapping[str, float]:
-            with contextlib.suppress(SetupError):
-                if now := looking():
-                    return {name: now.cells(part)[0] for name, part in parts.items()}
-            return {}
-
-        return Watchpoint(text, read_local, lambda name, value: inspector.spell(parts[name], value), holds, id)
+    def _or_outermost(self, frame: Frame | None) -> Frame:
+        return frame or Frame(self.base.hosts[0], None, "", None, 0)
 
     # Motions
 
@@ -218,21 +132,21 @@ class Session:
 
     def start(self) -> Motion:
         """To the first statement."""
-        return self._forward(lambda: Stop("start", self._current_of(self.run.arrived)) if self.run.arrived else None)
+        return self._forward(lambda: Stop("start", self.running_thread()) if self.run.arrived else None)
 
     def step_in(self, thread: int) -> Motion:
-        return self._forward(self._arrival_in(thread, None))
+        return self._forward(self._arrival(thread, None))
 
     def step_over(self, thread: int) -> Motion:
-        return self._forward(self._arrival_in(thread, self.thread(thread).task.calls or None))
+        return self._forward(self._arrival(thread, find_thread(self.run, thread).task.calls))
 
     def step_out(self, thread: int) -> Motion:
         """Out of a thread's first function, it goes to the end of the tick."""
-        callers = self.thread(thread).task.calls[:-1]
-        return self._forward(self._arrival_in(thread, callers)) if callers else self.next_tick(thread)
+        callers = find_thread(self.run, thread).task.calls[:-1]
+        return self._forward(self._arrival(thread, callers)) if callers else self.next_tick(thread)
 
     def step_instruction(self, thread: int) -> Motion:
-        return self._forward(self._line_of(thread))
+        return self._forward(self._instruction(thread))
 
     def next_tick(self, thread: int | None = None) -> Motion:
         """To the end of this tick or, from there, of the next."""
@@ -240,24 +154,22 @@ class Session:
 
     def step_back(self, thread: int) -> Motion:
         """To the line before, over calls."""
-        return self._backward(self._arrival_in(thread, self.thread(thread).task.calls or None))
+        return self._backward(self._arrival(thread, find_thread(self.run, thread).task.calls))
 
     def step_back_instruction(self, thread: int) -> Motion:
-        return self._backward(self._line_of(thread))
+        return self._backward(self._instruction(thread))
 
     def reverse(self) -> Motion:
-        """To the last stop before now that a trigger would have made, or else to the first statement."""
+        """To the last stop before now that running would have made, or else to the first statement."""
         return self._backward(lambda: None)
 
     def _forward(self, goal: _Goal) -> Motion:
-        self._seen = (), []
+        self._look()
         while not self.run.is_over:
-            for _ in range(_STEPS_IN_A_SLICE):
-                if stop := self._step(goal):
-                    return stop
-                if self.run.is_over:
-                    break
-            yield
+            if stop := self._step(goal):
+                return stop
+            if self.run.clock % _STEPS_IN_A_SLICE == 0:
+                yield
         return Stop("end", self.running_thread())
 
     def _backward(self, goal: _Goal) -> Motion:
@@ -270,7 +182,8 @@ class Session:
         try:
             while last is None and end > 0:
                 timeline.rewind(end - 1)
-                start, self._seen = run.clock, ((), [])
+                self._look()
+                start = run.clock
                 while run.clock < end:
                     if stop := self._step(goal):
                         last = run.clock, stop
@@ -295,122 +208,61 @@ class Session:
             if self.run.clock % _STEPS_IN_A_SLICE == 0:
                 yield
 
-    def _step(self, goal: _Goal) -> Stop | None:
-        run, base = self.run, self.base
-        if self._seen[0] is not self.watchpoints:
-            self._seen = self.watchpoints, [each.read() for each in self.watchpoints]
-        failures, bursts, host = len(run.failures), len(base.site.bursts), run.upcoming
-        self._last_host = host or self._last_host
-        spares_memory = bool(self.watchpoints and host and host.chip.changes_only_registers(host.chip.line))
-        self._timeline.step()
-        changed = self._change(host, spares_memory) if self.watchpoints else None
-        if run.faulted and self.stops_on_fault:
-            return Stop("fault", self._current_of(run.faulted), str(run.faulted.chip.fault))
-        if len(base.site.bursts) > bursts and self.stops_on_fault:
-            return Stop("fault", self.running_thread(), str([*base.site.bursts.values()][-1]))
-        if len(run.failures) > failures and self.stops_on_failure and (new := self._unmet(failures)):
-            return Stop("failure", self.running_thread(), new)
-        return changed or (run.arrived and self._breakpoint(run.arrived)) or goal()
-
-    def _unmet(self, known: int) -> str:
-        """A fault has had its own stop."""
-        return "\n".join(str(each) for each in self.run.failures[known:] if not (each.is_fault and self.stops_on_fault))
-
-    def _change(self, host: Host | None, spares_memory: bool) -> Stop | None:
-        watchpoints, seen = self._seen
-        texts, triggers = [], []
-        for index, each in enumerate(watchpoints):
-            if spares_memory and each.is_in_memory:
-                continue
-            before, after = seen[index], each.read()
-            seen[index] = after
-            changed = [name for name in after if name in before and not same_value(before[name], after[name])]
-            if changed and _passes(each.holds):
-                texts += [
-                    f"{name}: {each.spell(name, before[name])} -> {each.spell(name, after[name])}" for name in changed
-                ]
-                triggers.append(each.id)
-        return (
-            Stop("change", self._current_of(host or self._last_host), "\n".join(texts), tuple(triggers))
-            if texts
-            else None
-        )
-
-    def _breakpoint(self, host: Host) -> Stop | None:
-        call = self.run.calls_of(host).current.calls[-1]
-        hit, problems = [], []
-        for each in self._breakpoints.at(host.script, call.line):
-            try:
-                if not each.condition or self._holds(each.condition, host, call):
-                    hit.append(each.id)
-            except SetupError as error:
-                hit.append(each.id)
-                problems.append(f"the condition '{each.condition}' has no value: {error}")
-        return Stop("breakpoint", self._current_of(host), "\n".join(problems), tuple(hit)) if hit else None
-
-    def _holds(self, condition: str, host: Host, call: Call) -> bool:
-        inspector, key = Inspector(self.base, self.items, host, call, call.line), (host, call.line, condition)
-        if key not in self._conditions or self._conditions[key][0] is not host.script:
-            self._conditions[key] = host.script, inspector.check(condition)
-        return any(inspector.cells(self._conditions[key][1]))
-
-    def _verify(self, file: str, breakpoint: Breakpoint) -> int | str:
-        for host in self.base.hosts:
-            for line in self._breakpoints.stops(host.script, file, breakpoint.line)[:1]:
-                try:
-                    if breakpoint.condition and host.variables:  # The aliases of IC10 are not known until they run.
-                        Inspector(self.base, self.items, host, None, line).check(breakpoint.condition)
-                except SetupError as error:
-                    return str(error)
-                return origin.line if (origin := host.script.origin(line)) else breakpoint.line
-        return "no chip has code from this line on"
-
-    def _read(self, places: Mapping[str, Place]) -> Mapping[str, float]:
-        """A write that lands after the tick counts at once, so that the run stops at its line."""
-        pending = {name: self.base.deferred_to(name) for name, place in places.items() if place.is_announced}
-        return {name: place.read() if (value := pending.get(name)) is None else value for name, place in places.items()}
-
-    def _arrival_in(self, thread: int, calls: Sequence[Call] | None) -> _Goal:
-        """A new line in one of these calls. Once the thread has ended, any line will do."""
-        _, _, host, task = self.thread(thread)
-        serials = None if calls is None else {call.serial for call in calls}
-        script = host.script
+    def _arrival(self, thread: int, calls: Sequence[Call] | None) -> _Goal:
+        """A new line of the thread, in one of these calls if there are any. Once it has ended, one of any thread."""
+        run, host = self.run, find_thread(self.run, thread).host
+        serials, script = {call.serial for call in calls or ()}, host.script
 
         def goal() -> Stop | None:
-            arrived = self.run.arrived
-            if arrived is None:
+            if run.arrived is None:
                 return None
-            current = self.run.calls_of(arrived).current
-            if arrived is host and current.number == task.number:
-                is_there = serials is None or current.calls[-1].serial in serials or host.script is not script
+            if (running := self.running_thread()) == thread:
+                call = run.calls_of(host).current.calls[-1]
+                is_there = not serials or call.serial in serials or host.script is not script
             else:
-                is_there = not self._is_replaying and all(
-                    each.id != thread or each.task.has_ended for each in self.threads()
-                )
-            return Stop("step", self._current_of(arrived)) if is_there else None
+                is_there = not self._is_replaying and all(it.id != thread or it.task.has_ended for it in self.threads())
+            return Stop("step", running) if is_there else None
 
         return goal
 
-    def _line_of(self, thread: int) -> _Goal:
-        host = self.thread(thread).host
-        return lambda: Stop("step", self._current_of(host)) if self.run.upcoming is host else None
+    def _instruction(self, thread: int) -> _Goal:
+        host = find_thread(self.run, thread).host
+        return lambda: Stop("step", self.running_thread()) if self.run.upcoming is host else None
 
-    def _inspector(self, frame: Frame | None) -> Inspector:
-        host, call = (frame.host, frame.call) if frame else (self.base.hosts[0], None)
-        return Inspector(self.base, self.items, host, call, call.line if call else -1)
+    # Stops
 
-    def _id_of(self, host: Host, task: Task) -> int:
-        return self.base.hosts.index(host) * _THREADS_OF_A_CHIP + task.number + 1
+    def _look(self) -> None:
+        for each in self._watchpoints:
+            each.look()
 
-    def _current_of(self, host: Host) -> int:
-        calls = self.run.calls_of(host)
-        live = [each for each in (calls.current, *calls.tasks) if not each.has_ended]
-        return self._id_of(host, live[0] if live else calls.tasks[0])
+    def _step(self, goal: _Goal) -> Stop | None:
+        run, host = self.run, self.run.upcoming
+        spares_memory = bool(self._watchpoints and host and host.chip.changes_only_registers(host.chip.line))
+        self._timeline.step()
+        changed = self._change(spares_memory) if self._watchpoints else None
+        return (
+            (self._trouble() if run.troubles else None) or changed or (run.arrived and self._hit(run.arrived)) or goal()
+        )
 
+    def _trouble(self) -> Stop | None:
+        thread = current_thread(self.run, self.run.latest)
+        reason: Reason
+        for reason, is_wanted in (("fault", self.stops_on_fault), ("failure", self.stops_on_failure)):
+            if is_wanted and (texts := [each.text for each in self.run.troubles if each.kind == reason]):
+                return Stop(reason, thread, "\n".join(texts))
+        return None
 
-def _passes(test: Callable[[], bool]) -> bool:
-    """A condition that has no value stops the run, so that the user finds out."""
-    try:
-        return test()
-    except SetupError:
-        return True
+    def _change(self, spares_memory: bool) -> Stop | None:
+        exposed = (each for each in self._watchpoints if not (spares_memory and each.is_in_memory))
+        changes = [(each.id, text) for each in exposed for text in each.changes()]
+        return self._stop("change", self.run.latest, changes)
+
+    def _hit(self, host: Host) -> Stop | None:
+        hits = self._breakpoints.hits(host, self.run.calls_of(host).current.calls[-1])
+        return self._stop("breakpoint", host, [*hits])
+
+    def _stop(self, reason: Reason, host: Host, triggers: list[tuple[int, str]]) -> Stop | None:
+        if not triggers:
+            return None
+        text = "\n".join(text for _, text in triggers if text)
+        return Stop(reason, current_thread(self.run, host), text, tuple(dict(triggers)))

@@ -2,7 +2,8 @@
 
 import bisect
 from array import array
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from ic11.debugging.calls import Calls, LinkedCalls
 from ic11.debugging.snapshots import Rewindable, Snapshot
@@ -14,6 +15,12 @@ from ic11_emulator.world.hosts import ASSERTION_FAILED, Host
 
 _STEPS_BETWEEN_SNAPSHOTS = 10_000
 _MOST_SNAPSHOTS = 100
+
+
+class Trouble(NamedTuple):
+    kind: Literal["fault", "failure"]
+    """A burst is a fault, and a failure is that of an expectation."""
+    text: str
 
 
 class Run(Rewindable):
@@ -29,8 +36,10 @@ class Run(Rewindable):
         """The chip that will begin a line in the next step."""
         self.arrived: Host | None = None
         """The chip that the last step brought to the start of a source line."""
-        self.faulted: Host | None = None
-        """The chip to which the last step gave a new fault."""
+        self.latest = self.base.hosts[0]
+        """The chip that ran a line last."""
+        self.troubles: Sequence[Trouble] = ()
+        """Those that the last step brought."""
         is_optimised = not any(host.script.stand_in for host in self.base.hosts)
         known = [each for each in scenario.expectations if not (is_optimised and each.needs_variables)]
         self._judge = Judge(scenario, known) if scenario.expectations else None
@@ -53,10 +62,12 @@ class Run(Rewindable):
 
     def step(self) -> None:
         self.clock += 1
-        self.arrived = self.faulted = None
+        self.arrived, self.troubles = None, ()
         if self._turn is None:
             self.scenario.make_changes()
+            known = len(self.base.site.bursts)
             self.base.start_tick()
+            self.troubles = [Trouble("fault", str(burst)) for burst in [*self.base.site.bursts.values()][known:]]
             self._turn = 0
             self.look_ahead()
         elif self._turn == len(self.base.hosts):
@@ -80,7 +91,9 @@ class Run(Rewindable):
         line, fault, cycles = chip.line, chip.fault, chip.cycles
         host.take_turn(only_one_line=True)
         if chip.fault and (fault is None or chip.line != line or chip.ticks == 1):
-            self.faulted = host
+            self.troubles = [Trouble("fault", str(chip.fault))]
+        if chip.cycles > cycles or chip.fault:
+            self.latest = host
         if type(self._calls) is LinkedCalls and chip.cycles > cycles:
             self._calls.follow(line)
         if chip.lines_used >= LINES_PER_TICK and self._is_spinning(host):
@@ -107,7 +120,9 @@ class Run(Rewindable):
         base, judge = self.base, self._judge
         base.finish_tick()
         self._turn = None
-        self.failures += judge.end_tick() if judge else []
+        failures = judge.end_tick() if judge else []
+        self.failures += failures
+        self.troubles = [Trouble("failure", str(each)) for each in failures if not each.is_fault]
         faults = [host.chip.fault.name for host in base.hosts if host.chip.fault]
         is_cut_short = judge.has_stopped if judge else bool(base.site.bursts) or ASSERTION_FAILED in faults
         is_idle = not self.scenario.ticks and all(host.chip.state in ("ended", "load_error") for host in base.hosts)

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from ic11.debugging.breakpoints import Breakpoint
 from ic11.debugging.items import Item
-from ic11.debugging.session import Frame, Motion, Session, Stop
-from ic11.debugging.triggers import Breakpoint, Watchpoint
+from ic11.debugging.session import Motion, Session, Stop
+from ic11.debugging.threads import Frame
+from ic11.debugging.watchpoints import Watchpoint
 from ic11.diagnostics import CompileError, render
 from ic11.servers.dap_wire import Json, Wire
 from ic11.servers.disassembly import Disassembly

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from ic11.debugging import timeline
+from ic11.debugging.breakpoints import Breakpoint
 from ic11.debugging.session import finish
-from ic11.debugging.triggers import Breakpoint
 from ic11_emulator import SetupError
 
 SAMPLES = Path(__file__).parents[2] / "samples"
