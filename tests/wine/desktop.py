@@ -3,11 +3,13 @@
 The suite leaves these out, because they overwrite the clipboard.
 """
 
+import contextlib
 import json
 import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 import pyperclip
 import pytest
@@ -49,6 +51,33 @@ def in_a_console(line):
     """What a new console shows afterwards, and whether it has been told to obey escape sequences."""
     command = [sys.executable, "-c", IN_A_CONSOLE, line]
     return json.loads(subprocess.check_output(command, creationflags=subprocess.CREATE_NO_WINDOW, timeout=300))
+
+
+@contextlib.contextmanager
+def server(name):
+    """Gives a function that sends a message, and one that awaits a message with some fields. It must end by itself."""
+    with subprocess.Popen(["ic11", name], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+
+        def send(**fields):
+            content = json.dumps(fields, ensure_ascii=False).encode()
+            process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(content), content))
+            process.stdin.flush()
+
+        def receive(**fields):
+            while True:
+                header = b"".join(iter(lambda: process.stdout.readline() or pytest.fail("it has ended"), b"\r\n"))
+                message = json.loads(process.stdout.read(int(re.search(rb"Content-Length: (\d+)\r\n", header)[1])))
+                assert message.get("success", True), message
+                if fields.items() <= message.items():
+                    return message
+
+        yield send, receive
+        assert process.wait(timeout=300) == 0
+
+
+def as_vs_code_spells(name):
+    path = str(Path(name).resolve())
+    return path[0].lower() + path[1:]
 
 
 def test_the_tutorial(monkeypatch):
@@ -120,3 +149,39 @@ def test_errors_are_coloured_while_the_output_goes_to_a_file():
     assert "Küche 火" in screen
     assert obeys_escapes
     assert Path("a.ic10").read_bytes() == b""
+
+
+def test_the_language_server_over_pipes():
+    uri = "file:///" + quote(as_vs_code_spells("a.c").replace("\\", "/"))
+    Path("pins.h").write_text("Device lamp = d0;", encoding="utf-8")
+    item = {"uri": uri, "languageId": "c", "version": 1}
+    item["text"] = '#include "pins.h"\r\nvoid main(void) { lamp.Größe = 1; }'
+    with server("lsp") as (send, receive):
+        send(jsonrpc="2.0", id=1, method="initialize", params={"capabilities": {}})
+        receive(id=1)
+        send(jsonrpc="2.0", method="textDocument/didOpen", params={"textDocument": item})
+        published = receive(method="textDocument/publishDiagnostics")["params"]
+        assert published["uri"] == uri
+        assert {each["range"]["start"]["line"] for each in published["diagnostics"]} == {1}
+        send(jsonrpc="2.0", id=2, method="shutdown")
+        receive(id=2)
+        send(jsonrpc="2.0", method="exit")
+
+
+def test_the_debugger_over_pipes():
+    Path("a.c").write_bytes(b"void main(void) {\r\n    int n = d0.Setting + 7;\r\n    d1.Setting = n;\r\n}\r\n")
+    path = as_vs_code_spells("a.c")
+    with server("dap") as (send, receive):
+
+        def ask(command, **arguments):
+            send(seq=1, type="request", command=command, arguments=arguments)
+            return receive(command=command)["body"]
+
+        ask("initialize")
+        ask("launch", program=str(Path("a.c").resolve()))
+        assert ask("setBreakpoints", source={"path": path}, breakpoints=[{"line": 3}])["breakpoints"][0]["verified"]
+        ask("configurationDone")
+        (frame,) = ask("stackTrace", threadId=receive(event="stopped")["body"]["threadId"])["stackFrames"]
+        assert (Path(frame["source"]["path"]), frame["line"]) == (Path(path), 3)
+        assert ask("evaluate", expression="n", frameId=frame["id"])["result"] == "7"
+        ask("disconnect")
