@@ -41,7 +41,8 @@ COMPILER = {
     "language": BASE
     | {"preprocess", "syntax", "semantics", "frontend", "compilation", "compiler"}
     | {"reports", "project", "scripts", "checking"},
-    "debugging": BASE | {"preprocess", "syntax", "semantics", "lower", "frontend", "ir", "compilation", "compiler"},
+    "debugging": BASE
+    | {"preprocess", "syntax", "semantics", "lower", "frontend", "ir", "compilation", "compiler", "timing"},
     "servers": BASE | {"ir", "language", "project", "game_files", "debugging"},
     "cli": BASE
     | {"language", "servers", "debugging"}

@@ -12,7 +12,10 @@ from ic11.debugging.variable_places import Build, ChipVariables
 from ic11.diagnostics import DISK, CompileError, Files, Source
 from ic11.frontend import Watch
 from ic11.options import Options
+from ic11.timing.rounds import Round, longest_round
+from ic11.timing.ticks import Bounded, longest_paths
 from ic11_emulator.game.limits import LINES_PER_TICK, STACK_SIZE
+from ic11_emulator.program.loader import load
 from ic11_emulator.program.script import Script, StandIn
 from ic11_emulator.world.hosts import CompiledScript, Host
 
@@ -49,9 +52,18 @@ def keeping_script(script: Script, wanted: Collection[Hashable], *, with_probes:
     functions = frozenset(symbols.owners[variable] for variable in kept if not variable.is_static)
     watch = Watch(kept, functions, tasks=bool(functions) and symbols.analysis.program.has_spawns)
     build = _build(symbols, watch, attrs.evolve(symbols.options, probes=with_probes))
-    may_overrun = real.may_overrun or symbols.options.level == "0"
     growth = max(build.compilation.size.lines / max(real.size.lines, 1), 1)
-    return _standing_in(build, real, round(LINES_PER_TICK * growth) if may_overrun else LIFTED_LINES)
+    return _standing_in(build, real, LIFTED_LINES if _keeps_time(real) else round(LINES_PER_TICK * growth))
+
+
+def _keeps_time(compilation: Compilation) -> bool:
+    """Whether each round is sure to fit in a tick. Then only its pauses decide what happens in which."""
+    program = load(compilation.text)
+    if compilation.schedule:
+        longest = longest_round(program, compilation.schedule)
+        return isinstance(longest, Round) and longest.lines <= LINES_PER_TICK
+    paths = longest_paths(program) if program.statements else None
+    return isinstance(paths, Bounded) and (paths.later or paths.first).lines <= LINES_PER_TICK
 
 
 def debug_script(sources: Sequence[Source], options: Options, files: Files = DISK) -> Script:

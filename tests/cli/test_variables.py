@@ -78,6 +78,14 @@ def test_keeping_a_variable_costs_no_ticks(ic11):
     ]
 
 
+@pytest.mark.parametrize(
+    "main", ["f();", "spawn(f); while (true) yield();", "while (true) { while (!d1.On) n++; yield(); }"]
+)
+def test_a_program_that_does_not_pause_keeps_about_its_pace(ic11, main):
+    source = f"int n;\nvoid f(void) {{ while (true) d0.Setting = n++; }}\nvoid main(void) {{ {main} d2.On = n; }}"
+    assert 128 < json.loads(ic11("run a.c --json --ticks 1 --show n", {"a.c": source}).out)["cycles"] < 1000
+
+
 def test_a_plot_names_the_enumerators(ic11):
     labels = [line.split()[0] for line in ic11("run a.c --quiet --plot locks[1].state", FILES).out.splitlines()[2:12]]
     assert [each for each in labels if each.isalpha()] == ["OPEN", "FILLING", "IDLE"]
@@ -122,7 +130,7 @@ def test_an_expectation_names_variables_and_enumerators_and_a_failure_shows_thei
 
 def test_the_real_code_still_answers_for_the_devices(ic11):
     """The stand-in starts within one tick, which the real code does not."""
-    source = "int n;\nvoid main(void) { for (n = 0; n < 100; n++) d0.Setting = n; d1.On = 1; }"
+    source = "int n;\nvoid main(void) { for (n = 0; n < 100; n++) d0.Setting = n; while (1) { d1.On = 1; yield(); } }"
     scenario = HEAD + "[[expect]]\nat = 1\nthat.d1.On = 1\n[[expect]]\nat = 9\nthat.n = 100"
     status, out, _ = ic11("test s.toml", {"a.c": source, "s.toml": scenario})
     assert status == 1 and "s.toml:3: at tick 1" in out and "at tick 9" not in out
