@@ -48,6 +48,8 @@ class Entity(NamedTuple):
     mentions: list[Span]
     """The definition is among them."""
     is_top_level: bool = False
+    extent: Span | None = None
+    """Of a function, from its name to its end."""
 
 
 class Edit(NamedTuple):

@@ -70,7 +70,9 @@ def _bound_names(analysis: Analysis) -> Iterator[Entity]:
     for key, (text, binding, is_top_level) in bindings.items():
         definition = binding.symbol.span if binding.symbol else binding.span
         mentions = [definition, binding.span, *uses[key]]
-        yield Entity(text, kind_of(binding), code_of(text, binding), definition, mentions, is_top_level)
+        end = binding.symbol.end if isinstance(binding.symbol, typed.Function) else None
+        extent = end and definition.to(end)
+        yield Entity(text, kind_of(binding), code_of(text, binding), definition, mentions, is_top_level, extent)
 
 
 def _declared_in(declarations: list[nodes.Statement]) -> Iterator[nodes.Name]:

@@ -8,6 +8,8 @@ from ic11.reports.prefabs import describe_prefab
 from ic11_emulator.game.catalogue import entry_of
 from ic11_emulator.game.tables import ENUMS, Prefab, prefab_named, prefab_names
 
+_HOVER_WIDTH = 72
+
 
 @cache
 def prefabs(*, with_items: bool) -> list[Proposal]:
@@ -47,4 +49,4 @@ def properties_of(prefab: Prefab | None, *, in_slot: bool) -> list[Proposal]:
 
 
 def description_of(prefab: Prefab, span: Span) -> Description:
-    return Description(span, "\n".join(describe_prefab(prefab)))
+    return Description(span, "\n".join(describe_prefab(prefab, _HOVER_WIDTH)))

@@ -87,11 +87,11 @@ def list_prefabs(prefabs: Iterable[Prefab]) -> list[str]:
     return table(((each.name, str(each.hash), _title(each), brief(entry_of(each.name))) for each in prefabs), {1})
 
 
-def describe_prefab(prefab: Prefab) -> list[str]:
+def describe_prefab(prefab: Prefab, width: int = _WIDTH) -> list[str]:
     lines = [prefab.name]
     for label, text in _facts(prefab):
         indent = f"  {label}".ljust(_LABEL_WIDTH)
-        lines += textwrap.wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=" " * _LABEL_WIDTH)
+        lines += textwrap.wrap(text, width, initial_indent=indent, subsequent_indent=" " * _LABEL_WIDTH)
     return lines
 
 

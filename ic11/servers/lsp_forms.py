@@ -91,8 +91,8 @@ class Forms:
         )
 
     def symbol(self, entity: Entity) -> types.DocumentSymbol:
-        place = self.range(entity.definition)
-        return types.DocumentSymbol(entity.name, _KINDS[entity.kind][1], place, place, entity.code)
+        whole, name = self.range(entity.extent or entity.definition), self.range(entity.definition)
+        return types.DocumentSymbol(entity.name, _KINDS[entity.kind][1], whole, name, entity.code)
 
     def hover(self, description: Description) -> types.Hover:
         """A user's comment stays text."""

@@ -94,7 +94,7 @@ async def test_a_mistake_is_shown_fixed_and_then_costed(client, tmp_path):
     with pytest.raises(JsonRpcException, match="is taken"):
         await client.text_document_rename_async(types.RenameParams(file, use, "main"))
     symbols = await client.text_document_document_symbol_async(types.DocumentSymbolParams(file))
-    assert [each.name for each in symbols] == ["sensor", "main"]
+    assert [(each.name, each.range.end.line) for each in symbols] == [("sensor", 0), ("main", 3)]
     call = await client.text_document_signature_help_async(types.SignatureHelpParams(file, types.Position(0, 27)))
     assert (call.signatures[0].label, call.active_parameter) == ("device(which, prefab)", 1)
 
