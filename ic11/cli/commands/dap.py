@@ -13,8 +13,9 @@ from ic11.cli.programs import ProgramLoader
 from ic11.cli.projects import Job, chip_job, chips_with_source, locate_project
 from ic11.cli.terminal.streams import Status, UsageError
 from ic11.debugging.builds import debug_script
+from ic11.servers.dap_launch import Launch
 from ic11.servers.dap_wire import Wire, WireError
-from ic11.servers.debug_adapter import Adapter, Launch
+from ic11.servers.debug_adapter import Adapter
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.purposes import looks_like_project
 from ic11_emulator.scenarios.scenario import Scenario, lone_chip, read_scenario
