@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
@@ -130,6 +130,16 @@ test("a failed expectation stops a scenario, unless its filter is off", async (t
   await base.setExceptionBreakpointsRequest({ filters: ["fault"] });
   assert.equal(await base.finish("continue"), 1);
   assert.match(base.printed, /after tick 8: FAIL\n$/);
+});
+
+test("one watchpoint finds a wrong transition in the airlock, as in the manual", async (t) => {
+  const text = readFileSync(join(SAMPLES, "airlock.c"), "utf-8");
+  const program = written(t, text.replace("finish_cycle(outer_door)", "finish_cycle(inner_door)"));
+  const base = await Debuggee.open(t, { scenario: join(SAMPLES, "airlock.toml"), program });
+  await base.move("configurationDone");
+  assert.equal(base.stopped?.description, "Paused after tick 24");
+  await base.watch("Devices", "inner_door", "Open");
+  assert.equal(await base.move("reverseContinue"), "data breakpoint finish_cycle:27 main:40");
 });
 
 test("chips are threads, and a scenario that holds passes", async (t) => {

@@ -111,7 +111,7 @@ async function debug(code: Workbench): Promise<void> {
   await code.see(frame, "11:1");
   await code.shoot("step-back");
   await code.run("Remove All Breakpoints");
-  await (await code.see('.debug-toolbar [aria-label^="Run to the End of the Tick"]')).click();
+  await (await code.see('.debug-toolbar [aria-label^="Next Tick"]')).click();
   await code.see(".debug-call-stack, .pane-header", /after tick 1/i);
   await (await code.see(frame)).click({ button: "right" });
   await code.pick("Open Disassembly View");

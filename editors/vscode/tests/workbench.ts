@@ -4,7 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, type Browser, type Locator, type Page } from "playwright-core";
+import { chromium, type Locator, type Page } from "playwright-core";
 
 const PATIENCE_MS = 40_000;
 const SCREENSHOTS = resolve("dist", "screenshots");
@@ -34,7 +34,7 @@ export class Workbench {
     const own = ["--user-data-dir", home, "--config", join(home, "config.yaml")];
     const env = { ...process.env, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" }; // The last keeps our PATH.
     execFileSync("code-server", [...own, "--install-extension", resolve("dist", "ic11.vsix")], { env });
-    const browser: Browser = await chromium.launch({ executablePath: browserPath });
+    const browser = await chromium.launch({ executablePath: browserPath });
     const switches = ["telemetry", "update-check", "workspace-trust"].map((name) => `--disable-${name}`);
     const server = spawn("code-server", [...own, ...switches, "--auth=none", "--bind-addr=127.0.0.1:0"], {
       env,
