@@ -37,6 +37,8 @@ class BaseItems:
         place = find_place(self.base, text)
         value = place.read()
         spelt = self.names.at(place, value, exact=False)
+        if (coming := self.base.deferred_to(place.name)) is not None and coming != value:
+            spelt += f" ({self.names.at(place, coming)} after this tick)"
         return Item(name or text, spelt, own_unit(place.dimension).strip(), text, value)
 
     def everything(self) -> Iterator[Item]:

@@ -1,9 +1,11 @@
 """Measure an hour of an emulated base, and of one ten times as large: python tests/benchmarks/base_speed.py
 
 The base has 10 volumes, 30 machines and 5 chips, which run samples. Its copies share one data network. Times are of the
-processor and include reading the scenario, but not compiling; each is the best of three runs.
+processor and include reading the scenario, but not compiling. A shared machine's speed drifts, so ten hours of the
+small base take turns with one of the large, a minute of that at a time. The small one's time is the mean of its ten.
 """
 
+import itertools
 import re
 import tempfile
 import time
@@ -17,6 +19,7 @@ from ic11_emulator.scenarios.scenario import read_scenario
 
 SAMPLES = (Path(__file__).parents[2] / "samples").as_posix()
 HOUR = 7200
+SLICE = 120
 ON = "set.On = true"
 
 # A # stands for the number of the copy.
@@ -95,28 +98,36 @@ def loader():
 
 
 def run(path, ticks):
+    """Yields the seconds of each slice."""
     start = time.process_time()
     base = read_scenario(path, loader()).base
-    base.run(ticks)
+    while base.ticks < ticks:
+        base.run(min(SLICE, ticks))
+        yield time.process_time() - start
+        start = time.process_time()
     assert not base.site.bursts and all(host.chip.state == "running" and not host.pauses for host in base.hosts)
-    return time.process_time() - start
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        seconds = []
-        for copies in (1, 10):
-            path = Path(folder, f"{copies}.toml")
+        paths = {copies: Path(folder, f"{copies}.toml") for copies in (1, 10)}
+        for copies, path in paths.items():
             path.write_text(scenario_text(copies), encoding="utf-8")
-            run(path, 1)
-            seconds.append(min(run(path, HOUR) for _ in range(3)))
+            sum(run(path, 1))
+        small = itertools.chain.from_iterable(run(paths[1], HOUR) for _ in range(10))
+        seconds = dict.fromkeys(paths, 0.0)
+        for large in run(paths[10], HOUR):
+            seconds[10] += large
+            seconds[1] += sum(itertools.islice(small, 10)) / 10
+        for copies, path in paths.items():
             tracemalloc.start()
-            run(path, HOUR // 10)
-            peak = tracemalloc.get_traced_memory()[1]
+            running = run(path, HOUR)
+            next(running)
+            held = tracemalloc.get_traced_memory()[0]
             tracemalloc.stop()
             size = f"{10 * copies} volumes, {len(MACHINES) * copies} machines, {5 * copies} chips"
-            print(f"{size}: an hour in {seconds[-1]:.2f} s; {peak / 1e6:.1f} MB allocated in its first six minutes")
-    print(f"ten times the base takes {seconds[1] / seconds[0]:.1f} times as long")
+            print(f"{size}: an hour in {seconds[copies]:.2f} s; {held / 1e6:.1f} MB held after a minute")
+    print(f"ten times the base takes {seconds[10] / seconds[1]:.1f} times as long")
 
 
 if __name__ == "__main__":

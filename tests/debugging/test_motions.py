@@ -194,6 +194,7 @@ def test_a_write_that_lands_after_the_tick_stops_once_at_its_line(debug):
     debugger.watch("lamp.On")
     stops = [(debugger.go("resume"), debugger.stop.text, debugger.session.base.ticks) for _ in range(2)]
     assert stops == [("lamp.On = !lamp.On;", "pin0.On: 0 -> 1", 1), ("lamp.On = !lamp.On;", "pin0.On: 1 -> 0", 3)]
+    assert debugger["lamp.On"] == "1 (0 after this tick)"
 
 
 def test_each_task_is_a_thread_with_its_own_locals(debug):
