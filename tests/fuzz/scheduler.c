@@ -1,4 +1,4 @@
-/* Tasks for gcc's side, from the rules in docs/tasks.md. `runtime.c` includes this.
+/* Tasks for gcc's side, from the rules in docs/big-jobs.md. `runtime.c` includes this.
 
    Each task is a thread with a stack of its own, and only the one whose turn it is runs. `main` is the process's own
    thread, and gives the others their turns whenever it pauses and once it has returned. */

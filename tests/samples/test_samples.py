@@ -152,8 +152,8 @@ def test_every_sample_is_broken_on_purpose():
 
 
 def test_the_manual_lists_every_sample():
-    page = (ROOT / "docs" / "samples.md").read_text(encoding="utf-8")
-    assert [program for program in PROGRAMS if f"(../samples/{program}.c)" not in page] == []
+    page = (ROOT / "samples" / "README.md").read_text(encoding="utf-8")
+    assert [program for program in PROGRAMS if f"({program}.c)" not in page] == []
 
 
 def figures_in(cell):
