@@ -144,6 +144,47 @@ async function script(code: Workbench): Promise<void> {
   await code.see(STATUS, "7/128 lines");
   await code.see(".squiggly-error");
   await code.shoot("ic10");
+  await code.run("Remove All Breakpoints");
+  await code.goTo(5);
+  await code.press("F9", "F5");
+  await code.see(".exception-widget", "Presure");
+  await code.shoot("fault");
+  await code.press("Shift+F5");
+  await code.find(".debug-toolbar").waitFor({ state: "hidden" });
+}
+
+/** Two projects and a stranger's C in one window, under a name that is also a pattern. */
+async function severalProjects(code: Workbench): Promise<void> {
+  const project = (file: string, more = "") => `format = 1\n[chips.main]\nsources = ["${file}"]\n${more}`;
+  const table = Array.from({ length: 150 }, (_, n) => ((n * n * 7919) % 1009) / 7).join(", ");
+  write("all/Mars [2]/ic11.toml", project("table.c", "loader = true"));
+  write("all/Mars [2]/table.c", `const num t[] = {${table}};\nvoid main(void) { d0.Setting = t[(int)d1.Setting]; }\n`);
+  write("all/moon/ic11.toml", project("tight.c", "max-lines = 1"));
+  write("all/moon/tight.c", "void main(void) {\n    d0.On = d1.On;\n}\n");
+  write("all/moon/wrong.c", "void main(void) {\n    d0.Onn = 1;\n}\n");
+  write("all/tool.c", "#include <unistd.h>\n");
+  await code.openFolder(join(root, "all"));
+  await code.openFile("table.c");
+  await code.see(STATUS, /\d loaders/);
+  await code.run("ic11: Copy the IC10");
+  await code.see(".quick-input-list", "Loader 1");
+  await code.shoot("loaders");
+  await code.press("Enter");
+  await code.see(TOAST, "Loader 1 is on the clipboard");
+  await code.openFile("tight.c");
+  await code.see(STATUS, "2/1 lines");
+  await code.run("ic11: Copy the IC10");
+  await code.see(TOAST, "fits a chip");
+  await code.shoot("too-long");
+  await code.openFile("tool.c");
+  await code.find(STATUS, "lines").waitFor({ state: "hidden" });
+  assert.equal(await code.find(".squiggly-error").count(), 0);
+  await code.openFile("wrong.c");
+  await code.see(STATUS, "Does not compile");
+  await code.press("F5");
+  await code.see(".monaco-dialog-box", "unknown property 'Onn'");
+  await code.shoot("refused");
+  await code.press("Escape");
 }
 
 async function missing(code: Workbench): Promise<void> {
@@ -164,7 +205,17 @@ async function tour(browser: string | undefined): Promise<void> {
   const settings = { "ic11.gameFolder": join(root, "game") };
   const code = await Workbench.start(join(root, "home"), browser, settings);
   try {
-    for (const step of [foreignC, startProject, edit, handOver, debug, debugScenario, script, missing]) {
+    for (const step of [
+      foreignC,
+      startProject,
+      edit,
+      handOver,
+      debug,
+      debugScenario,
+      script,
+      severalProjects,
+      missing,
+    ]) {
       await step(code);
       console.log(`ok ${step.name}`);
     }
