@@ -46,9 +46,8 @@ async function showBeside(file: vscode.TextDocument): Promise<void> {
 async function usableProgram(file: vscode.TextDocument, server: Server): Promise<Program | undefined> {
   const program = await server.program(file);
   if (program?.isUsable) return program;
-  const reason = "Only a program with a main, and with no errors, that fits a chip can go into the game.";
   void vscode.window.showErrorMessage(
-    kindOf(file) === "c" ? reason : "This script has errors, or the game would cut it.",
+    program ? "This does not fit a chip, or has errors." : "This has errors, or has no main.",
   );
   return undefined;
 }

@@ -142,6 +142,15 @@ test("one watchpoint finds a wrong transition in the airlock, as in the manual",
   assert.equal(await base.move("reverseContinue"), "data breakpoint finish_cycle:27 main:40");
 });
 
+test("a file has its chip's options, or else the project's defaults", async (t) => {
+  const program = written(t, "int limit = LIMIT;\nvoid main(void) { d0.Setting = limit; }");
+  for (const [source, limit] of Object.entries({ "main.c": "2", "other.c": "1" })) {
+    const chips = `[chips.a]\nsources = ["${source}"]\ndefines = { LIMIT = 2 }`;
+    writeFileSync(join(program, "..", "ic11.toml"), `format = 1\n[defaults]\ndefines = { LIMIT = 1 }\n${chips}`);
+    assert.equal(await (await Debuggee.atEntry(t, { program })).value("limit"), limit);
+  }
+});
+
 test("chips are threads, and a scenario that holds passes", async (t) => {
   const base = await Debuggee.atEntry(t, { scenario: join(SAMPLES, "outpost", "outpost.toml") });
   const { threads } = (await base.threadsRequest()).body;

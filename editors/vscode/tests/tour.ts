@@ -174,7 +174,7 @@ async function severalProjects(code: Workbench): Promise<void> {
   await code.openFile("tight.c");
   await code.see(STATUS, "2/1 lines");
   await code.run("ic11: Copy the IC10");
-  await code.see(TOAST, "fits a chip");
+  await code.see(TOAST, "does not fit a chip");
   await code.shoot("too-long");
   await code.openFile("tool.c");
   await code.find(STATUS, "lines").waitFor({ state: "hidden" });

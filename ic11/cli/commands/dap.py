@@ -13,6 +13,7 @@ from ic11.cli.programs import ProgramLoader
 from ic11.cli.projects import Job, chip_job, chips_with_source, locate_project
 from ic11.cli.terminal.streams import Status, UsageError
 from ic11.debugging.builds import debug_script
+from ic11.language.buffers import builds_around
 from ic11.servers.dap_launch import Launch
 from ic11.servers.dap_wire import Wire, WireError
 from ic11.servers.debug_adapter import Adapter
@@ -62,7 +63,8 @@ def _job(arguments: argparse.Namespace, files: list[str], chip: str | None) -> J
     chips = chips_with_source(first) if len(files) == 1 else []
     if chips:
         return chip_job(chips[0].table.file, chip or chips[0].name, arguments)
-    return Job(files, compiler_options(arguments))
+    defaults = builds_around(first.resolve())[0].options  # As the editor checks it.
+    return Job(files, compiler_options(arguments, defaults))
 
 
 def _is_toml(name: str) -> bool:
