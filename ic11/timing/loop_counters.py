@@ -41,7 +41,8 @@ def find_cycles(edges: Mapping[Vertex, Iterable[Vertex]]) -> Iterator[list[Verte
 
 def more_counters(loop: list[Place], usages: Mapping[Place, Usage], counters: Counters) -> Counters:
     """Those of one more way out, since each counter multiplies the nodes. Failing that, those of a loop inside."""
-    inside = {place: [each for each in usages[place].targets if each in loop] for place in loop}
+    members = set(loop)
+    inside = {place: [each for each in usages[place].targets if each in members] for place in loop}
     changed = {cell for place in loop for cell in usages[place].writes}
     exits = [place for place in loop if usages[place].was_decided and len(inside[place]) < len(usages[place].targets)]
     slices = [_slice(place, inside, usages) for place in sorted(exits, reverse=True)]

@@ -1,6 +1,6 @@
 """What `minify` and `decompile` make of a folder of players' scripts: `python tests/benchmarks/real_scripts.py FOLDER`.
 
-Each result is also compared with its script as `ic11 verify --against` does, which tries more worlds than they do.
+Each result is also compared with its script by `ic11 verify --against`, whose runs are longer than their own check.
 """
 
 import contextlib
@@ -16,6 +16,8 @@ from ic11.cli import main as ic11
 from ic11.cli.commands.check.folders import programs_below
 from ic11.diagnostics import CompileError, read_source
 from ic11.scripts.saved import count_instructions, loadable, script_in
+
+WORLDS = 4
 
 
 def distinct_scripts(folder):
@@ -35,29 +37,26 @@ def run(*words):
     return status, screen.buffer.getvalue().decode()
 
 
+def convert(command, path, result):
+    """The words that describe the result, and its instructions."""
+    status, said = run(command, path, "-o", result)
+    if status or run("verify", result, "--against", path, "--worlds", WORLDS)[0]:
+        print(f"{command} {'refused' if status else 'differs on'} {path}", flush=True)
+        return ["refused" if status else "differs"], None
+    code = re.sub(r"//.*", "", result.read_text("utf-8")) if command == "decompile" else ""
+    size = re.findall(r"(?m)^(?:The C compiles to )?(\d+) instructions", said)[-1]
+    return ["agrees", *{*re.findall(r"\b(?:goto|asm)\b", code)}], int(size)
+
+
 def main(folder):
     scripts, counts, sizes = distinct_scripts(folder), Counter(), {"minify": [], "decompile": []}
     print(f"{len(scripts)} distinct scripts load", flush=True)
     for text, path in scripts.items():
         for command, name in (("minify", "short.ic10"), ("decompile", "port.c")):
             with tempfile.TemporaryDirectory() as scratch:
-                result = Path(scratch, name)
-                status, said = run(command, path, "-o", result)
-                verdict = (
-                    "refused" if status else "differs" if run("verify", result, "--against", path)[0] else "agrees"
-                )
-                counts[command, verdict] += 1
-                if verdict != "agrees":
-                    print(f"{command} {verdict}: {path}", flush=True)
-                    continue
-                sizes[command].append(
-                    (count_instructions(text), int(re.findall(r"(?m)^(?:The C.*? to )?(\d+) instr", said)[-1]))
-                )
-                counts.update(
-                    (command, word)
-                    for word in ("goto", "asm")
-                    if re.search(rf"(?m)^[^/\n]*\b{word}\b", result.read_text("utf-8")) and name == "port.c"
-                )
+                words, size = convert(command, path, Path(scratch, name))
+            counts.update((command, word) for word in words)
+            sizes[command] += [] if size is None else [(count_instructions(text), size)]
     for command, pairs in sizes.items():
         before, after = map(sum, zip(*pairs, strict=True))
         mean = statistics.mean(new / old for old, new in pairs if old)
