@@ -41,13 +41,6 @@ def reverse_continue(debuggee: Debuggee, arguments: Json) -> None:
 
 
 @requests.add
-def next_tick(debuggee: Debuggee, arguments: Json) -> None:
-    """It is no request of the protocol's, so the editor must be told that the program moves."""
-    debuggee.begin(debuggee.session.next_tick(arguments.get("threadId")))
-    debuggee.announce("continued", threadId=debuggee.session.running_thread(), allThreadsContinued=True)
-
-
-@requests.add
 def pause(debuggee: Debuggee, arguments: Json) -> None:
     debuggee.halt()
     thread = debuggee.session.or_running(arguments.get("threadId"))

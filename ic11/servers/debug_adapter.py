@@ -62,6 +62,11 @@ class Adapter:
                 self._launch(arguments)
             case "configurationDone":
                 debuggee.begin(debuggee.session.start() if debuggee.stops_on_entry else debuggee.session.resume())
+            case "nextTick":
+                # It is not the protocol's, so the editor must be told that the program moves. That precedes the answer,
+                # because VS Code loses the description of a stop that directly follows this event.
+                debuggee.begin(debuggee.session.next_tick(arguments.get("threadId")))
+                self._wire.announce("continued", threadId=debuggee.session.running_thread(), allThreadsContinued=True)
             case _ if command in _REQUESTS:
                 return _REQUESTS[command](debuggee, arguments)
             case _:

@@ -50,8 +50,11 @@ test("steps go in, over, out, to the next tick and back", async (t) => {
   assert.equal(await chip.move("stepBack"), "step main:16");
   assert.equal(await chip.value("locks[0].level"), "0");
   assert.equal(await chip.move("next"), "step main:17");
+  const continued = t.mock.fn();
+  chip.on("continued", continued);
   await chip.move("nextTick");
   await chip.move("nextTick");
+  assert.equal(continued.mock.callCount(), 2);
   assert.deepEqual([chip.stopped.description, await chip.value("rounds")], ["Paused after tick 2", "2"]);
   await chip.breakAt(LOCKS, { line: 19, condition: "rounds == 1" });
   assert.equal(await chip.move("reverseContinue"), "breakpoint main:19");

@@ -111,8 +111,10 @@ async function debug(code: Workbench): Promise<void> {
   await code.see(frame, "11:1");
   await code.shoot("step-back");
   await code.run("Remove All Breakpoints");
-  await (await code.see('.debug-toolbar [aria-label^="Next Tick"]')).click();
-  await code.see(".debug-call-stack, .pane-header", /after tick 1/i);
+  for (let tick = 1; tick <= 8; tick++) {
+    await (await code.see('.debug-toolbar [aria-label^="Next Tick"]')).click();
+    await code.see(".pane-header", `Paused after tick ${tick}`);
+  }
   await (await code.see(frame)).click({ button: "right" });
   await code.pick("Open Disassembly View");
   await code.see(".disassembly-view .monaco-list-row", "yield");
