@@ -102,7 +102,7 @@ def test_a_plot_names_the_enumerators(ic11):
         ("--show advance", "advance.before"),
         ("--show advance.befor", "did you mean 'advance.before'"),
         ("--show locks[0].count++", "would change the run"),
-        ("--set locks[0].count=1", "the program's to set"),
+        ("--set locks[0].state=OPEN", "the program's to set"),
         ("--trace-function advanse", "did you mean 'advance'"),
         ("--trace-ticks 5..3", "no tick is in"),
     ],

@@ -7,6 +7,7 @@
 `[0]` may be written `.0`, which TOML accepts in a key without quotes.
 """
 
+import math
 import re
 from collections.abc import MutableMapping
 from functools import partial
@@ -68,6 +69,8 @@ def find_places(base: Directory, text: str, *, to_set: bool = False) -> list[Pla
         return [_find_in_base(base, text, to_set)]
     except SetupError:
         if places := _find_variables(base, text.strip()):
+            if to_set:
+                places[0].check(math.nan)  # It says why no value will do.
             return places
         raise
 
