@@ -1,7 +1,7 @@
 """Turn C and IC10 files into scripts for the emulator."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import attrs
@@ -13,10 +13,9 @@ from ic11.cli.terminal.sources import read_sources
 from ic11.cli.terminal.streams import complain
 from ic11.compilation import DoesNotFit
 from ic11.diagnostics import CompileError, Diagnostic, Source, report
-from ic11.options import Host, Options
-from ic11.project.manifest import find_chip
+from ic11.options import Options
+from ic11.project.scenario_programs import resolve_program
 from ic11.scripts.saved import pasted, script_in
-from ic11_emulator.equipment.part import Place
 from ic11_emulator.errors import SetupError
 from ic11_emulator.program.hosting import infer_host
 from ic11_emulator.program.loader import load
@@ -41,26 +40,8 @@ class ProgramLoader:
     _loaded: dict[tuple[tuple[str, ...], str], Script] = attrs.field(factory=dict, init=False)
 
     def __call__(self, files: ProgramFiles) -> Script:
-        """Load a program for a scenario. The command line's flags outrank the scenario, and that the project."""
-        paths, options = files.paths, self.options
-        host: Host | None = files.host and ("housing" if files.host in ("housing", "suit") else "device")
-        if files.chip is not None:
-            chip = find_chip(files.chip.name, files.chip.project, files.chip.folder)
-            chip.check_files()
-            if host and chip.options.host not in (None, host):
-                raise SetupError(
-                    f"the project builds '{chip.name}' for host = \"{chip.options.host}\", unlike this prefab"
-                )
-            paths, options = chip.files, self.with_flags(chip.options)
-        options = attrs.evolve(
-            options,
-            defines={**options.defines, **files.defines, **self.options.defines},
-            loader=self.options.loader or (options.loader if files.loader is None else files.loader),
-            host=host or options.host,
-        )
-        if files.host == "portable":  # It is built as for a machine, but has more pins.
-            options = attrs.evolve(options, disabled_warnings=options.disabled_warnings | {"missing-pin"})
-        return self.load(paths, options)
+        """Load a program for a scenario."""
+        return self.load(*resolve_program(files, self.options, self.with_flags))
 
     def load(self, names: Sequence[str | Path], options: Options) -> Script:
         """Chips that run the same files with the same options share one compile."""
@@ -125,19 +106,3 @@ class ProgramLoader:
                 complain("warning", f"this runs here, but not in the game: {'; '.join(errors)}")
         self._report(compilation.warnings)
         return real_script(sources, attrs.evolve(options, probes=not self.exact), compilation)
-
-
-class StandIns:
-    """Turns a loader's scripts into ones under which some places have their values. `probes` keeps `assert` too."""
-
-    def __init__(self, places: Iterable[Place], *, probes: bool) -> None:
-        self._wanted = {variable for place in places for variable in place.variables}
-        self._probes = probes
-        self._made: dict[int, Script] = {}
-
-    def __call__(self, script: Script) -> Script:
-        from ic11.debugging.builds import keeping_script
-
-        if id(script) not in self._made:  # The loader holds on to it.
-            self._made[id(script)] = keeping_script(script, self._wanted, with_probes=self._probes)
-        return self._made[id(script)]

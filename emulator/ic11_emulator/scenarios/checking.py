@@ -20,7 +20,11 @@ class Failure:
     expected: str
     actual: str
     details: tuple[str, ...]
-    is_fault: bool = False
+    expectation: Expectation | None = None
+
+    @property
+    def is_fault(self) -> bool:
+        return self.expectation is None
 
     def __str__(self) -> str:
         lines = (f"expected: {self.expected}", f"actual:   {self.actual}", *self.details)
@@ -68,7 +72,7 @@ class Judge:
         self._history.end_tick()
         if fault := self._unforeseen_fault():
             self.has_stopped = True
-            return [Failure(str(self._scenario.path), tick, "no fault", *fault, is_fault=True)]
+            return [Failure(str(self._scenario.path), tick, "no fault", *fault)]
         verdicts = [(each, _verdict(each, tick, self._scenario.ticks)) for each in self._pending]
         self._pending = [each for each, verdict in verdicts if verdict is None]
         return [_failure(each, tick, self._history) for each, verdict in verdicts if verdict is False]
@@ -109,4 +113,4 @@ def _failure(expectation: Expectation, tick: int, history: History) -> Failure:
             expected += f", {'at some time' if expectation.quantifier == 'some' else 'always'} {span}"
     actual = ", ".join(each.actual() for each in conditions)
     details = history.explain([place for each in conditions for place in each.places()])
-    return Failure(expectation.table.where(), tick, expected, actual, tuple(details))
+    return Failure(expectation.table.where(), tick, expected, actual, tuple(details), expectation)

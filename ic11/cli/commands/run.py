@@ -12,13 +12,14 @@ from pathlib import Path
 import attrs
 
 from ic11.cli.arguments import DEFAULT_TICKS, compiler_options
-from ic11.cli.programs import ProgramLoader, StandIns
+from ic11.cli.programs import ProgramLoader
 from ic11.cli.projects import chip_job, job_of
 from ic11.cli.results.journal import Journal, Trace
 from ic11.cli.results.plot import Plot
 from ic11.cli.results.record import Record
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
+from ic11.debugging.stand_ins import StandIns
 from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.units import read_ticks
 from ic11_emulator.equipment.values import parse_value

@@ -9,12 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from ic11.cli.arguments import compiler_options
-from ic11.cli.programs import ProgramLoader, StandIns
+from ic11.cli.programs import ProgramLoader
 from ic11.cli.results.junit import Outcome, junit_report
 from ic11.cli.terminal.inputs import scenario_files
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
+from ic11.debugging.stand_ins import second_run
 from ic11.diagnostics import CompileError, render
 from ic11.reports.alignment import plural
 from ic11_emulator.errors import SetupError
@@ -79,13 +80,10 @@ def _check(scenario: Scenario, *, of_variables: bool) -> list[Failure]:
 
 
 def _check_stand_ins(real: Scenario, loader: ProgramLoader, seed: int | None, asserts: bool) -> list[Failure]:
-    """The real code shows neither its variables nor its asserts, so those alone are left to a second run."""
-    places = [place for each in real.expectations for place in each.places() if place.variables]
-    if not (places or asserts):
+    scenario = second_run(real, loader, seed=seed, asserts=asserts)
+    if scenario is None:
         return []
-    stand_in = StandIns(places, probes=asserts)
-    scenario = read_scenario(real.path, lambda files: stand_in(loader(files)), seed=seed)
-    if places:
+    if any(each.needs_variables for each in real.expectations):
         complain("note", f"{real.path}: C variables are checked in a second run, of other code than 'compile' prints")
     return _check(scenario, of_variables=True)
 
