@@ -44,6 +44,9 @@ COMPILER = {
     "debugging": BASE
     | {"preprocess", "syntax", "semantics", "lower", "frontend", "ir", "compilation", "compiler", "timing"},
     "servers": BASE | {"ir", "language", "project", "game_files", "debugging"},
+    "playground": BASE
+    | {"ir", "compilation", "compiler", "oversize", "project", "scripts", "checking", "minify", "decompiler"}
+    | {"language", "debugging"},
     "cli": BASE
     | {"language", "servers", "debugging"}
     | {"frontend", "compilation", "compiler", "preprocess", "syntax", "validation", "reports", "project"}

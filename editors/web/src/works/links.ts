@@ -1,0 +1,48 @@
+// A link holds a work in its fragment, which browsers send to no host: JSON, deflated, in base 64.
+import { MOST_BYTES, parseWork, type Work } from "./work";
+
+const PREFIX = "#work=";
+const MOST_CHARACTERS = 100_000;
+
+export function toBase64(bytes: ArrayBuffer): string {
+  return btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+export const isLink = (fragment: string): boolean => fragment.startsWith(PREFIX);
+
+export async function fragmentOf(work: Work): Promise<string> {
+  const json = new Blob([JSON.stringify(work)]);
+  const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const fragment = PREFIX + toBase64(packed).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  checkSize(fragment.length, json.size);
+  return fragment;
+}
+
+export async function workIn(fragment: string): Promise<Work> {
+  let size = 0;
+  const guard = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      checkSize(fragment.length, (size += chunk.length));
+      controller.enqueue(chunk);
+    },
+  });
+  let work: Work | undefined;
+  try {
+    const packed = atob(fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/"));
+    const stream = new Blob([Uint8Array.from(packed, (letter) => letter.charCodeAt(0))]).stream();
+    work = parseWork(
+      await new Response(stream.pipeThrough(new DecompressionStream("deflate")).pipeThrough(guard)).text(),
+    );
+  } catch {
+    checkSize(fragment.length, size);
+  }
+  if (!work) throw new Error("This link is damaged, perhaps cut short. Nothing was opened.");
+  return work;
+}
+
+function checkSize(characters: number, bytes: number): void {
+  if (characters > MOST_CHARACTERS || bytes > MOST_BYTES) {
+    const limits = `${MOST_CHARACTERS.toLocaleString("en")} characters, for ${MOST_BYTES.toLocaleString("en")} bytes`;
+    throw new Error(`The program is too large for a link. The limit is ${limits} of text.`);
+  }
+}

@@ -1,0 +1,52 @@
+// Each work has a key of its own, so that two tabs never write over each other's.
+import { parseWork, type Work } from "./work";
+
+const PREFIX = "ic11:";
+const WORK = "work:";
+
+/** A browser may deny all access, or be full. */
+function attempt<Value>(action: () => Value): Value | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const recall = (key: string): string | undefined =>
+  attempt(() => localStorage.getItem(PREFIX + key)) ?? undefined;
+
+/** Whether it was stored. */
+export const remember = (key: string, value: string): boolean =>
+  attempt(() => {
+    localStorage.setItem(PREFIX + key, value);
+    return true;
+  }) ?? false;
+
+export const forget = (key: string): void => attempt(() => localStorage.removeItem(PREFIX + key));
+
+export const newId = (): string => `${WORK}${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
+
+/** By id, the newest first. */
+export function storedWorks(): Map<string, Work> {
+  const keys = attempt(() => Object.keys(localStorage)) ?? [];
+  const ids = keys.filter((key) => key.startsWith(PREFIX + WORK)).map((key) => key.slice(PREFIX.length));
+  return new Map(
+    ids
+      .sort()
+      .reverse()
+      .flatMap((id) => {
+        const work = parseWork(recall(id) ?? "");
+        return work ? [[id, work] as const] : [];
+      }),
+  );
+}
+
+/** A reload returns to the tab's own work, and a new tab starts on the one last opened in any. */
+export const lastOpened = (): string | undefined =>
+  attempt(() => sessionStorage.getItem(`${PREFIX}open`)) ?? recall("open");
+
+export function rememberOpened(id: string): void {
+  attempt(() => sessionStorage.setItem(`${PREFIX}open`, id));
+  remember("open", id);
+}
