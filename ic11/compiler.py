@@ -99,8 +99,9 @@ def _build(
 def _generate(
     program: Program, warnings: list[Diagnostic], options: Options, search: Callable[[Program], Outcome]
 ) -> tuple[Compilation, Subject]:
-    functions = {each.span: function.name for function in program.functions for each in function.instructions()}
-    functions |= {function.span: function.name for function in program.functions}
+    names = {function: function.source_name or function.name for function in program.functions}
+    functions = {each.span: name for function, name in names.items() for each in function.instructions()}
+    functions |= {function.span: name for function, name in names.items() if function.source_name}
     prepared = _prepare(program, options, warnings)
     with _stage("the back end", warnings):
         best, is_cut_short, lost_ticks, may_overrun = search(prepared)

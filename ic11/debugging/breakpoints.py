@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ic11.debugging.calls import Call
-from ic11.debugging.inspection import Checked, Inspector
+from ic11.debugging.inspection import Inspector
 from ic11.debugging.items import BaseItems
+from ic11.debugging.objects import Checked
 from ic11.diagnostics import Files
 from ic11.lower.marks import Mark
 from ic11_emulator.errors import SetupError

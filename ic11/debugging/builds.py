@@ -46,7 +46,7 @@ def keeping_script(script: Script, wanted: Collection[Hashable], *, with_probes:
     if not isinstance(script, BuiltScript):
         return script
     symbols, real, _ = script.build
-    kept = {variable: number for variable, number in symbols.numbers.items() if variable in wanted}
+    kept = {variable: number for variable, number in symbols.numbers.items() if symbols.key_of(variable) in wanted}
     if not kept and (symbols.options.probes or not with_probes):
         return script
     functions = frozenset(symbols.owners[variable] for variable in kept if not variable.is_static)

@@ -14,7 +14,9 @@ from ic11.semantics.checker import TYPE_NAMES
 from ic11.semantics.context import Context, Index, Meaning, Scope
 from ic11.semantics.linking import Linker
 from ic11.semantics.types import VOID, Signature
+from ic11.semantics.values import operators
 from ic11.semantics.values.conversions import reject_part
+from ic11.semantics.values.views import decay
 from ic11.syntax import nodes, parse
 from ic11_emulator.errors import SetupError
 
@@ -60,6 +62,10 @@ class Symbols:
         """The function of each local variable, static or not."""
         return {variable: owner for variable in self.variables if (owner := self._owner_of(variable))}
 
+    def key_of(self, variable: typed.Variable) -> tuple[str | None, str]:
+        """Its function and its name, by which a place finds it in any program."""
+        return self.owners.get(variable), variable.name
+
     def _owner_of(self, variable: typed.Variable) -> str | None:
         functions = self.analysis.program.functions if variable.linkage is None else ()
         return next((each.name for each in functions if _covers(each.span.to(each.end), variable.span)), None)
@@ -93,11 +99,28 @@ class Symbols:
                 log.check()
                 expression = context.check(node)
                 reject_part(expression)
-            log.check()
         except CompileError as error:
-            errors = (each for each in (*log.diagnostics, *error.diagnostics) if each.severity == "error")
-            raise SetupError(next(errors).message) from None
+            log.absorb(error)
+        _refuse_mistakes(log)
         return expression
+
+
+def assignment(target: typed.Expression, value: typed.Expression) -> typed.Expression:
+    """With C's conversions. Raises `SetupError`."""
+    log = Log()
+    try:
+        change = operators.assign(target, decay(value), value.span, log)
+    except CompileError as error:
+        log.absorb(error)
+    _refuse_mistakes(log)
+    return change
+
+
+def _refuse_mistakes(log: Log) -> None:
+    """A constant index outside its array would show some other variable."""
+    for each in log.diagnostics:
+        if each.severity == "error" or each.name == "index-range":
+            raise SetupError(each.message)
 
 
 def _covers(outer: Span, inner: Span) -> bool:

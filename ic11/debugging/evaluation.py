@@ -1,5 +1,6 @@
 """Evaluates a checked expression on a running chip, with the chip's own arithmetic."""
 
+import math
 from collections.abc import Callable, Mapping
 
 from ic11.debugging.addressing import Memory
@@ -58,14 +59,14 @@ class Evaluator:
 
     def target(self, cell: float) -> Device | Network | None:
         """What a `Device` refers to."""
-        return self.memory.host.wiring.find(reference_in(cell)) if cell % 1 == cell % 1 else None
+        return self.memory.host.wiring.find(reference_in(cell))
 
     def place_of(self, expression: Expression) -> str | None:
         """The name of the device's property that it reads, if it is that."""
         if type(expression) is not typed.Access or expression.op is not Op.L:
             return None
         device, logic = map(self.value, expression.operands)
-        target, name = self.target(device), member_names("LogicType").get(int(logic))
+        target, name = self.target(device), member_names("LogicType").get(int(logic) if logic % 1 == 0 else -1)
         return f"{target.key}.{name}" if target and name else None
 
     def _cells(self, expression: Expression) -> Cells:
@@ -134,7 +135,7 @@ class Evaluator:
                 return [cells[0], 0.0]
             case Constructor.NETWORK:
                 shape, number = untag(cells[0])
-                return [number + tag_of(Shape(shape.base, int(cells[1])))]
+                return [number + tag_of(Shape(shape.base, int(cells[1]) if cells[1] % 1 == 0 else 0))]
         return [cells[0] + tag_of(Shape(construction.constructor.value))]
 
     def _access(self, access: typed.Access) -> Cells:
@@ -158,6 +159,8 @@ class Evaluator:
 
 def reference_in(cell: float) -> DeviceReference:
     """What the cell of a `Device` says."""
+    if not math.isfinite(cell):
+        raise SetupError("this device has not been set")
     shape, number = untag(cell)
     return DeviceReference(
         "housing" if shape.base == "housing" else "id" if shape.base == "id" else "pin", int(number), shape.connection

@@ -3,19 +3,20 @@
 import contextlib
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import attrs
 
 from ic11.debugging.addressing import Memory
+from ic11.debugging.c_values import item_of, spell_value
 from ic11.debugging.calls import Call
-from ic11.debugging.declared import Symbols
-from ic11.debugging.evaluation import Evaluator, reference_in
-from ic11.debugging.items import BaseItems, Item
-from ic11.debugging.objects import Object, names_of, object_at, whole_variable
+from ic11.debugging.declared import Symbols, assignment
+from ic11.debugging.evaluation import Evaluator
+from ic11.debugging.items import BaseItems, Item, Subject
+from ic11.debugging.objects import Checked, Object, object_at, variables_in, whole_variable
 from ic11.debugging.threads import Frame
 from ic11.debugging.variable_places import ChipVariables
 from ic11.diagnostics import Source, Span
@@ -25,27 +26,17 @@ from ic11.preprocess import Token
 from ic11.semantics import traversal, typed
 from ic11.semantics.context import Binding, Meaning, Scope
 from ic11.semantics.devices import shared
-from ic11.semantics.types import NUM, Array, Pointer
+from ic11.semantics.types import NUM
 from ic11_emulator.chip.bus import DeviceReference
 from ic11_emulator.chip.operands import REGISTER_NAMES
 from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.values import parse_value
 from ic11_emulator.errors import SetupError
 from ic11_emulator.world.hosts import Host
-from ic11_emulator.world.places import find_place, is_reserved
-from ic11_emulator.world.settings import settings_of
-from ic11_emulator.world.value_names import spell_member
+from ic11_emulator.world.places import find_place, find_places, is_reserved
 
-_PARTS_IN_A_SUMMARY = 6
 _PATH = re.compile(r"\w+(?:\.\w+|\[[0-9]+\])*")
 _ASSIGNMENT = re.compile(r"(?P<target>[^=!<>]*[\w\])]\s*)=(?P<value>[^=].*)")
-
-
-class Checked(NamedTuple):
-    """An expression, and the readers of the places, registers and defines in it."""
-
-    object: Object
-    outside: dict[typed.Variable, Callable[[], float]]
 
 
 class Inspector:
@@ -71,25 +62,53 @@ class Inspector:
         return bool(self._memory.kept)
 
     def locals(self) -> list[Item]:
-        return [self._item(Checked(each, {})) for each in _objects_in(self._visible_scope())]
+        return [self.item(Checked(each, {})) for each in _objects_in(self._visible_scope())]
 
     def globals(self) -> list[Item]:
-        found = {each.label: each for scope in self._symbols.file_scopes for each in _objects_in(scope)}
-        own = (each for each in found.values() if BUNDLED_HEADERS not in Path(each.expression.span.source.name).parents)
-        return [self._item(Checked(each, {})) for each in own]
+        """Of two `static` ones with a name, the other file's has that file's name too."""
+        *_, own = self._symbols.scope_at(self._span).chain()
+        found: dict[str, Object] = {}
+        for scope in sorted(self._symbols.file_scopes, key=lambda each: each is not own):
+            for each in _objects_in(scope):
+                file = Path(each.expression.span.source.name)
+                is_namesake = each.label in found and _symbol_of(found[each.label]) is not _symbol_of(each)
+                label = f"{each.label} ({file.name})" if is_namesake else each.label
+                if BUNDLED_HEADERS not in file.parents:
+                    found.setdefault(label, each._replace(label=label))
+        return [self.item(Checked(each, {})) for each in found.values()]
 
     def evaluate(self, text: str) -> Item:
         """Raises `SetupError`, also if it would change anything."""
-        if place := self.place(text):
-            return self._items.place(place.name, text)
         try:
-            checked = self.check(text)
-            self.cells(checked)
+            subject = self.resolve(text)
+            if isinstance(subject, Checked):
+                self.cells(subject)
         except SetupError:
             if found := [item for item in self._items.everything() if item.name == self._holder_key(text.strip())]:
                 return found[0]
             raise
-        return self._item(checked)
+        return attrs.evolve(self.item(subject), name=text)
+
+    def item(self, subject: Subject) -> Item:
+        return (
+            self._items.of_place(subject) if isinstance(subject, Place) else item_of(subject, self._memory, self._items)
+        )
+
+    def resolve(self, text: str) -> Subject:
+        """A place of the base wherever the text is one, by C's names or by its own."""
+        try:
+            checked = self.check(text)
+        except SetupError:
+            if place := self._place(text.strip()):
+                return place
+            raise
+        expression = checked.object.expression
+        if name := self._evaluator(checked).place_of(expression):
+            return find_place(self._base, name)
+        if isinstance(expression, typed.VariableUse) and expression.variable in checked.outside:
+            return self._place(expression.variable.name) or checked
+        is_setting = isinstance(expression, typed.VariableUse) and expression.variable.is_setting
+        return (is_setting and self._place(f"{self._host.key}.{text.strip()}")) or checked
 
     def check(self, text: str, *, may_assign: bool = False) -> Checked:
         scope = self._visible_scope()
@@ -101,60 +120,56 @@ class Inspector:
             raise SetupError(f"'{text}' has no value")
         return Checked(Object(text.strip(), expression, text), outside)
 
+    def update_in(self, text: str) -> Checked | None:
+        """The text as an expression, if it is one such as `n++`. To show it is to make the change."""
+        with contextlib.suppress(SetupError):
+            checked = self.check(text, may_assign=True)
+            return checked if isinstance(checked.object.expression, typed.Update) else None
+        return None
+
     def cells(self, checked: Checked) -> list[float]:
         return self._evaluator(checked).cells(checked.object.expression)
 
     def spell(self, checked: Checked, value: float) -> str:
-        return spell_member(names_of(checked.object.type), value) or self._items.names.anywhere(value, exact=False)
+        return spell_value(self._memory, checked.object.type, value) or self._items.names.anywhere(value, exact=False)
 
-    def place(self, text: str) -> Place | None:
-        """The place of the base that a text names, by C's names or by its own, unless it is a C variable."""
-        with contextlib.suppress(SetupError):
-            checked = self.check(text)
-            if name := self._evaluator(checked).place_of(checked.object.expression):
-                return find_place(self._base, name)
-            if not checked.outside:
-                return self._setting(checked.object.expression)
-        with contextlib.suppress(SetupError):
-            place = find_place(self._base, self._qualified(text.strip()))
-            return None if place.variables and not self.has_variables else place
-        return None
-
-    def lasting_name(self, text: str) -> str | None:
-        """A place that is the same value as the text now, and outlives the call. None for a local."""
-        if place := self.place(text):
-            return place.name
-        checked = self.check(text)
+    def static_behind(self, checked: Checked) -> Checked | None:
+        """The part of a static variable that an expression is now, perhaps through a pointer."""
         expression = checked.object.expression
         address = self._evaluator(checked).address(expression)
         found = None if address is None else object_at(self._memory, address, expression.type)
-        return f"{self._host.key}.{found[1].text}" if found and found[0].is_static else None
+        return Checked(found[1], {}) if found and found[0].is_static else None
 
-    def assign(self, target: str, value: str) -> None:
+    def lasting_name(self, subject: Subject) -> str | None:
+        """The place that it is now, if a text can name that from anywhere."""
+        if isinstance(subject, Place):
+            return subject.name
+        if (static := self.static_behind(subject)) is None:
+            return None
+        symbols, name = self._symbols, f"{self._host.key}.{static.object.text}"
+        keys = [symbols.key_of(each) for each in symbols.variables]
+        is_unique = all(keys.count(symbols.key_of(each)) == 1 for each in variables_in(static.object.expression))
+        with contextlib.suppress(SetupError):
+            return name if is_unique and find_places(self._base, name)[0].spell else None
+        return None
+
+    def assign(self, subject: Subject, value: str) -> None:
         """A place also takes a value as a scenario does, such as `20 °C`."""
-        place = self.place(target)
-        if place is None:
-            self.cells(self.check(f"{target} = ({value})", may_assign=True))
+        if isinstance(subject, Checked):
+            new = self.check(value)
+            change = Object(value, assignment(subject.object.expression, new.object.expression))
+            self.cells(Checked(change, subject.outside | new.outside))
             return
         try:
-            number = parse_value(value, place.dimension)
+            number = parse_value(value, subject.dimension)
         except SetupError as error:
             try:
                 number = self.cells(self.check(value))[0]
             except SetupError:
                 raise error from None
-        place = find_place(self._base, place.name, to_set=True)
+        place = find_place(self._base, subject.name, to_set=True)
         place.check(number)
         place.assign(number)
-
-    def _setting(self, expression: typed.Expression) -> Place | None:
-        is_setting = isinstance(expression, typed.VariableUse) and expression.variable.is_setting
-        name = expression.variable.name if isinstance(expression, typed.VariableUse) else ""
-        return (
-            find_place(self._base, f"{self._host.key}.{name}")
-            if is_setting and name in settings_of(self._host)
-            else None
-        )
 
     def _holder_key(self, word: str) -> str:
         """That of the device which an alias names, or else the word."""
@@ -206,60 +221,21 @@ class Inspector:
                     for count, text in enumerate(joined, 1)
                     if _is_path(text, tokens[position + count - 1])
                 ]
-                if read := self._reader(paths[-1][1]):
+                if place := self._place(paths[-1][1]):
                     length, name = paths[-1]
                     variable = typed.Variable(name, NUM, token.span, is_static=True)
-                    outside[variable] = read
+                    outside[variable] = place.read
                     scope.names[name] = Binding(Meaning.SYMBOL, token.span, NUM, variable)
                     token = Token("identifier", name, token.span)
             result.append(token)
             position += length
         return result
 
-    def _reader(self, path: str) -> Callable[[], float] | None:
+    def _place(self, path: str) -> Place | None:
         with contextlib.suppress(SetupError):
             place = find_place(self._base, self._qualified(path))
-            return None if place.variables and not self.has_variables else place.read
+            return None if place.variables and not self.has_variables else place
         return None
-
-    def _item(self, checked: Checked) -> Item:
-        part = checked.object
-        item = Item(part.label, "", str(part.type), part.text)
-        evaluator = self._evaluator(checked)
-
-        def items(parts: Iterable[Object]) -> Iterator[Item]:
-            return (self._item(checked._replace(object=each)) for each in parts)
-
-        try:
-            if part.is_aggregate:
-                return attrs.evolve(
-                    item, value=_summary(part, items(part.parts())), children=lambda: items(part.parts())
-                )
-            number, *rest = evaluator.cells(part.expression)
-            place = evaluator.place_of(part.expression)
-        except SetupError as error:
-            return attrs.evolve(item, value=f"({error})")
-        names = self._items.names
-        if part.type.kind == "Group":
-            label = f" named {names.anywhere(rest[0])}" if rest[0] else ""
-            return attrs.evolve(item, value=f"all {names.anywhere(number)}{label}")
-        if part.type.kind == "Device" and number == number:
-            target = evaluator.target(number)
-            children = self._items.holder(target).children if target else None
-            return attrs.evolve(
-                item, value=f"{reference_in(number)}: {target.key if target else 'not set'}", children=children
-            )
-        value = names.of(place, number, exact=False) if place else self.spell(checked, number)
-        item = attrs.evolve(item, value=value, number=number)
-        if not isinstance(part.type, Pointer) or not number > 0:
-            return item
-        if part.type.target.kind == "function":
-            origin = self._host.script.origin(int(number))
-            return attrs.evolve(item, value=(origin and origin.function) or value)
-        found, pointee = object_at(self._memory, number, part.type.target), part.pointee()
-        if pointee and (found or number < len(self._host.chip.stack)):
-            item = attrs.evolve(item, children=lambda: items(pointee.parts() if pointee.is_aggregate else [pointee]))
-        return attrs.evolve(item, value=f"&{found[1].text}") if found else item
 
 
 def split_assignment(text: str) -> tuple[str, str] | None:
@@ -271,20 +247,17 @@ def _is_path(text: str, last: Token) -> bool:
     return _PATH.fullmatch(text) is not None and not (last.spaced and text != last.text)
 
 
+def _symbol_of(whole: Object) -> object:
+    """A shared variable is declared anew in each file, but is the same one."""
+    return whole.expression.variable if isinstance(whole.expression, typed.VariableUse) else None
+
+
 def _objects_in(scope: Scope) -> Iterator[Object]:
     for name, binding in scope.names.items():
         if isinstance(binding.symbol, typed.Variable):
             yield whole_variable(binding.symbol)
         elif isinstance(binding.symbol, typed.SharedVariable):
             yield Object(name, shared.use(binding.symbol, binding.span), name)
-
-
-def _summary(whole: Object, parts: Iterator[Item]) -> str:
-    first = list(itertools.islice(parts, _PARTS_IN_A_SUMMARY + 1))
-    words = [("{...}" if each.value.startswith("{") else each.value) for each in first]
-    if not isinstance(whole.type, Array):
-        words = [f"{each.name} = {word}" for each, word in zip(first, words, strict=True)]
-    return "{" + ", ".join([*words[:_PARTS_IN_A_SUMMARY], *["..."] * (len(words) > _PARTS_IN_A_SUMMARY)]) + "}"
 
 
 @cache

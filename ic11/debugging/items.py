@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
+from ic11.debugging.objects import Checked
 from ic11_emulator.chip.operands import REGISTER_NAMES, SP
 from ic11_emulator.equipment.chutes import prefab_of
 from ic11_emulator.equipment.device import Device, Network
+from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.units import own_unit
 from ic11_emulator.game.limits import STACK_SIZE
 from ic11_emulator.world.base import Base
@@ -14,6 +16,9 @@ from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place
 from ic11_emulator.world.settings import settings_of
 from ic11_emulator.world.value_names import ValueNames
+
+Subject = Place | Checked
+"""What can be shown, changed or watched."""
 
 
 @attrs.frozen
@@ -24,9 +29,10 @@ class Item:
     value: str
     type: str = ""
     expression: str | None = None
-    """What evaluates, sets or watches it."""
+    """What a user would type for it. A local may hide that, so only the `subject` is sure to be it."""
     number: float | None = None
     children: Callable[[], Iterable["Item"]] | None = None
+    subject: Subject | None = None
 
 
 class BaseItems:
@@ -34,12 +40,14 @@ class BaseItems:
         self.base, self.names = base, ValueNames(base)
 
     def place(self, text: str, name: str | None = None) -> Item:
-        place = find_place(self.base, text)
+        return attrs.evolve(self.of_place(find_place(self.base, text)), name=name or text, expression=text)
+
+    def of_place(self, place: Place) -> Item:
         value = place.read()
         spelt = self.names.at(place, value, exact=False)
         if (coming := self.base.deferred_to(place.name)) is not None and coming != value:
             spelt += f" ({self.names.at(place, coming)} after this tick)"
-        return Item(name or text, spelt, own_unit(place.dimension).strip(), text, value)
+        return Item(place.name, spelt, own_unit(place.dimension).strip(), place.name, value, subject=place)
 
     def everything(self) -> Iterator[Item]:
         """The devices, then the rooms, pipes and the like, then the networks."""

@@ -1,11 +1,11 @@
 """The parts of a C object, and the names of its values."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from ic11.debugging.addressing import Memory
-from ic11.semantics import members, typed
+from ic11.semantics import members, traversal, typed
 from ic11.semantics.devices import shared
 from ic11.semantics.types import GAME_ENUMS, Array, Enum, Integer, Pointer, Struct, Type
 from ic11.semantics.values.conversions import integer
@@ -65,6 +65,20 @@ class Object(NamedTuple):
     def _operand(self) -> str:
         is_postfix = isinstance(self.expression, typed.VariableUse | typed.Member | typed.Dereference | typed.Access)
         return self.text if is_postfix and not self.text.startswith("*") else f"({self.text})"
+
+
+class Checked(NamedTuple):
+    """An expression, and the readers of the places, registers and defines in it."""
+
+    object: Object
+    outside: dict[typed.Variable, Callable[[], float]]
+
+
+def variables_in(expression: typed.Expression) -> Iterator[typed.Variable]:
+    if isinstance(expression, typed.VariableUse):
+        yield expression.variable
+    for operand in traversal.operands(expression):
+        yield from variables_in(operand)
 
 
 def whole_variable(variable: typed.Variable, text: str | None = None) -> Object:

@@ -4,6 +4,7 @@ A motion is a generator. It yields every few milliseconds, so that its caller ca
 `Stop`. To pause, close it.
 """
 
+import contextlib
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -11,13 +12,15 @@ from typing import Literal, NamedTuple
 from ic11.debugging.breakpoints import Breakpoints
 from ic11.debugging.calls import Call
 from ic11.debugging.inspection import Inspector, split_assignment
-from ic11.debugging.items import BaseItems, Item
+from ic11.debugging.items import BaseItems, Item, Subject
 from ic11.debugging.threads import Frame, Thread, all_threads, current_thread, find_thread, frames_of
 from ic11.debugging.timeline import Run, Timeline
 from ic11.debugging.watchpoints import Watchpoint, make_watchpoint
 from ic11.diagnostics import DISK, Files
+from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.scenario import Scenario
 from ic11_emulator.world.hosts import Host
+from ic11_emulator.world.places import find_place
 
 _STEPS_IN_A_SLICE = 2_000
 Reason = Literal["start", "step", "tick", "breakpoint", "change", "fault", "failure", "end"]
@@ -90,25 +93,30 @@ class Session:
         return [Item(name, "", children=children) for name, children in scopes.items()]
 
     def evaluate(self, text: str, frame: Frame | None = None, *, may_assign: bool = False) -> Item:
+        inspector = self._inspector(frame)
         if may_assign and (sides := split_assignment(text)):
             return self.assign(*sides, frame)
-        return self._inspector(frame).evaluate(text)
+        if may_assign and (update := inspector.update_in(text)):
+            return self._edited(inspector.item(update))
+        return inspector.evaluate(text)
 
-    def assign(self, target: str, value: str, frame: Frame | None = None) -> Item:
+    def assign(self, target: Subject | str, value: str, frame: Frame | None = None) -> Item:
         """Change a variable, a register or a value of the base."""
-        self._inspector(frame).assign(target, value)
-        self._timeline.note_edit()
-        self.edits += 1
-        self._look()
-        return self._inspector(frame).evaluate(target)
+        inspector, subject = self._inspector(frame), self._subject(target, frame)
+        inspector.assign(subject, value)
+        return self._edited(inspector.item(subject))
 
-    def lasting_name(self, text: str, frame: Frame | None = None) -> str | None:
-        """The place that an expression stands for now, unless it is a local."""
-        return self._inspector(frame).lasting_name(text)
+    def lasting_name(self, target: Subject | str, frame: Frame | None = None) -> str | None:
+        """The place that it stands for now. A local has none."""
+        return self._inspector(frame).lasting_name(self._subject(target, frame))
 
-    def watchpoint(self, text: str, frame: Frame | None = None, condition: str = "", id: int = 0) -> Watchpoint:
+    def watchpoint(
+        self, target: Subject | str, frame: Frame | None = None, condition: str = "", id: int = 0
+    ) -> Watchpoint:
         """It has an effect once it is among the `watchpoints`."""
-        return make_watchpoint(text, self.run, self.items, self._or_outermost(frame), condition, id)
+        with contextlib.suppress(SetupError):
+            target = self._subject(target, frame)
+        return make_watchpoint(target, self.run, self.items, self._or_outermost(frame), condition, id)
 
     @property
     def watchpoints(self) -> Sequence[Watchpoint]:
@@ -118,6 +126,20 @@ class Session:
     def watchpoints(self, watchpoints: Sequence[Watchpoint]) -> None:
         self._watchpoints = watchpoints
         self._look()
+
+    def _subject(self, target: Subject | str, frame: Frame | None) -> Subject:
+        """Outside any frame, the base's names come before the program's, as they do in a scenario."""
+        if isinstance(target, str) and frame is None:
+            with contextlib.suppress(SetupError):
+                if not (place := find_place(self.base, target)).spell:
+                    return place
+        return self._inspector(frame).resolve(target) if isinstance(target, str) else target
+
+    def _edited(self, result: Item) -> Item:
+        self._timeline.note_edit()
+        self.edits += 1
+        self._look()
+        return result
 
     def _inspector(self, frame: Frame | None) -> Inspector:
         return Inspector.of(self.items, self._or_outermost(frame))

@@ -48,10 +48,17 @@ class Run(Rewindable):
         self._calls = self.calls_of(self.base.hosts[0])
         """Those of the chip whose turn it is."""
         self._lap: tuple[int, bytes] | None = None
+        self._written: dict[str, float] = {}
+        self.base.on_write.append(lambda write: self._written.update({write.place: write.value}))
 
     @property
     def is_between_ticks(self) -> bool:
         return self._turn is None
+
+    @property
+    def open_expectations(self) -> int:
+        """How many have no verdict: they are yet to come, or need variables that the code does not keep."""
+        return self._judge.open_expectations if self._judge else 0
 
     def calls_of(self, host: Host) -> Calls:
         if isinstance(host.variables, ChipVariables) and host.variables.build.watch.statements:
@@ -111,7 +118,7 @@ class Run(Rewindable):
         is_noted = used & (used - 1) == 0
         if not (is_noted or (self._lap and self._lap[0] == chip.line)):
             return False
-        state = chip.line, array("d", chip.registers).tobytes() + array("d", chip.stack).tobytes()
+        state = chip.line, array("d", [*chip.registers, *chip.stack, *self._written.values()]).tobytes()
         if is_noted:
             self._lap = state
         return not is_noted and state == self._lap

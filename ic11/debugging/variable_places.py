@@ -4,21 +4,21 @@ import itertools
 import math
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from ic11.compilation import Compilation
 from ic11.debugging.addressing import Memory, may_change
+from ic11.debugging.c_values import spell_value
 from ic11.debugging.calls import Call, MarkedCalls, Task
 from ic11.debugging.declared import Symbols
 from ic11.debugging.evaluation import Evaluator
-from ic11.debugging.objects import Object, names_of
+from ic11.debugging.objects import Object, names_of, variables_in
 from ic11.debugging.snapshots import Rewindable
 from ic11.frontend import Watch
 from ic11.semantics import traversal, typed
 from ic11.semantics.context import Scope
-from ic11.semantics.types import compatible
+from ic11.semantics.types import Pointer, compatible, innermost
 from ic11_emulator.equipment.part import Place
 from ic11_emulator.errors import SetupError
 from ic11_emulator.suggestions import hint
@@ -70,29 +70,36 @@ class ChipVariables(Rewindable):
         shared = (variable.name for variable in symbols.analysis.program.shared)
         return {*(each.name for each in symbols.variables), *shared, *symbols.owners.values()}
 
+    def functions(self) -> Iterable[str]:
+        return (function.name for function in self.symbols.analysis.program.functions)
+
     def find(self, text: str) -> list[Place]:
-        scope, path, local = self._resolve(text)
-        whole = Object(text, self.symbols.check(path, scope))
-        if traversal.has_effect(whole.expression):
-            raise SetupError(f"'{text}' would change the run")
+        whole, local = self.check(text)
         parts = list(itertools.islice(whole.scalars(), MOST_VALUES + 1))
         if len(parts) > MOST_VALUES:
             raise SetupError(f"'{text}' holds more than {MOST_VALUES} values; name a part of it")
         if not parts or any(not part.type.size for part in parts):
             raise SetupError(f"'{text}' has no value")
-        self._check_index(whole)
-        needed = {each for each in variables_in(whole.expression) if may_change(each)}
-        needed.update(local.namesakes if local and needed else ())
-        return [_place(part, partial(_read, self.host, self.symbols, part, local), needed) for part in parts]
+        needed = [each for each in variables_in(whole.expression) if may_change(each)]
+        needed += self._pointed_at(parts) if needed else []
+        keys = frozenset(map(self.symbols.key_of, needed))
+        return [_Follower(self, part, local).place(keys) for part in parts]
 
-    def _check_index(self, whole: Object) -> None:
-        """A constant one. With no variable on the stack, each has addresses far from all others."""
-        memory = Memory(self.host, self.symbols, self.symbols.numbers, {}, {})
-        match [*variables_in(whole.expression)]:
-            case [variable] if not _reads_pointer(whole.expression):
-                address = Evaluator(memory).address(whole.expression)
-                if address is not None and memory.variable_at(address) is None:
-                    raise SetupError(f"'{whole.text}' lies outside '{variable.type.spell(variable.name)}'")
+    def check(self, text: str) -> tuple[Object, _Local | None]:
+        scope, path, local = self._resolve(text)
+        whole = Object(text, self.symbols.check(path, scope))
+        if traversal.has_effect(whole.expression):
+            raise SetupError(f"'{text}' would change the run")
+        return whole, local
+
+    def _pointed_at(self, parts: Sequence[Object]) -> list[typed.Variable]:
+        """The statics into which any of them may point. To name what it points at takes their addresses."""
+        targets = [part.type.target.unqualified() for part in parts if isinstance(part.type, Pointer)]
+        return [
+            each
+            for each in self.symbols.variables
+            if each.is_static and any(compatible(innermost(each.type).unqualified(), kind) for kind in targets)
+        ]
 
     def _resolve(self, text: str) -> tuple[Scope, str, _Local | None]:
         """The scope in which the rest of the text is C."""
@@ -140,35 +147,43 @@ def _as_first(
     return {**found, namesakes[0]: found[latest]} if latest else dict(found)
 
 
-def _read(host: Host, symbols: Symbols, part: Object, local: _Local | None) -> float:
-    """NaN while it has no value: before its declaration, behind a null pointer, or under another program."""
-    variables = host.variables
-    if not isinstance(variables, ChipVariables) or variables.symbols is not symbols:
-        return math.nan
-    try:
-        return Evaluator(variables.memory_for(local)).value(part.expression)
-    except SetupError:
-        return math.nan
+class _Follower:
+    """One value of a chip's program. Under another program it is the value of the same name."""
 
+    def __init__(self, variables: ChipVariables, part: Object, local: _Local | None) -> None:
+        self._host, self._part = variables.host, part
+        self._meanings = {variables.symbols: (part, local)}
 
-def _place(part: Object, read: Callable[[], float], needed: Iterable[typed.Variable]) -> Place:
-    def refuse(value: float) -> None:
-        if isinstance(part.expression, typed.VariableUse) and part.expression.variable.is_setting:
-            raise SetupError(f"the program never uses the setting '{part.text}'")
-        raise SetupError(f"'{part.text}' is the program's to set; a 'volatile const' is a setting that you can change")
+    def place(self, keys: frozenset[Hashable]) -> Place:
+        name, names, refuse = self._part.text, names_of(self._part.type), self._refuse
+        return Place(name, self._read, refuse, False, check=refuse, variables=keys, names=names, spell=self._spell)
 
-    names, variables = names_of(part.type), frozenset(needed)
-    return Place(part.text, read, refuse, is_announced=False, check=refuse, variables=variables, names=names)
+    def _read(self) -> float:
+        """NaN while it has no value, as before its declaration or behind a null pointer."""
+        try:
+            part, memory = self._now()
+            return Evaluator(memory).value(part.expression)
+        except SetupError:
+            return math.nan
 
+    def _spell(self, value: float) -> str | None:
+        try:
+            part, memory = self._now()
+        except SetupError:
+            return "unset" if math.isnan(value) else None
+        return spell_value(memory, part.type, value)
 
-def _reads_pointer(expression: typed.Expression) -> bool:
-    is_object = isinstance(expression, typed.VariableUse | typed.Member | typed.Dereference | typed.Access)
-    is_pointer = is_object and expression.type.kind in ("pointer", "Device", "Group")
-    return is_pointer or any(map(_reads_pointer, traversal.operands(expression)))
+    def _now(self) -> tuple[Object, Memory]:
+        variables = self._host.variables
+        if not isinstance(variables, ChipVariables):
+            raise SetupError("the chip has a program without variables")
+        if variables.symbols not in self._meanings:
+            self._meanings[variables.symbols] = variables.check(self._part.text)
+        part, local = self._meanings[variables.symbols]
+        return part, variables.memory_for(local)
 
-
-def variables_in(expression: typed.Expression) -> Iterator[typed.Variable]:
-    if isinstance(expression, typed.VariableUse):
-        yield expression.variable
-    for operand in traversal.operands(expression):
-        yield from variables_in(operand)
+    def _refuse(self, value: float) -> None:
+        text, expression, _ = self._part
+        if isinstance(expression, typed.VariableUse) and expression.variable.is_setting:
+            raise SetupError(f"the program never uses the setting '{text}'")
+        raise SetupError(f"'{text}' is the program's to set; a 'volatile const' is a setting that you can change")

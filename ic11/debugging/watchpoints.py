@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
 from ic11.debugging.inspection import Inspector
-from ic11.debugging.items import BaseItems
+from ic11.debugging.items import BaseItems, Subject
+from ic11.debugging.objects import Checked
 from ic11.debugging.threads import Frame
 from ic11.debugging.timeline import Run
 from ic11_emulator.equipment.part import Place
@@ -81,16 +82,19 @@ class _OnPlaces(Watchpoint):
         return self._items.names.at(self._places[name], value, exact=False)
 
 
-class _InCall(Watchpoint):
-    def __init__(self, text: str, run: Run, items: BaseItems, frame: Frame, condition: str, id: int) -> None:
+class _OnObject(Watchpoint):
+    """A local has no value while its call is not under way."""
+
+    def __init__(self, whole: Checked, run: Run, items: BaseItems, frame: Frame, condition: str, id: int) -> None:
         super().__init__(run, items, frame, condition, id)
-        whole = self._inspector.check(text)
+        static = self._inspector.static_behind(whole)
+        whole, self.is_in_memory = static or whole, static is not None
+        self._is_local = static is None and frame.call is not None
         self._parts = {part.text: whole._replace(object=part) for part in whole.object.scalars()}
 
     def _read(self) -> Mapping[str, float]:
-        """It has no value while its call is not under way."""
         with contextlib.suppress(SetupError):
-            if inspector := self._in_call():
+            if inspector := self._in_call() if self._is_local else Inspector(self._items, self._frame.host, None, -1):
                 return {name: inspector.cells(part)[0] for name, part in self._parts.items()}
         return {}
 
@@ -98,14 +102,18 @@ class _InCall(Watchpoint):
         return self._inspector.spell(self._parts[name], value)
 
 
-def make_watchpoint(text: str, run: Run, items: BaseItems, frame: Frame, condition: str, id: int) -> Watchpoint:
-    """A local is watched in this call alone. Anything else is watched as the place that the text stands for now."""
-    try:
-        name = Inspector.of(items, frame).lasting_name(text)
-    except SetupError:
-        with contextlib.suppress(SetupError):  # It may name a struct in another chip or function.
-            return _OnPlaces(find_places(run.base, text), run, items, frame, condition, id)
-        raise
-    if name is None and frame.call is not None:
-        return _InCall(text, run, items, frame, condition, id)
-    return _OnPlaces(find_places(run.base, name or text), run, items, frame, condition, id)
+def make_watchpoint(
+    target: Subject | str, run: Run, items: BaseItems, frame: Frame, condition: str, id: int
+) -> Watchpoint:
+    """A local is watched in this call alone. Anything else is watched as what the target stands for now."""
+    inspector = Inspector.of(items, frame)
+    if isinstance(target, str):  # It is no single value of this frame, but may be a struct of another chip or function.
+        try:
+            return _OnPlaces(find_places(run.base, target), run, items, frame, condition, id)
+        except SetupError:
+            target = inspector.resolve(target)
+    if isinstance(target, Place):
+        return _OnPlaces([target], run, items, frame, condition, id)
+    if name := inspector.lasting_name(target):  # It then outlasts the program too.
+        return _OnPlaces(find_places(run.base, name), run, items, frame, condition, id)
+    return _OnObject(target, run, items, frame, condition, id)

@@ -267,6 +267,8 @@ class Function:
     tasks: int = 0
     """How many tasks start in it. With any, it has no results, only the entry calls it, directly and before its first
     pause, and each such call starts a task. Returning ends that task."""
+    source_name: str | None = None
+    """That of the C function, of which it may be one of several copies. Only lowering gives it."""
     address: FunctionAddress = attrs.field(init=False, default=attrs.Factory(FunctionAddress, takes_self=True))
 
     @property

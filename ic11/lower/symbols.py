@@ -37,6 +37,7 @@ class Symbols:
     def function(self, copy: Copy) -> ir.Function:
         if copy not in self._functions:
             function = ir.Function(copy.name, copy.function.type.result.size, copy.function.span)
+            function.source_name = copy.function.name
             self._functions[copy] = function
             self.program.functions.append(function)
             self.unlowered.append((copy, function))

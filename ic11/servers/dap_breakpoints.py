@@ -1,16 +1,13 @@
 """The requests that say where a run is to stop."""
 
-import re
-
 from ic11.debugging.breakpoints import Breakpoint
+from ic11.debugging.objects import Checked
 from ic11.debugging.watchpoints import Watchpoint
 from ic11.servers.dap_wire import Json
 from ic11.servers.debuggee import Debuggee, Requests
 from ic11_emulator.errors import SetupError
 
 FILTERS = {"fault": "Faults and failed asserts", "expectation": "Failed expectations"}
-_IN_A_CALL = re.compile(r"@(?P<frame>[0-9]+) (?P<text>.*)")
-"""The id of a watchpoint on a local. Any other is a place, and holds from one launch to the next."""
 requests = Requests()
 
 
@@ -40,19 +37,16 @@ def set_exception_breakpoints(debuggee: Debuggee, arguments: Json) -> None:
 @requests.add
 def data_breakpoint_info(debuggee: Debuggee, arguments: Json) -> Json:
     try:
-        text, frame = debuggee.named(arguments)
-        name = debuggee.session.lasting_name(text, frame)
-        debuggee.session.watchpoint(text, frame)
+        target, frame = debuggee.named(arguments)
+        name = debuggee.session.lasting_name(target, frame)
+        debuggee.session.watchpoint(target, frame)
     except SetupError as error:
         return {"dataId": None, "description": str(error)}
-    if name is None and frame is not None:
-        debuggee.watched_frames[number := next(debuggee.ids)] = frame
-        return {
-            "dataId": f"@{number} {text}",
-            "description": f"{text} in {frame.function}",
-            "accessTypes": ["write"],
-        }
-    return {"dataId": name or text, "description": name or text, "accessTypes": ["write"], "canPersist": True}
+    if name is not None:
+        return {"dataId": name, "description": name, "accessTypes": ["write"], "canPersist": True}
+    debuggee.watched[id := f"@{next(debuggee.ids)}"] = target, frame
+    text = target.object.text if isinstance(target, Checked) else arguments["name"]
+    return {"dataId": id, "description": f"{text} in {frame.function}" if frame else text, "accessTypes": ["write"]}
 
 
 @requests.add
@@ -60,12 +54,9 @@ def set_data_breakpoints(debuggee: Debuggee, arguments: Json) -> Json:
     watchpoints: list[Watchpoint] = []
     answers: list[Json] = []
     for each in arguments["breakpoints"]:
-        local, id = _IN_A_CALL.fullmatch(each["dataId"]), next(debuggee.ids)
-        text, frame = (
-            (local["text"], debuggee.watched_frames.get(int(local["frame"]))) if local else (each["dataId"], None)
-        )
+        (target, frame), id = debuggee.watched.get(each["dataId"], (each["dataId"], None)), next(debuggee.ids)
         try:
-            watchpoints.append(debuggee.session.watchpoint(text, frame, each.get("condition") or "", id))
+            watchpoints.append(debuggee.session.watchpoint(target, frame, each.get("condition") or "", id))
             answers.append({"id": id, "verified": True})
         except SetupError as error:
             answers.append(_breakpoint(debuggee, id, str(error)))

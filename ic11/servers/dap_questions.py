@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ic11.debugging.items import Item
+from ic11.debugging.items import Item, Subject
 from ic11.debugging.threads import Frame
 from ic11.servers.dap_wire import Json
 from ic11.servers.debuggee import Debuggee, Requests
@@ -109,7 +109,7 @@ def disassemble(debuggee: Debuggee, arguments: Json) -> Json:
     return {"instructions": instructions}
 
 
-def _assign(debuggee: Debuggee, target: str, frame: Frame | None, value: str) -> Json:
+def _assign(debuggee: Debuggee, target: Subject | str, frame: Frame | None, value: str) -> Json:
     item = debuggee.session.assign(target, value, frame)
     debuggee.announce("invalidated", areas=["variables"])
     return {"value": item.value, **_about(debuggee, item, frame)}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from ic11.debugging.items import Item
+from ic11.debugging.items import Item, Subject
 from ic11.debugging.session import Motion, Session, Stop
 from ic11.debugging.threads import Frame
 from ic11.servers.dap_wire import Json
@@ -42,11 +42,12 @@ class Debuggee:
         self.ids = itertools.count(1)
         self.frames = _Numbered[Frame]()
         self.parents = _Numbered[tuple[Item, Frame | None]]()
-        self.watched_frames: dict[int, Frame] = {}
+        self.watched: dict[str, tuple[Subject | str, Frame | None]] = {}
+        """What no text names, by the id of its watchpoint."""
         self.disassembly = Disassembly()
         self.line_shift = self.column_shift = 0
         self.stops_on_entry = False
-        self._failures_told = 0
+        self._failures_told: set[str] = set()
 
     @property
     def session(self) -> Session:
@@ -82,6 +83,9 @@ class Debuggee:
         except StopIteration as end:
             self.halt()
             self._arrive(end.value)
+        except Exception as error:  # A condition that meets a bug should not end the session.
+            self.halt()
+            self._arrive(Stop("step", self.session.running_thread(), f"{error!r}; this is a bug in ic11"))
 
     def announce_stop(self, reason: str, stop: Stop) -> None:
         run = self.session.run
@@ -98,9 +102,10 @@ class Debuggee:
 
     def _arrive(self, stop: Stop) -> None:
         run = self.session.run
-        for failure in run.failures[self._failures_told :]:
-            self.print(f"{failure}\n", "stderr")
-        self._failures_told = max(self._failures_told, len(run.failures))
+        for failure in map(str, run.failures):
+            if failure not in self._failures_told:
+                self._failures_told.add(failure)
+                self.print(f"{failure}\n", "stderr")
         if stop.reason == "end":
             self._announce_end()
             return
@@ -112,7 +117,9 @@ class Debuggee:
         run = self.session.run
         is_test = bool(run.scenario.expectations)
         has_failed = bool(run.failures) if is_test else any(host.chip.fault for host in run.base.hosts)
-        verdict = (": FAIL" if has_failed else ": PASS") if is_test else ""
+        unchecked = f", and {run.open_expectations} went unchecked" if run.open_expectations else ""
+        outcome = "FAIL" if has_failed else f"no expectation failed{unchecked}; only 'ic11 test' gives a PASS"
+        verdict = f": {outcome}" if is_test else ""
         self.print(f"The run ended after tick {run.base.ticks}{verdict}\n", "console")
         self.announce("exited", exitCode=int(has_failed))
         self.announce("terminated")
@@ -120,14 +127,14 @@ class Debuggee:
     def frame_of(self, arguments: Json) -> Frame | None:
         return self.frames[number] if (number := arguments.get("frameId")) else None
 
-    def named(self, arguments: Json) -> tuple[str, Frame | None]:
-        """The expression for a child of a variable, or the one that stands in for its name."""
+    def named(self, arguments: Json) -> tuple[Subject | str, Frame | None]:
+        """A child of a variable, or the expression that stands in for its name."""
         if not arguments.get("variablesReference"):
             return arguments["name"], self.frame_of(arguments)
         parent, frame = self.parents[arguments["variablesReference"]]
         for child in parent.children() if parent.children else ():
-            if child.name == arguments["name"] and child.expression:
-                return child.expression, frame
+            if child.name == arguments["name"] and child.subject:
+                return child.subject, frame
         raise SetupError(f"'{arguments['name']}' is no single value; choose one inside it")
 
     def reference(self, item: Item, frame: Frame | None) -> int:

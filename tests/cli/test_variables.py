@@ -97,7 +97,7 @@ def test_a_plot_names_the_enumerators(ic11):
         ("--plot lokcs[1].state", "did you mean 'locks'"),
         ("--plot locks[1].stat", "'state'"),
         ("--plot locks[1]", "name one, such as 'locks[1].state'"),
-        ("--show locks[2].state", "lies outside"),
+        ("--show locks[2].state", "index 2"),
         ("--show before", "write advance.before"),
         ("--show advance", "advance.before"),
         ("--show advance.befor", "did you mean 'advance.before'"),
@@ -136,6 +136,12 @@ def test_the_real_code_still_answers_for_the_devices(ic11):
     assert status == 1 and "s.toml:3: at tick 1" in out and "at tick 9" not in out
 
 
+def test_a_write_that_made_a_change_is_not_said_to_have_made_none(ic11):
+    scenario = HEAD + "[[change]]\nat = 3\nset.d0.Setting = 7\n[[expect]]\nat = 4\nthat.d0.Setting = 1"
+    out = ic11("test s.toml", {"a.c": "void main(void) { d0.Setting = 5; }", "s.toml": scenario}).out
+    assert "from 0 to 5, by a.c:1" in out and "at tick 3, from 5 to 7\n" in out and "changed nothing" not in out
+
+
 def test_asserts_count_only_when_asked(ic11):
     files = {"a.c": LOCKS, "s.toml": HEAD + "[[expect]]\nat = 9\nthat.d1.Setting = 1"}
     assert ic11("test s.toml", files).status == 0
@@ -148,6 +154,36 @@ def test_each_chip_has_its_own_variables(ic11):
     files = {"a.c": "int n;\nvoid main(void) { while (1) { n += STEP; yield(); } }"}
     files["s.toml"] = f"format = 2\n{chips}[[expect]]\nat = 2\nthat = {{ n = 2, b.n = 10 }}"
     assert ic11("test s.toml", files).status == 0
+
+
+def test_a_mistake_in_a_device_is_not_taken_for_a_variable_of_its_name(ic11):
+    scenario = (
+        HEAD
+        + 'pins.d0 = "heater"\ndevices.heater.prefab = "StructureWallHeater"\n[[expect]]\nnever = true\nuntil = 2\n'
+    )
+    files = {"a.c": "Device heater = d0;\nvoid main(void) { heater.On = 1; }"}
+    status, out, _ = ic11("test s.toml", files | {"s.toml": scenario + 'that.heater.Temperature = "> 300"'})
+    assert status == 1 and "has no property 'Temperature'" in out
+
+
+def test_after_a_flash_a_variable_is_that_of_the_new_program(ic11):
+    files = {name: f"int n;\nvoid main(void) {{ n = {value}; }}" for name, value in (("a.c", 1), ("b.c", 2))}
+    files["s.toml"] = HEAD + '[[change]]\nat = 2\nflash.chip = "b.c"\n[[expect]]\nnever = true\nuntil = 3\nthat.n = 2'
+    assert "s.toml:6: at tick 2" in ic11("test s.toml", files).out
+
+
+def test_devices_and_pointers_are_shown_by_what_they_refer_to(ic11):
+    source = "int rows[2][2];\nvoid f(Device door, int *p) { door.Open = ++*p; yield(); }\n"
+    source += "void main(void) { f(d0, &rows[0][1]); f(d1, &rows[1][0]); }"
+    out = ic11("run a.c --show f.door --show f.p --show f.door.Open", {"a.c": source}).out
+    assert "f.door: d0: pin0 -> d1: pin1" in out and "f.p: &rows[0][1] -> &rows[1][0]" in out
+    assert "index 2" in ic11("run a.c --show rows[0][2]").err
+
+
+def test_a_trace_takes_in_the_copies_of_a_function_but_no_other_of_such_a_name(ic11):
+    source = "void f(Device it) { it.On = 1; }\nvoid f_3(void) { d1.On = 1; }\nvoid main(void) { f(d0); f(db); f_3(); }"
+    out = ic11("run a.c -O0 --quiet --trace-function f", {"a.c": source}).out
+    assert "s db On" in out and "a.c:2" not in out
 
 
 def test_a_write_that_changed_nothing_is_told_from_the_change(ic11):

@@ -13,10 +13,12 @@ from ic11_emulator.scenarios.scenario import lone_chip, read_scenario
 class Debugger:
     """A session, driven by the texts of source lines."""
 
-    def __init__(self, path, optimize):
+    def __init__(self, path, optimize, others=()):
         loader = ProgramLoader(Options(), optimize, build=None if optimize else debug_script)
         is_scenario = path.suffix == ".toml"
-        scenario = read_scenario(path, loader) if is_scenario else lone_chip(loader.load([path], Options()), path)
+        scenario = (
+            read_scenario(path, loader) if is_scenario else lone_chip(loader.load([path, *others], Options()), path)
+        )
         self.printed, self.path = [], path
         self.session = Session(scenario, on_print=self.printed.append)
         self.stop = None
@@ -56,16 +58,20 @@ class Debugger:
     def __setitem__(self, text, value):
         self.session.assign(text, value, self.frame)
 
-    def tree(self, scope, *path):
+    def item(self, *path):
         items = self.session.scopes(self.frame)
-        for name in (scope, *path):
-            items = next(each for each in items if each.name == name).children()
-        return {each.name: each.value for each in items}
+        for name in path:
+            found = next(each for each in items if each.name == name)
+            items = found.children and found.children()
+        return found
+
+    def tree(self, *path):
+        return {each.name: each.value for each in self.item(*path).children()}
 
 
 @pytest.fixture
 def debug(tmp_path, monkeypatch):
-    """Writes files, and debugs the first. A bare text is `a.c`."""
+    """Writes files, and debugs the first, which is a scenario or goes with the others. A bare text is `a.c`."""
     monkeypatch.chdir(tmp_path)
 
     def start(files, optimize=False):
@@ -74,6 +80,6 @@ def debug(tmp_path, monkeypatch):
             return Debugger(files, optimize)
         for name, text in files.items():
             Path(name).write_text(text, encoding="utf-8")
-        return Debugger(Path(next(iter(files))), optimize)
+        return Debugger(Path(next(iter(files))), optimize, [*files][1:])
 
     return start

@@ -20,7 +20,7 @@ TICKS = 40
 def keeping_everything(path, options):
     options = Options(max_lines=9999, max_bytes=999999, verify=False, host=options.host)
     real = real_script([read_source(path)], options, compile_files([path], options))
-    return keeping_script(real, real.build.symbols.variables, with_probes=True)
+    return keeping_script(real, [*map(real.build.symbols.key_of, real.build.symbols.variables)], with_probes=True)
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
@@ -88,3 +88,9 @@ def test_a_loop_that_waits_without_a_pause_lets_time_pass(debug):
 def test_the_devices_are_those_that_the_real_code_suggests(debug):
     debugger = debug('Device lamp = d2;\nvoid main(void) { lamp.On = sum(all("StructureGasSensor").Pressure) > 1; }')
     assert [*debugger.session.base.devices] == ["chip", "lamp", "StructureGasSensor"]
+
+
+def test_a_loop_that_counts_in_a_device_is_not_taken_for_waiting(debug):
+    debugger = debug("void main(void) { d2.On = 1; while (d0.Setting < 500) { d0.Setting += 1; d2.On = d2.On > 0; } }")
+    debugger.go("resume")
+    assert debugger.session.base.ticks == 1

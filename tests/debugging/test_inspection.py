@@ -155,3 +155,58 @@ def test_a_changed_setting_starts_the_program_again(stopped):
     stopped["target"] = "300"
     stopped.run_to("yield")
     assert (stopped["status.values[1]"], len(stopped.frames)) == ("300", 1)
+
+
+HIDDEN = {
+    "a.c": """static int n = 10;
+        int Error, memory[2];
+        Device door = d0;
+        void other(void);
+        void f(Device door, int n) {
+            Device unset;
+            door.Lock = n;
+        }
+        void main(void) {
+            f(d1, 1);
+            other();
+            Error = memory[1] = n++;
+            door.Open = 1;
+        }""",
+    "b.c": "static int n = 20;\nvoid other(void) { n++; }",
+}
+
+
+def test_an_item_is_itself_whatever_its_name_means_at_the_stop(debug):
+    stopped = debug(HIDDEN).run_to("door.Lock")
+    stopped.session.assign(stopped.item("Globals", "n").subject, "11", stopped.frame)
+    stopped.session.assign(stopped.item("Devices", "door", "Open").subject, "1", stopped.frame)
+    assert (stopped["n"], stopped.tree("Globals")["n"], stopped.tree("Globals")["n (b.c)"]) == ("1", "11", "20")
+    assert (stopped["d0.Open"], stopped["d1.Open"]) == ("1", "0")
+
+
+@pytest.mark.parametrize(
+    ("path", "change"),
+    [
+        (["n (b.c)"], "n: 20 -> 21"),
+        (["n"], "n: 10 -> 11"),
+        (["Error"], "Error: 0 -> 10"),
+        (["memory", "[1]"], "memory[1]: 0 -> 10"),
+    ],
+)
+def test_a_global_can_be_watched_whatever_else_has_its_name(debug, path, change):
+    stopped = debug(HIDDEN).run_to("door.Lock")
+    stopped.watch(stopped.item("Globals", *path).subject)
+    stopped.go("resume")
+    assert stopped.stop.text == change
+
+
+def test_an_unset_device_has_no_properties(debug):
+    stopped = debug(HIDDEN).run_to("door.Lock", "unset.On")
+    assert "has not been set" in stopped.stop.text and stopped["unset"] == "unset"
+
+
+def test_the_console_updates_a_variable(stopped):
+    results = [
+        stopped.session.evaluate(text, stopped.frame, may_assign=True).value for text in ("shadow += 5", "shadow++")
+    ]
+    assert (results, stopped["shadow"]) == (["7", "7"], "8")

@@ -32,6 +32,8 @@ class Place:
     """Those of a chip's source that it reads. It has a value only under a build that keeps them."""
     names: Mapping[str, float] = attrs.field(factory=dict, eq=False)
     """What its type calls its values."""
+    spell: Callable[[float], str | None] | None = None
+    """Only a variable has it: what its type makes of a value."""
 
 
 def check_bounds(

@@ -65,6 +65,11 @@ class Judge:
             for host in condition.hosts
         }
         self._may_burst = any(name == BURST for _, name in self._foreseen)
+        self._left_out = len(scenario.expectations) - len(self._pending)
+
+    @property
+    def open_expectations(self) -> int:
+        return len(self._pending) + self._left_out
 
     def end_tick(self) -> list[Failure]:
         """Those of the tick that has just run."""

@@ -35,7 +35,7 @@ class History:
             values = f"from {spell(place, old, exact=False)} to {spell(place, new, exact=False)}"
             yield f"  at tick {tick}, {values}" + (f", by {author}" if author else "")
         write, writer = self._writes.get(place.name, (None, None))
-        if write and not (changes and changes[-1].tick == write.tick):
+        if write and write.tick > (changes[-1].tick if changes else 0):
             yield f"{place.name} was last given {spell(place, write.value)}, which changed nothing,"
             yield f"  at tick {write.tick}, by {writer}"
         elif not write and place.is_modelled:

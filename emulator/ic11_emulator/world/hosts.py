@@ -43,6 +43,9 @@ class Variables(Protocol):
     def names(self) -> Iterable[str]:
         """The words with which their places begin."""
 
+    def functions(self) -> Iterable[str]:
+        """The names of those in the source."""
+
     def find(self, text: str) -> list[Place]:
         """One place for each number in the variable, or in the part of it, that the text names."""
 

@@ -83,8 +83,13 @@ def _has_variable(host: Host, text: str) -> bool:
 def _find_variables(base: Directory, text: str) -> list[Place]:
     """Those of the chip that the text names first, or of the first chip, or else of the only one that has them."""
     key, _, rest = text.partition(".")
-    hosts = [(host, rest) for host in base.hosts if host.key == key and _has_variable(host, rest)]
-    hosts = hosts or [(host, text) for host in base.hosts if _has_variable(host, text)]
+    is_local = not rest.startswith("Channel") and any(
+        key in host.variables.functions() for host in base.hosts if host.variables
+    )
+    if _owners(base, key) and not is_local:  # A mistaken property must not pass for a read through a variable.
+        hosts = [(host, rest) for host in base.hosts if host.key == key and _has_variable(host, rest)]
+    else:
+        hosts = [(host, text) for host in base.hosts if _has_variable(host, text)]
     if len(hosts) > 1 and hosts[0][0] is not base.hosts[0]:
         raise SetupError(f"'{text}' could be {' or '.join(f'{host.key}.{text}' for host, _ in hosts)}")
     if not hosts or (variables := hosts[0][0].variables) is None:
@@ -135,19 +140,23 @@ def _setting(host: Host, name: str) -> Place:
     return Place(f"{host.key}.{name}", read, edit, is_announced=False, check=partial(check_setting, host, define))
 
 
+def _owners(base: Directory, word: str) -> dict[str, Device | Part | Network]:
+    """By their keys: the one with this key, or else the devices with this name or prefab."""
+    if owner := base.devices.get(word) or base.parts.get(word) or base.networks.get(word):
+        return {word: owner}
+    return {key: device for key, device in base.devices.items() if word in (device.name, device.prefab_name)}
+
+
 def _owner(base: Directory, key: str, *, is_alone: bool) -> Device | Part | Network:
-    """A key; or else the name or the prefab of exactly one device."""
-    if owner := base.devices.get(key) or base.parts.get(key) or base.networks.get(key):
-        return owner
-    matches = [device for device in base.devices.values() if key in (device.name, device.prefab_name)]
+    matches = _owners(base, key)
     if len(matches) > 1:
-        raise SetupError(f"'{key}' could be {' or '.join(device.key for device in matches)}")
+        raise SetupError(f"'{key}' could be {' or '.join(matches)}")
     if not matches:
         known = [*base.devices, *base.parts, *base.networks]
         for host in base.hosts:
             known += [*(settings_of(host) if is_alone else ()), *(host.variables.names() if host.variables else ())]
         raise SetupError(f"nothing is called '{key}'{hint(key, dict.fromkeys(known))}")
-    return matches[0]
+    return next(iter(matches.values()))
 
 
 def _on_pin(host: Host, pin: str) -> Device:

@@ -7,7 +7,7 @@ from functools import cache
 
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.equipment.part import Place
-from ic11_emulator.equipment.values import format_value, same_value
+from ic11_emulator.equipment.values import format_value
 from ic11_emulator.game.arithmetic import game_hash, pack_text
 from ic11_emulator.game.limits import PACKED_CHARACTERS
 from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS, REAGENTS, member_names, prefab_with_hash
@@ -29,7 +29,9 @@ class ValueNames:
         self._texts: dict[float, str] = {}
 
     def at(self, place: Place, value: float, *, exact: bool = True) -> str:
-        return spell_member(place.names, value) or self.of(place.name, value, exact=exact)
+        if place.spell:
+            return place.spell(value) or self.anywhere(value, exact=exact)
+        return self.of(place.name, value, exact=exact)
 
     def of(self, place: str, value: float, *, exact: bool = True) -> str:
         """`place` is a name as writes are announced."""
@@ -69,11 +71,6 @@ class ValueNames:
             self._texts = {number: f'HASH("{text}")' for number, text in hashed.items()}
             self._texts |= {pack_text(text): f'"{text}"' for text in strings if _can_be_packed(text)}
         return self._texts
-
-
-def spell_member(names: Mapping[str, float], value: float) -> str | None:
-    """The first name that has the value."""
-    return next((name for name, number in names.items() if same_value(number, value)), None)
 
 
 @cache

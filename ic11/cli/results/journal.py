@@ -1,6 +1,5 @@
 """The running account of `ic11 run`: writes, changes, printed text and faults by tick, and the trace."""
 
-import re
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -19,7 +18,6 @@ from ic11_emulator.world.value_names import ValueNames
 
 _LABEL_WIDTH = 12
 _CHANGE_WIDTH = 40
-_COPY_NUMBER = re.compile(r"_[0-9]+$")
 
 
 class Trace(NamedTuple):
@@ -29,11 +27,9 @@ class Trace(NamedTuple):
     function: str | None
 
     def covers(self, tick: int, origin: Origin | None) -> bool:
-        """A function that is compiled for several kinds of device has numbered copies."""
         if self.ticks is not None and tick not in self.ticks:
             return False
-        name = (origin and origin.function) or ""
-        return self.function is None or self.function in (name, _COPY_NUMBER.sub("", name))
+        return self.function in (None, origin and origin.function)
 
 
 class Journal:
