@@ -69,6 +69,8 @@ class Compilation:
     settings: Mapping[int, Setting] = attrs.field(factory=dict)
     """By the line number of their `define`."""
     schedule: Schedule | None = None
+    task_count: int = 0
+    """How many it spawns."""
     is_search_cut_short: bool = False
     """`-Oz` would try alternatives that this compile had no time for."""
     may_overrun: bool = False

@@ -129,6 +129,7 @@ def _generate(
             line: Setting(each.name, each.integer, each.limits) for line, each in enumerate(optimized.program.settings)
         },
         schedule=output.schedule,
+        task_count=sum(function.tasks for function in program.functions),
         is_search_cut_short=is_cut_short,
         may_overrun=may_overrun,
         find_batches=lambda: _find_batches(program),

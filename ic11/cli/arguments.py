@@ -304,7 +304,7 @@ def _add_hash(parser: argparse.ArgumentParser) -> None:
 
 
 def _tick_range(text: str) -> range:
-    first, dots, last = text.partition("..")
+    first, dots, last = text.replace("-", "..").partition("..")  # The log writes "ticks 5-9".
     ticks = range(_ticks(first or "1"), _ticks(last) + 1 if last else sys.maxsize if dots else _ticks(first) + 1)
     if not ticks:
         raise argparse.ArgumentTypeError(f"no tick is in '{text}'")
@@ -313,9 +313,19 @@ def _tick_range(text: str) -> range:
 
 def _add_run(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="the C files of one program, or an .ic10 file; - is standard input")
+    add(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="the C files of one program, a script or a scenario; - is standard input",
+    )
     _add_chip(parser)
-    add("--ticks", type=_ticks, metavar="N", help=f"ticks of half a second, or a time (default {DEFAULT_TICKS})")
+    add(
+        "--ticks",
+        type=_ticks,
+        metavar="N",
+        help=f"ticks of half a second, or a time (default: the scenario's, or {DEFAULT_TICKS})",
+    )
     add(
         "--set",
         action="append",

@@ -52,10 +52,14 @@ def named_project(arguments: argparse.Namespace) -> Path:
 
 
 def job_of(arguments: argparse.Namespace) -> Job:
-    """The program that the operands are, or that `--chip` chooses."""
+    """The program that the operands are, or that `--chip` chooses, or else the nearest project's only one."""
     if arguments.chip is not None:
         return chip_job(named_project(arguments), arguments.chip, arguments)
     if not arguments.files:
+        from ic11.project.location import find_project
+
+        if project := find_project(Path()):
+            return chip_job(project, None, arguments)
         raise UsageError("name each FILE of a program, or a project's chip with --chip NAME")
     refuse_scenarios(arguments.files)
     return Job(arguments.files, compiler_options(arguments))
@@ -73,7 +77,7 @@ def chip_job(path: Path, name: str | None, arguments: argparse.Namespace) -> Job
 
 def warn_of_bypassed_project(arguments: argparse.Namespace) -> list[Diagnostic]:
     """A chip's source that is compiled by itself may well fit and run, and yet be another program."""
-    if arguments.chip is not None or arguments.no_warnings or STANDARD_INPUT in arguments.files:
+    if arguments.chip is not None or not arguments.files or arguments.no_warnings or STANDARD_INPUT in arguments.files:
         return []
     chips, given = _chips_made_of([Path(name) for name in arguments.files]), compiler_options(arguments)
     if not chips or any(_meaning(compiler_options(arguments, chip.options)) == _meaning(given) for chip in chips):

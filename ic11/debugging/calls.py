@@ -56,6 +56,8 @@ class MarkedCalls(Calls):
         super().__init__(host)
         self.statics: dict[typed.Variable, int] = {}
         self._variables, self._frame_register = variables, frame_register
+        self.first_tasks: dict[str, int] = {}
+        """The number of the task that first ran each function."""
         self._paused: dict[float, Task] = {}
 
     def note(self, mark: str, values: list[float]) -> None:
@@ -70,6 +72,7 @@ class MarkedCalls(Calls):
                 addresses[variable] = int(values[0])
             case [Mark.ENTER, function]:
                 self._enter(function)
+                self.first_tasks.setdefault(function, task.number)
             case [Mark.LEAVE]:
                 for variable, address in task.calls.pop().addresses.items():
                     task.last_values.pop(variable, None)

@@ -124,6 +124,8 @@ class Evaluator:
 
     def _operate(self, operation: typed.Operation) -> float:
         op, operands = operation.op, [self.value(each) for each in operation.operands]
+        if op in (Op.DIV, Op.REM, Op.MOD) and operation.operands[1].type.is_integer and operands[1] == 0:
+            raise SetupError("this divides by zero")
         return _perform(op, *operands) if isinstance(op, Op) else op(_perform, *operands)
 
     def _construct(self, construction: typed.Construction) -> Cells:

@@ -36,7 +36,7 @@ from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place, find_places, is_reserved
 
 _PATH = re.compile(r"\w+(?:\.\w+|\[[0-9]+\])*")
-_ASSIGNMENT = re.compile(r"(?P<target>[^=!<>]*[\w\])]\s*)=(?P<value>[^=].*)")
+_ASSIGNMENT = re.compile(r"(?P<target>(?:->|[^=!<>])*[\w\])]\s*)=(?P<value>[^=].*)")
 
 
 class Inspector:
@@ -156,7 +156,8 @@ class Inspector:
     def assign(self, subject: Subject, value: str) -> None:
         """A place also takes a value as a scenario does, such as `20 °C`."""
         if isinstance(subject, Checked):
-            new = self.check(value)
+            is_text = value.startswith('"') and subject.object.type.is_arithmetic  # As packed text is shown.
+            new = self.check(f"str({value})" if is_text else value)
             change = Object(value, assignment(subject.object.expression, new.object.expression))
             self.cells(Checked(change, subject.outside | new.outside))
             return

@@ -11,6 +11,7 @@ from ic11_emulator.equipment.device import Device, Network
 from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.units import own_unit
 from ic11_emulator.game.limits import STACK_SIZE
+from ic11_emulator.game.tables import ENUMS
 from ic11_emulator.world.base import Base
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place
@@ -81,7 +82,8 @@ class BaseItems:
         key, shown = device.key, device.shows or device
         properties = self._used(shown, shown.readable) if shown.permissive else shown.readable | shown.writable
         settings = settings_of(device) if isinstance(device, Host) else ()
-        yield from self._members(key, dict.fromkeys([*settings, *sorted(properties), *device.rules.quantities()]))()
+        figures = (name for name in device.rules.quantities() if name not in ENUMS["LogicType"])
+        yield from self._members(key, dict.fromkeys([*settings, *sorted(properties), *figures]))()
         yield self.place(f"{key}.connected", "connected")
         for index in sorted({*(device.prefab.slots if device.prefab else ()), *device.occupants}):
             occupant = device.occupants.get(index)

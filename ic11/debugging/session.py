@@ -19,6 +19,7 @@ from ic11.debugging.watchpoints import Watchpoint, make_watchpoint
 from ic11.diagnostics import DISK, Files
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.scenario import Scenario
+from ic11_emulator.world.changes import Author
 from ic11_emulator.world.hosts import Host
 from ic11_emulator.world.places import find_place
 
@@ -261,7 +262,7 @@ class Session:
         run, host = self.run, self.run.upcoming
         spares_memory = bool(self._watchpoints and host and host.chip.changes_only_registers(host.chip.line))
         self._timeline.step()
-        changed = self._change(spares_memory) if self._watchpoints else None
+        changed = self._change(spares_memory, host) if self._watchpoints else None
         return (
             (self._trouble() if run.troubles else None) or changed or (run.arrived and self._hit(run.arrived)) or goal()
         )
@@ -274,9 +275,12 @@ class Session:
                 return Stop(reason, thread, "\n".join(texts))
         return None
 
-    def _change(self, spares_memory: bool) -> Stop | None:
+    def _change(self, spares_memory: bool, host: Host | None) -> Stop | None:
+        """Without statements a chip's frame is at the next line by now, so the stop names the one that did it."""
         exposed = (each for each in self._watchpoints if not (spares_memory and each.is_in_memory))
         changes = [(each.id, text) for each in exposed for text in each.changes()]
+        if changes and host and not host.script.stand_in:
+            changes = [(id, f"{text}, by {Author(host.script, self.run.latest_line)}") for id, text in changes]
         return self._stop("change", self.run.latest, changes)
 
     def _hit(self, host: Host) -> Stop | None:

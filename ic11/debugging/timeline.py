@@ -38,6 +38,7 @@ class Run(Rewindable):
         """The chip that the last step brought to the start of a source line."""
         self.latest = self.base.hosts[0]
         """The chip that ran a line last."""
+        self.latest_line = 0
         self.troubles: Sequence[Trouble] = ()
         """Those that the last step brought."""
         is_optimised = not any(host.script.stand_in for host in self.base.hosts)
@@ -76,7 +77,7 @@ class Run(Rewindable):
             self.base.start_tick()
             self.troubles = [Trouble("fault", str(burst)) for burst in [*self.base.site.bursts.values()][known:]]
             self._turn = 0
-            self.look_ahead()
+            self._look_ahead()
         elif self._turn == len(self.base.hosts):
             self._finish_tick()
         else:
@@ -84,8 +85,13 @@ class Run(Rewindable):
         if self.upcoming and self._calls.has_arrived:
             self.arrived, self._calls.has_arrived = self.upcoming, False
 
-    def look_ahead(self) -> None:
-        """Call this when the turn passes to another chip, and after an edit."""
+    def note_edit(self) -> None:
+        if self._judge:
+            self._judge.note_edit()
+        self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        """Call this when the turn passes to another chip."""
         self.upcoming = None
         if self._turn is not None and self._turn < len(self.base.hosts):
             host = self.base.hosts[self._turn]
@@ -100,7 +106,7 @@ class Run(Rewindable):
         if chip.fault and (fault is None or chip.line != line or chip.ticks == 1):
             self.troubles = [Trouble("fault", str(chip.fault))]
         if chip.cycles > cycles or chip.fault:
-            self.latest = host
+            self.latest, self.latest_line = host, line
         if type(self._calls) is LinkedCalls and chip.cycles > cycles:
             self._calls.follow(line)
         if chip.lines_used >= LINES_PER_TICK and self._is_spinning(host):
@@ -109,7 +115,7 @@ class Run(Rewindable):
             self.upcoming = host
         else:
             self._turn = self.base.hosts.index(host) + 1
-            self.look_ahead()
+            self._look_ahead()
 
     def _is_spinning(self, host: Host) -> bool:
         """Whether a chip with no limit of lines has come back to a state of this turn. Then it is waiting for the base,
@@ -176,7 +182,7 @@ class Timeline:
 
     def note_edit(self) -> None:
         """What was known of the future no longer holds."""
-        self.run.look_ahead()
+        self.run.note_edit()
         clock, snapshot = self.run.clock, Snapshot(self.run)
         self._moments = [
             *(each for each in self._moments if each.clock < clock),

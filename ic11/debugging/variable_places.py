@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from ic11.compilation import Compilation
 from ic11.debugging.addressing import Memory, may_change
 from ic11.debugging.c_values import spell_value
-from ic11.debugging.calls import Call, MarkedCalls, Task
+from ic11.debugging.calls import Call, MarkedCalls
 from ic11.debugging.declared import Symbols
 from ic11.debugging.evaluation import Evaluator
 from ic11.debugging.objects import Object, names_of, variables_in
@@ -115,6 +115,9 @@ class ChipVariables(Rewindable):
                 raise SetupError(f"'{name}' {problem}{hint(f'{name}.{wanted}', {f'{name}.{v.name}' for v in own})}")
             namesakes = [each for each in named if not each.is_static and compatible(each.type, named[0].type)]
             task = int(match["task"]) + 1 if match["task"] else None
+            if task and task > self.build.compilation.task_count:
+                count = self.build.compilation.task_count
+                raise SetupError(f"'{text}' names no task: the program spawns {count}, which count from 0")
             return symbols.scopes_of[named[0]], match["path"], _Local(name, task, namesakes)
         for scope in symbols.file_scopes:
             if name in scope.names:
@@ -124,20 +127,15 @@ class ChipVariables(Rewindable):
 
     def memory_for(self, local: _Local | None) -> Memory:
         """That of the function's innermost call or, once it has returned, what the last one left."""
-        memory = self.memory()
-        for task in self.calls.tasks if local else ():
-            if local and local.task in (None, task.number) and (found := _memory_in(task, local, memory)):
-                return found
-        return memory
-
-
-def _memory_in(task: Task, local: _Local, memory: Memory) -> Memory | None:
-    call = next((each for each in reversed(task.calls) if each.function == local.function), None)
-    addresses = _as_first(call.addresses if call else {}, local.namesakes)
-    last_values = _as_first(task.last_values, local.namesakes)
-    if call is None and not any(each in last_values for each in local.namesakes):
-        return None
-    return memory._replace(addresses={**memory.addresses, **addresses}, last_values=last_values)
+        memory, tasks = self.memory(), self.calls.tasks
+        number = local and (self.calls.first_tasks.get(local.function) if local.task is None else local.task)
+        if local is None or number is None or number >= len(tasks):
+            return memory
+        calls = [each for each in reversed(tasks[number].calls) if each.function == local.function]
+        declaring = [each for each in calls if not each.addresses.keys().isdisjoint(local.namesakes)]
+        addresses = _as_first(next((each.addresses for each in declaring or calls), {}), local.namesakes)
+        last_values = _as_first(tasks[number].last_values, local.namesakes)
+        return memory._replace(addresses={**memory.addresses, **addresses}, last_values=last_values)
 
 
 def _as_first(

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from ic11.compiler import compile_sources
 from ic11.debugging.builds import real_script
-from ic11.debugging.stand_ins import second_run
+from ic11.debugging.stand_ins import check_twice
 from ic11.diagnostics import Source
 from ic11.options import Options
 from ic11.playground.bases import ScriptLoader
@@ -29,29 +30,26 @@ class Verdicts:
     def check_scenario(self, workspace: Workspace, file: str) -> Json:
         load = ScriptLoader(workspace, self._build)
         real = read_scenario(workspace.path(file), load)
-        failures, plots = self._run(real, of_variables=False)
-        has_fault = any(each.is_fault for each in failures)
-        if not has_fault and (second := second_run(real, load)):
-            more_failures, more_plots = self._run(second, of_variables=True)
-            failures, plots = failures + more_failures, plots + more_plots
+        plots: list[Json] = []
+        failures, warnings = check_twice(real, load, partial(self._run, plots))
         return {
             "ticks": real.base.ticks,
             "expectations": [_verdict(each, real, failures, workspace) for each in real.expectations],
             "faults": [_account(each, workspace) for each in failures if each.is_fault],
-            "notices": [workspace.plain(each) for each in notices(real.base)],
+            "notices": [workspace.plain(each) for each in (*notices(real.base), *warnings)],
             "plots": list({each["place"]: each for each in plots}.values())[:_MOST_PLOTS],
         }
 
     def _build(self, sources: Sequence[Source], options: Options) -> Script:
         return real_script(sources, options, compile_sources(sources, options, searching(self._report)))
 
-    def _run(self, scenario: Scenario, *, of_variables: bool) -> tuple[list[Failure], list[Json]]:
-        only = [each for each in scenario.expectations if each.needs_variables == of_variables]
+    def _run(self, all_plots: list[Json], scenario: Scenario, only: Sequence[Expectation]) -> list[Failure]:
         places = [*{place.name: place for each in only for place in each.places()}.values()][:_MOST_PLOTS]
         plots: list[Json] = [
             {"place": place.name, "unit": own_unit(place.dimension).strip(), "ticks": [], "values": []}
             for place in places
         ]
+        all_plots += plots
         length = scenario.ticks or 1
         stride = math.ceil(length / _MOST_POINTS)
 
@@ -64,7 +62,7 @@ class Verdicts:
                     plot["ticks"].append(tick)
                     plot["values"].append(plotted(place.read()))
 
-        return check(scenario, end_tick, only), plots
+        return check(scenario, end_tick, only)
 
 
 def _verdict(expectation: Expectation, scenario: Scenario, failures: list[Failure], workspace: Workspace) -> Json:

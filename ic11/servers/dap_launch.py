@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 from ic11.servers.dap_wire import Json
+from ic11_emulator.equipment.units import read_ticks
 from ic11_emulator.errors import SetupError
 
 _Given = TypeVar("_Given")
@@ -30,11 +31,14 @@ def read_launch(arguments: Json) -> Launch:
     files = program if isinstance(program, list) else [program]
     if not all(isinstance(name, str) for name in files):
         raise SetupError("'program' of the launch configuration must be a path, or a list of them")
+    ticks = arguments.get("ticks")
     return Launch(
         files,
         given("scenario", str, "a path"),
         given("chip", str, "a name"),
         bool(given("optimize", bool, "true or false")),
-        given("ticks", int, "a whole number"),
+        read_ticks(ticks)
+        if isinstance(ticks, str) and read_ticks(ticks)
+        else given("ticks", int, 'a whole number, or a time such as "2 min"'),
         given("seed", int, "a whole number"),
     )

@@ -109,7 +109,7 @@ def test_emit(ic11, stage):
         ("-Oz compile a.c", "a command comes before"),
         ("verify a.ic10", "name the program to compare it with"),
         ("verify a.toml", "is not C"),
-        ("run", "name a program"),
+        ("run", "name each FILE"),
     ],
 )
 def test_bad_usage(ic11, command, message):

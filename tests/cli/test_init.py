@@ -125,3 +125,10 @@ def test_gcc_takes_a_bit_field_for_a_device_or_a_group(gcc, tmp_path):
 def test_gcc_refuses(gcc, tmp_path, mistake):
     (tmp_path / "a.c").write_text(f"void main(void) {{ {mistake}; }}", encoding="utf-8")
     assert gcc(tmp_path / "a.c").returncode != 0
+
+
+@pytest.mark.parametrize("command", ["compile", "run", "verify --worlds 1"])
+def test_in_a_project_of_one_chip_a_command_needs_no_file(ic11, command):
+    assert ic11(command).status == 2
+    ic11("init")
+    assert ic11(command)[:2] == (0, ic11(f"{command} main.c").out)

@@ -65,6 +65,49 @@ def test_a_local_of_a_task_is_chosen_by_the_task(ic11):
     assert changes(result, "f[1].n")[1:] == [(1, 20), (1, 21), (2, 22)]
 
 
+def test_a_local_stays_with_the_task_that_first_ran_its_function(ic11):
+    source = "void f(int n) { d0.On = n; }\nvoid t(int n) { sleep(n); f(n); f(n + 5); }\n"
+    result = ic11("run a.c --json --show f.n", {"a.c": source + "void main(void) { spawn(t, 2); spawn(t, 1); }"})
+    assert changes(result)[1:] == [(3, 1), (3, 6)]
+    assert "spawns 2" in ic11("run a.c --show f[2].n").err
+
+
+def test_a_recursive_local_is_that_of_the_innermost_call(ic11):
+    source = "int f(int n) { return n > 1 ? n * f(n - 1) : 1; }\nvoid main(void) { d0.On = f(3); d1.On = f(3); }"
+    assert [value for _, value in changes(ic11("run a.c --json --show f.n", {"a.c": source}))[1:]] == [
+        3,
+        2,
+        1,
+        2,
+        3,
+        2,
+        1,
+        2,
+        3,
+    ]
+
+
+def test_a_register_is_named_by_its_alias(ic11):
+    assert changes(ic11("run a.ic10 --json --show state", {"a.ic10": "alias state r4\nmove state 7"})) == [
+        (0, 0),
+        (1, 7),
+    ]
+
+
+def test_texts_are_plotted_and_expected_as_they_are_shown(ic11):
+    files = {
+        "a.c": '#define SAY(x) d0.Setting = str(x); yield();\nvoid main(void) { SAY("IDLE") SAY("IDLF") SAY("PUMPS") }'
+    }
+    rows = ic11("run a.c --quiet --plot d0.Setting", files).out.splitlines()[2:5]
+    assert [row.split()[0] for row in rows] == ['"PUMPS"', '"IDLF"', '"IDLE"']
+    assert ic11("test s.toml", {"s.toml": HEAD + "[[expect]]\nat = 1\nthat.d0.Setting = '\"IDLE\"'"}).status == 0
+    assert 'write STR("IDLE")' in ic11("run a.c --set d0.Setting=IDLE").err
+
+
+def test_a_key_with_an_index_is_told_to_take_quotes(ic11):
+    assert "needs quotes" in ic11("test s.toml", {"s.toml": HEAD + "[[expect]]\nthat = { locks[1].state = 1 }"}).out
+
+
 @pytest.mark.parametrize("place", ["limit", "d0.Setting"])
 def test_what_needs_no_keeping_runs_the_real_code(ic11, place):
     assert ic11(f"run a.c --show {place}", FILES).err == ""
@@ -87,8 +130,8 @@ def test_a_program_that_does_not_pause_keeps_about_its_pace(ic11, main):
 
 
 def test_a_plot_names_the_enumerators(ic11):
-    labels = [line.split()[0] for line in ic11("run a.c --quiet --plot locks[1].state", FILES).out.splitlines()[2:12]]
-    assert [each for each in labels if each.isalpha()] == ["OPEN", "FILLING", "IDLE"]
+    labels = [line.split()[0] for line in ic11("run a.c --quiet --plot locks[1].state", FILES).out.splitlines()[2:5]]
+    assert labels == ["OPEN", "FILLING", "IDLE"]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +164,7 @@ def test_a_trace_can_be_limited(ic11):
 def test_an_expectation_names_variables_and_enumerators_and_a_failure_shows_their_changes(ic11):
     scenario = HEAD + '[[expect]]\nat = 2\nthat = { "locks[1].state" = "OPEN", d0.Setting = "locks[1].count" }\n'
     status, _, err = ic11("test s.toml", FILES | {"s.toml": scenario})
-    assert status == 0 and OTHER_CODE in err
+    assert status == 0 and OTHER_CODE in err and "warning" not in err
     out = ic11("test s.toml", {"s.toml": scenario.replace("\nat = 2", "\nat = 4")}).out
     assert "expected: locks[1].state = OPEN" in out and "actual:   locks[1].state = FILLING" in out
     assert "at tick 3, from OPEN to IDLE, by a.c:6: locks[which].state =" in out and "at tick 1, from IDLE" not in out
@@ -134,6 +177,8 @@ def test_the_real_code_still_answers_for_the_devices(ic11):
     scenario = HEAD + "[[expect]]\nat = 1\nthat.d1.On = 1\n[[expect]]\nat = 9\nthat.n = 100"
     status, out, _ = ic11("test s.toml", {"a.c": source, "s.toml": scenario})
     assert status == 1 and "s.toml:3: at tick 1" in out and "at tick 9" not in out
+    status, out, err = ic11("test s.toml", {"s.toml": HEAD + "[[expect]]\nat = 1\nthat = { d1.On = 1, n = 100 }"})
+    assert status == 1 and out.count("at tick 1") == 1 and "from tick 1 the second run makes other writes" in err
 
 
 def test_a_write_that_made_a_change_is_not_said_to_have_made_none(ic11):

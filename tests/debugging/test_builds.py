@@ -62,6 +62,19 @@ def test_a_sample_repeats_itself_from_a_snapshot(debug, sample):
     assert run(TICKS) == first
 
 
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+def test_all_of_a_sample_can_be_shown(debug, sample):
+    def values(items, depth):
+        for item in items:
+            yield item.value
+            yield from values(item.children(), depth - 1) if item.children and depth else ()
+
+    debugger = debug(sample)
+    debugger.go("next_tick")
+    shown = [*values(debugger.session.scopes(debugger.frame), 3)]
+    assert len(shown) > 30 and [each for each in shown if each.startswith("(")] == []
+
+
 def test_the_limits_are_lifted(debug):
     debugger = debug("""
         num table[2000];

@@ -101,6 +101,8 @@ def test_expressions_mean_what_they_do_in_the_program(stopped):
         ("byte++", "would change the run"),
         ("rand()", "would change the run"),
         ("*(int *)0", "null pointer"),
+        ("locks[2].state", "index 2"),
+        ("1 / (shadow - 2)", "divides by zero"),
         ("table[byte]", "outside any variable"),
         ("d5.On", "no device is connected to d5"),
         ("sensors.Pressure", "no single value"),
@@ -203,6 +205,11 @@ def test_a_global_can_be_watched_whatever_else_has_its_name(debug, path, change)
 def test_an_unset_device_has_no_properties(debug):
     stopped = debug(HIDDEN).run_to("door.Lock", "unset.On")
     assert "has not been set" in stopped.stop.text and stopped["unset"] == "unset"
+
+
+def test_the_console_takes_values_as_they_are_shown(stopped):
+    lines = {"lock->state = IDLE": "IDLE", 'word = "North"': '"North"', 'display.Setting = "IDLE"': '"IDLE"'}
+    assert {text: stopped.session.evaluate(text, stopped.frame, may_assign=True).value for text in lines} == lines
 
 
 def test_the_console_updates_a_variable(stopped):

@@ -156,6 +156,14 @@ def test_a_later_edit_is_forgotten_after_an_earlier_one(debug):
     assert debugger.printed == ["total 62\n"]
 
 
+def test_an_edit_is_not_blamed_on_the_program(debug):
+    scenario = 'format = 2\nprogram = "a.c"\n[[expect]]\nat = 1\nthat.total = 2'
+    debugger = debug({"s.toml": scenario, "a.c": CALLS}).run_to(YIELD, file="a.c")
+    debugger["total"] = "9"
+    debugger.go("resume")
+    assert "from 0 to 2, by a.c:8" in debugger.stop.text and debugger.stop.text.endswith("from 2 to 9")
+
+
 def test_a_watchpoint_stops_at_the_statement_that_changes_a_variable(debug):
     debugger = debug(CALLS)
     debugger.watch("total", "total > 2")
@@ -250,7 +258,10 @@ def test_ic10_is_debugged_by_its_own_lines_and_names(debug):
     assert debugger.go("step_over") == "s lamp Setting count"
     debugger["count"] = "LIMIT * 2"
     debugger.watch("lamp.Setting")
-    assert (debugger.go("resume"), debugger.stop.text) == ("yield", "lamp.Setting: 2 -> 6")
+    assert (debugger.go("resume"), debugger.stop.text) == (
+        "yield",
+        "lamp.Setting: 2 -> 6, by a.ic10:6: s lamp Setting count",
+    )
 
 
 def test_a_subroutine_that_is_left_by_a_jump_is_over(debug):

@@ -6,12 +6,13 @@ import re
 from ic11_emulator.equipment.units import Dimension, read_quantity
 from ic11_emulator.errors import SetupError
 from ic11_emulator.game.faults import Fault
-from ic11_emulator.game.limits import INTEGER_LIMIT
+from ic11_emulator.game.limits import INTEGER_LIMIT, PACKED_CHARACTERS
 from ic11_emulator.game.tables import DOTTED_ENUMS, ENUMS, prefab_named
 from ic11_emulator.program import literals
 from ic11_emulator.suggestions import suggest
 
 _TRUTH = {"true": 1.0, "false": 0.0}
+_TEXT = re.compile(r'"[^"]+"')
 _CALL = re.compile(r"""(?P<function>hash|str)\((?P<quote>["']?)(?P<text>.+)(?P=quote)\)""", re.IGNORECASE)
 
 
@@ -30,6 +31,8 @@ def parse_value(text: str, dimension: Dimension | None = None, *, is_difference:
     word = text.strip()
     if word.lower() in _TRUTH:
         return _TRUTH[word.lower()]
+    if _TEXT.fullmatch(word):  # As packed text is shown.
+        word = f"STR({word})"
     if call := _CALL.fullmatch(word):  # A shell strips the quotes, so they are optional.
         word = f'{call["function"].upper()}("{call["text"]}")'
     try:
@@ -46,7 +49,8 @@ def parse_value(text: str, dimension: Dimension | None = None, *, is_difference:
     if prefab := prefab_named(word):
         return float(prefab.hash)
     members = [f"{enum}.{member}" for enum in DOTTED_ENUMS for member in ENUMS[enum]]
-    raise SetupError(f"'{text}' is not a value{suggest(word, [*_TRUTH, *members])}")
+    as_text = f'; for a text, write STR("{word}")' if word.isalnum() and len(word) <= PACKED_CHARACTERS else ""
+    raise SetupError(f"'{text}' is not a value{suggest(word, [*_TRUTH, *members]) or as_text}")
 
 
 def format_value(value: float, *, exact: bool = False) -> str:

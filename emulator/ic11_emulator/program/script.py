@@ -108,6 +108,8 @@ class Script:
         origin = self.origin(line)
         if self.file is not None:
             return [f"IC10 line {line}, {origin}: {self.lines[line]}"]
+        if origin and self.stand_in:  # No user has its IC10.
+            return [f"{origin}: {origin.text}"]
         return [f"IC10 line {line}: {self.lines[line]}", *([f"{origin}: {origin.text}"] if origin else [])]
 
 

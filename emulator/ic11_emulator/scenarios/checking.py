@@ -71,6 +71,10 @@ class Judge:
     def open_expectations(self) -> int:
         return len(self._pending) + self._left_out
 
+    def note_edit(self) -> None:
+        """Someone has changed the base between two lines, and the next must not be blamed for it."""
+        self._history.end_tick()
+
     def end_tick(self) -> list[Failure]:
         """Those of the tick that has just run."""
         tick = self._scenario.base.ticks

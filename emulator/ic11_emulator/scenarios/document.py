@@ -76,7 +76,8 @@ def _advise(complaint: str, character: str) -> str:
         return "; between double quotes, write '/' for each '\\' of a path"
     if complaint.startswith("Invalid value") and character.isalpha():
         return "; a word needs quotes, unless it is true or false"
-    return f"; a name with '{character}' needs quotes" if character.isalpha() and not character.isascii() else ""
+    needs_quotes = (character.isalpha() and not character.isascii()) or (character in ("[", ":") and "'='" in complaint)
+    return f"; a name with '{character}' needs quotes" if needs_quotes else ""
 
 
 @attrs.frozen

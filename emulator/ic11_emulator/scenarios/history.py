@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from ic11_emulator.equipment.part import Place
+from ic11_emulator.equipment.values import format_value
 from ic11_emulator.scenarios.causes import likely_causes
 from ic11_emulator.world.base import Base, Write
 from ic11_emulator.world.changes import Author, Change, Changes
@@ -44,7 +45,8 @@ class History:
             yield f"no chip has {'written to' if place.is_announced else 'changed'} {place.name}"
 
     def _note_change(self, change: Change) -> None:
-        self._changes[change.place.name].append(change)
+        if change.author or format_value(change.old) != format_value(change.new):  # Rounding stirs a gas's last digits.
+            self._changes[change.place.name].append(change)
 
     def _note_write(self, write: Write) -> None:
         if write.place in self._changes:

@@ -62,6 +62,13 @@ class Expectation:
         """Whether only a build that keeps them can meet it."""
         return any(place.variables for place in self.places())
 
+    def without_variables(self) -> "Expectation | None":
+        """What must hold of the other places if it is to be met. Of a `never`, nothing must."""
+        others = [each for each in self.conditions if not any(place.variables for place in each.places())]
+        if len(others) == len(self.conditions):
+            return self
+        return attrs.evolve(self, conditions=others) if others and self.quantifier != "no" else None
+
 
 @attrs.frozen
 class Scenario:

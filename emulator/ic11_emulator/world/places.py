@@ -52,7 +52,9 @@ def is_reserved(key: str) -> bool:
 
 def is_lone_place(base: Directory, text: str) -> bool:
     """Whether a text without a point is a whole place: a register, a setting or a variable."""
-    return text in REGISTER_NAMES or any(text in settings_of(host) or _has_variable(host, text) for host in base.hosts)
+    return text in REGISTER_NAMES or any(
+        text in settings_of(host) or _aliased_register(host, text) or _has_variable(host, text) for host in base.hosts
+    )
 
 
 def find_place(base: Directory, text: str, *, to_set: bool = False) -> Place:
@@ -101,6 +103,8 @@ def _find_variables(base: Directory, text: str) -> list[Place]:
 
 def _find_in_base(base: Directory, text: str, to_set: bool) -> Place:
     words = _INDEX.sub(r".\1", text.strip()).split(".")
+    if len(words) == 1 and base.hosts and not _host_with_setting(base, words[0]):
+        words = [_aliased_register(base.hosts[0], words[0]) or words[0]]
     if is_reserved(words[0].partition(":")[0]):
         if not base.hosts:
             raise SetupError(f"'{words[0]}' belongs to the first chip, and there is none")
@@ -132,6 +136,15 @@ def _host_with_setting(base: Directory, name: str) -> Host | None:
     if len(hosts) > 1 and hosts[0] is not base.hosts[0]:
         raise SetupError(f"'{name}' could be {' or '.join(f'{host.key}.{name}' for host in hosts)}")
     return hosts[0] if hosts else None
+
+
+def _aliased_register(host: Host, name: str) -> str | None:
+    """The one that every `alias` of this name in the chip's program stands for."""
+    aliases = (each.operands for each in host.chip.program.statements if each.mnemonic == "alias")
+    match [*{target for alias, target in aliases if alias == name}]:
+        case [register] if register in REGISTER_NAMES:
+            return register
+    return None
 
 
 def _setting(host: Host, name: str) -> Place:
@@ -213,6 +226,10 @@ def _in_device(base: Directory, device: Device, words: list[str], to_set: bool) 
             return Place(cell.name, partial(device.read_reagent, mode, game_hash(reagent)), cell.assign)
         case [name] if isinstance(device, Host) and name in settings_of(device) and name not in ENUMS["LogicType"]:
             return _setting(device, name)
+        case [name] if (
+            isinstance(device, Host) and name not in ENUMS["LogicType"] and (aliased := _aliased_register(device, name))
+        ):
+            return _in_device(base, device, [aliased], to_set)
         case [name] if name not in ENUMS["LogicType"] and name in device.rules.quantities():
             return device.rules.place_of(device.key, name)
         case [name]:

@@ -91,7 +91,7 @@ def _scenario(arguments: argparse.Namespace) -> Scenario:
         if looks_like_project(path):
             (files, options), path = chip_job(path, None, arguments), None
     if not files and path is None:
-        raise UsageError("name a program to run, a scenario, or a project's chip with --chip NAME")
+        files, options = job_of(arguments)
 
     def read(finish: Callable[[Script], Script]) -> Scenario:
         if path is not None:

@@ -15,13 +15,13 @@ from ic11.cli.terminal.inputs import scenario_files
 from ic11.cli.terminal.outputs import Output, Outputs
 from ic11.cli.terminal.progress import TickProgress
 from ic11.cli.terminal.streams import Status, UsageError, complain, printable
-from ic11.debugging.stand_ins import second_run
+from ic11.debugging.stand_ins import check_twice
 from ic11.diagnostics import CompileError, render
 from ic11.reports.alignment import plural
 from ic11_emulator.errors import SetupError
 from ic11_emulator.scenarios.checking import Failure, check
 from ic11_emulator.scenarios.purposes import looks_like_scenario
-from ic11_emulator.scenarios.scenario import Scenario, read_scenario
+from ic11_emulator.scenarios.scenario import Expectation, Scenario, read_scenario
 from ic11_emulator.world.notices import notices
 
 _LABELS = {"passed": "PASS ", "failed": "FAIL ", "broken": "ERROR"}
@@ -73,31 +73,20 @@ def _toml_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(files) if name.lower().endswith(".toml"))
 
 
-def _check(scenario: Scenario, *, of_variables: bool) -> list[Failure]:
+def _check(scenario: Scenario, only: Sequence[Expectation]) -> list[Failure]:
     with TickProgress(scenario.ticks or 0) as progress:
-        only = [each for each in scenario.expectations if each.needs_variables == of_variables]
         return check(scenario, progress.advance, only)
-
-
-def _check_stand_ins(real: Scenario, loader: ProgramLoader, seed: int | None, asserts: bool) -> list[Failure]:
-    scenario = second_run(real, loader, seed=seed, asserts=asserts)
-    if scenario is None:
-        return []
-    if any(each.needs_variables for each in real.expectations):
-        complain("note", f"{real.path}: C variables are checked in a second run, of other code than 'compile' prints")
-    return _check(scenario, of_variables=True)
 
 
 def _test(path: Path, loader: ProgramLoader, seed: int | None, asserts: bool) -> Outcome:
     start = time.perf_counter()
     try:
         scenario = read_scenario(path, loader, seed=seed)
-        failures = _check(scenario, of_variables=False)
-        for notice in notices(scenario.base):
-            complain("warning", f"{path}: {notice}")
-        if not any(each.is_fault for each in failures):
-            failures += _check_stand_ins(scenario, loader, seed, asserts)
-        failures.sort(key=lambda each: each.tick)
+        if any(each.needs_variables for each in scenario.expectations):
+            complain("note", f"{path}: C variables are checked in a second run, of other code than 'compile' prints")
+        failures, warnings = check_twice(scenario, loader, _check, seed=seed, asserts=asserts)
+        for warning in (*notices(scenario.base), *warnings):
+            complain("warning", f"{path}: {warning}")
     except SetupError as error:
         return Outcome(path, "broken", str(error), time.perf_counter() - start)
     except CompileError as error:

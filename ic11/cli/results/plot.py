@@ -3,6 +3,7 @@
 import math
 
 from ic11_emulator.equipment.part import Place
+from ic11_emulator.equipment.values import format_value
 from ic11_emulator.world.value_names import ValueNames
 
 _HEIGHT = 10
@@ -18,6 +19,8 @@ class Plot:
         self._width = max(width - _AXIS_WIDTH, 10)
         self._ranges: dict[int, tuple[float, float]] = {}
         self._not_finite = 0
+        self._labels: dict[float, str] | None = {}
+        """Its values, as long as they are few and each has a name. Then each gets a row, however far apart they are."""
 
     def sample(self, tick: int) -> None:
         """Read the place at the end of a tick."""
@@ -25,6 +28,10 @@ class Plot:
         if not math.isfinite(value):
             self._not_finite += 1
             return
+        if self._labels is not None and value not in self._labels:
+            self._labels[value] = self._names.at(self._place, value, exact=False)
+            is_number = value != 0 and self._labels[value] == format_value(value)
+            self._labels = None if is_number or len(self._labels) > _HEIGHT else self._labels
         first = (tick - 1) * self._width // self._ticks
         for column in range(first, max(tick * self._width // self._ticks, first + 1)):
             low, high = self._ranges.get(column, (value, value))
@@ -40,13 +47,16 @@ class Plot:
         bottom = min(low for low, _ in self._ranges.values())
         top = max(high for _, high in self._ranges.values())
         span = top / 2 - bottom / 2  # Halved, since the whole could overflow.
-        last_row = _HEIGHT - 1 if span else 0
+        ranks = {value: rank for rank, value in enumerate(sorted(self._labels or ()))}
+        last_row = len(ranks) - 1 if ranks else _HEIGHT - 1 if span else 0
 
         def row_of(value: float) -> int:
+            if ranks:
+                return ranks[value]
             return round((value / 2 - bottom / 2) / span * last_row) if span else 0
 
-        named = [value for value in self._place.names.values() if bottom <= value <= top]
-        labels = {row_of(value): self._names.at(self._place, value, exact=False) for value in (*named, bottom, top)}
+        labels = {row_of(value): text for value, text in (self._labels or {}).items()}
+        labels = labels or {0: format_value(bottom), last_row: format_value(top)}
         margin = max(map(len, labels.values()))
         rows = {column: range(row_of(low), row_of(high) + 1) for column, (low, high) in self._ranges.items()}
         for row in range(last_row, -1, -1):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ic11.cli.terminal.streams import UsageError
 from ic11.diagnostics import CompileError, Source, decode_source, quotas, read_source
-from ic11.scripts.saved import ASSEMBLY_SUFFIXES, LIBRARY_FILE, script_in
+from ic11.scripts.saved import ASSEMBLY_SUFFIXES, C_SUFFIXES, LIBRARY_FILE, script_in
 
 STANDARD_INPUT = "-"
 
@@ -22,7 +22,9 @@ def read_script(name: str | Path) -> Source:
     """The IC10 in a file, as it was saved."""
     (source,) = read_sources([name])
     if (script := script_in(source)) is None:
-        raise UsageError(f"'{name}' is not IC10; if it is, give it the suffix .ic10")
+        is_c = Path(name).suffix.lower() in C_SUFFIXES
+        advice = "'ic11 compile' takes C" if is_c else "if it is, give it the suffix .ic10"
+        raise UsageError(f"'{name}' is not IC10; {advice}")
     return script
 
 
