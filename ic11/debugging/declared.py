@@ -117,9 +117,9 @@ def assignment(target: typed.Expression, value: typed.Expression) -> typed.Expre
 
 
 def _refuse_mistakes(log: Log) -> None:
-    """A constant index outside its array would show some other variable."""
+    """A constant index outside its array would show some other variable, and `293,15` would be 15."""
     for each in log.diagnostics:
-        if each.severity == "error" or each.name == "index-range":
+        if each.severity == "error" or each.name in ("index-range", "decimal-comma"):
             raise SetupError(each.message)
 
 

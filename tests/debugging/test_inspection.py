@@ -146,7 +146,13 @@ def test_variables_and_devices_can_be_changed(stopped):
 
 @pytest.mark.parametrize(
     ("target", "value", "message"),
-    [("table[0]", "1", "const"), ("never_used", "1", "cannot be changed"), ("display.On", "maybe", "not a value")],
+    [
+        ("table[0]", "1", "const"),
+        ("never_used", "1", "cannot be changed"),
+        ("display.On", "maybe", "not a value"),
+        ("display.Setting", "293,15", "not a value"),
+        ("word", "293,15", "comma|point"),
+    ],
 )
 def test_what_cannot_be_changed_says_why(stopped, target, value, message):
     with pytest.raises(SetupError, match=message):
