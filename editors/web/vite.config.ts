@@ -10,10 +10,13 @@ export default defineConfig({
   base: "./",
   // A host that compresses gives no length by which to measure progress.
   define: { PYTHON_BYTES: sizes.reduce((sum, size) => sum + size) },
-  // GitHub Pages would leave out a file whose name starts with "_".
   worker: {
     format: "es",
-    rolldownOptions: { output: { chunkFileNames: "assets/part-[hash].js" }, checks: { commonJsVariableInEsm: false } },
+    rolldownOptions: {
+      // Pyodide has code for Node.js too, which a browser never runs.
+      external: [/^node:/, "ws"],
+      checks: { commonJsVariableInEsm: false, eval: false },
+    },
   },
   build: { chunkSizeWarningLimit: 1000, license: { fileName: "licenses.txt" } },
   server: { fs: { allow: [".", "../../samples"] } },
