@@ -180,3 +180,9 @@ def test_folders_and_junit(ic11):
 @pytest.mark.parametrize("command", ["test", "test missing", "test a.ic10"])
 def test_finding_no_scenario_is_bad_usage(ic11, command):
     assert ic11(command, {"a.ic10": ""}).status == 2
+
+
+def test_an_expectation_in_a_list_has_its_own_line_and_its_bound_as_it_was_meant(scenario):
+    listed = '{ at = 1, that.r0 = "< 5" },\n# Then:\n{ at = 2, that.dial.Setting = "18.2 °C" },\n'
+    out = scenario(f"{HEAD}expect = [\n{listed}]").out
+    assert "s.toml:7: at tick 2" in out and "dial.Setting = 291.35\n" in out

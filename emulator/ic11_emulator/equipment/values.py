@@ -49,8 +49,16 @@ def parse_value(text: str, dimension: Dimension | None = None, *, is_difference:
     if prefab := prefab_named(word):
         return float(prefab.hash)
     members = [f"{enum}.{member}" for enum in DOTTED_ENUMS for member in ENUMS[enum]]
-    as_text = f'; for a text, write STR("{word}")' if word.isalnum() and len(word) <= PACKED_CHARACTERS else ""
-    raise SetupError(f"'{text}' is not a value{suggest(word, [*_TRUTH, *members]) or as_text}")
+    as_text = (
+        f'; for a text, write STR("{word}")'
+        if word.isupper() and word.isalnum() and len(word) <= PACKED_CHARACTERS
+        else ""
+    )
+    raise SetupError(f"'{text}' is not a value{suggest(word, [*_TRUTH, *members]) or as_text or _as_truth(word)}")
+
+
+def _as_truth(word: str) -> str:
+    return "; write true or false" if word.lower() in ("on", "off", "yes", "no", "open", "closed") else ""
 
 
 def format_value(value: float, *, exact: bool = False) -> str:

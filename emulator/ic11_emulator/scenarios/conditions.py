@@ -152,12 +152,17 @@ def _range(base: Base, place: Place, least: str, most: str) -> tuple[Bound, Boun
     return _bound(base, place, with_unit_of(least.strip(), most.strip())), _bound(base, place, most)
 
 
+def _without_noise(number: float, wanted: object) -> float:
+    """The conversion of "18.2 °C" gives 291.34999999999997."""
+    return float(f"{number:.15g}") if isinstance(wanted, str) and number % 1 else number
+
+
 def _bound(base: Base, place: Place, wanted: object) -> Bound:
     """Where a text could be either, it is a value."""
     try:
         is_named = isinstance(wanted, str) and wanted.strip() in place.names
         number = place.names[str(wanted).strip()] if is_named else as_number(wanted, place.dimension)
-        return Bound(number, spelling=ValueNames(base).at(place, number))
+        return Bound(number, spelling=ValueNames(base).at(place, _without_noise(number, wanted)))
     except SetupError:
         match = _OTHER_PLACE.fullmatch(wanted) if isinstance(wanted, str) else None
         if match is None or match["place"].partition(".")[0] in DOTTED_ENUMS:

@@ -1,5 +1,6 @@
 """A TOML file read strictly, so that every mistake is reported with its file and line."""
 
+import itertools
 import re
 import tomllib
 from collections.abc import Collection, Iterator
@@ -193,7 +194,10 @@ def _find_line(text: str, path: tuple[str | int, ...], key: str) -> int:
             if len(header) > depth and header == path[: len(header)]:
                 found, depth = number, len(header)
     for word in (*path[depth:], key):
-        if word and isinstance(word, str):
+        if isinstance(word, int):  # An inline table of a list, where each begins a line.
+            starts = (number for number in range(found, len(lines)) if lines[number].lstrip().startswith("{"))
+            found = next(itertools.islice(starts, word, None), found) if lines[found].rstrip().endswith("[") else found
+        elif word:
             pattern = re.compile(rf"[^#]*(?<![\w-]){re.escape(word)}[\"']?\s*[=.\]]")
             found = next((number for number in range(found, len(lines)) if pattern.match(lines[number])), found)
     return found + 1
