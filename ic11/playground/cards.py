@@ -2,15 +2,17 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from ic11.debugging.items import Item
+from ic11.debugging.objects import Checked
 from ic11.debugging.session import Session
 from ic11.debugging.threads import Frame
 from ic11.playground.json_forms import Json
+from ic11.playground.mentions import pins_of
 from ic11_emulator.equipment.device import Device
 from ic11_emulator.errors import SetupError
 from ic11_emulator.world.base import Base
@@ -24,18 +26,19 @@ _PlaceOf = Callable[[str], str | None]
 """Gives the place that plots an item's expression."""
 
 
-def device_cards(session: Session, opened: Collection[str]) -> list[Json]:
+def device_cards(session: Session, mentioned: Mapping[str, set[str]], opened: Collection[str]) -> list[Json]:
     """Unless its key is among the `opened`, a card has only what the programs name or what changes by itself.
 
     The devices on pins come first, then the others that have something to show, and the chips last.
     """
     base, ranked = session.base, []
-    words = {word for host in base.hosts for word in host.script.text.split()}
     for holder in session.items.everything():
         key, device = holder.name, base.devices.get(holder.name)
-        featured = base.parts[key].reported() if key in base.parts else words.union(_notable(device) if device else ())
+        used = mentioned.get(key, set())
+        featured = base.parts[key].reported() if key in base.parts else used | _notable(device) if device else used
         members = [*holder.children()] if holder.children else []
         notable, pins = [each for each in members if each.name in featured], [*_pins(base, key)]
+        notable.sort(key=lambda each: each.name not in used)
         shown = members if key in opened else notable
         card = {
             "key": key,
@@ -78,15 +81,14 @@ def _scope(session: Session, frame: Frame, name: str) -> Iterable[Item] | None:
 def _notable(device: Device) -> set[str]:
     names = {*device.values, *device.rules.reported(), *(["connected"] if not device.connected else [])}
     if isinstance(device, Host):
-        return names | {*settings_of(device)}
+        return names if device.script.file else names | {*settings_of(device)}  # A script's `define` is no setting.
     return names | {f"slot[{index}]" for index in device.occupants}
 
 
 def _pins(base: Base, key: str) -> Iterator[str]:
     for host in base.hosts:
         chip = f"{host.key}." * (len(base.hosts) > 1)
-        wired = {f"d{number}": host.on_pin(number) for number in range(host.chip.pin_count)} | {"db": host}
-        yield from (chip + pin for pin, device in wired.items() if device and device.key == key)
+        yield from (chip + pin for pin, device in pins_of(host).items() if device and device.key == key)
 
 
 def _in_scope(session: Session, frame: Frame, prefix: str, expression: str) -> str | None:
@@ -96,6 +98,10 @@ def _in_scope(session: Session, frame: Frame, prefix: str, expression: str) -> s
     with contextlib.suppress(SetupError):
         return session.lasting_name(expression, frame)
     return None
+
+
+def _is_constant(item: Item) -> bool:
+    return isinstance(item.subject, Checked) and "const" in item.subject.object.type.qualifiers
 
 
 def _rows(items: Iterable[Item], parent: str, opened: Collection[str], place_of: _PlaceOf = str) -> list[Json]:
@@ -109,7 +115,7 @@ def _rows(items: Iterable[Item], parent: str, opened: Collection[str], place_of:
                 "name": item.name,
                 "value": item.value,
                 "type": item.type,
-                "expression": expression,
+                "expression": None if _is_constant(item) else expression,
                 "place": expression and place_of(expression),
                 "children": item.children and (_rows(item.children(), path, opened, inner) if path in opened else []),
             }

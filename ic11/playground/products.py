@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from ic11.checking.script_check import check_script
 from ic11.compilation import DoesNotFit
 from ic11.compiler import compile_sources
 from ic11.diagnostics import CompileError, Diagnostic, Source, read_source
@@ -78,7 +79,10 @@ def _is_script(text: str) -> bool:
 
 
 def _script(workspace: Workspace, file: str, options: Options) -> tuple[Source, HostKind]:
+    """Raises `CompileError` if the script has an error, which a conversion would faithfully keep."""
     source = read_source(workspace.path(file))
+    if errors := [each for each in check_script(source, options).diagnostics if each.severity == "error"]:
+        raise CompileError(errors)
     return pasted(source), pasted_script(source, options).host
 
 

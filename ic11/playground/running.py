@@ -12,6 +12,7 @@ from ic11.debugging.session import Motion, Session, Stop
 from ic11.playground.bases import ScriptLoader
 from ic11.playground.cards import device_cards, line_of, variable_groups
 from ic11.playground.json_forms import Json, plotted
+from ic11.playground.mentions import mentioned_properties
 from ic11.playground.workspace import Workspace
 from ic11_emulator.equipment.part import Place
 from ic11_emulator.equipment.units import own_unit
@@ -55,6 +56,7 @@ class _Run:
         self._workspace = workspace
         self._printed: deque[str] = deque(maxlen=_MOST_PRINTED)
         self._session = Session(scenario, on_print=self._print)
+        self._mentioned = mentioned_properties(self._session.base)
         self._stop: Stop | None = None
         self._breakpoints: dict[str, list[int]] = {}
         self._plots: dict[str, _Plot | str] = {}
@@ -80,7 +82,7 @@ class _Run:
             "thread": thread,
             "threads": [{"id": each.id, "name": each.name} for each in session.threads()],
             "variables": [*variable_groups(session, thread, opened)],
-            "cards": device_cards(session, opened),
+            "cards": device_cards(session, self._mentioned, opened),
             "plots": [self._hand_over(text, plot) for text, plot in self._plots.items()],
             "printed": [*self._printed],
             "notices": [self._workspace.plain(each) for each in notices(session.base)],

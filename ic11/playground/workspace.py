@@ -11,7 +11,7 @@ from ic11.language.answers import Refusal
 from ic11.language.buffers import Build, builds_around
 from ic11.options import Options
 
-_FILE_NAME = re.compile(r"[\w-]{1,64}\.(c|h|ic10|toml)", re.ASCII)
+FILE_NAME = re.compile(r"[\w-]{1,64}\.(c|h|ic10|toml)", re.ASCII)
 
 
 @attrs.frozen
@@ -30,7 +30,7 @@ class Workspace:
             path.write_bytes(text.encode("utf-8", "replace"))
 
     def path(self, name: str) -> Path:
-        if not _FILE_NAME.fullmatch(name):
+        if not FILE_NAME.fullmatch(name):
             raise Refusal(f"'{name}' cannot be the name of a file")
         return self.folder / name
 

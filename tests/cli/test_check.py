@@ -21,7 +21,7 @@ ERRORS = {
     "§defne K 1;move r0 K": "did you mean 'define'?",
     'push §HASH("Room #3")': "is not a value",
     "a:;§a:": "JumpTagDuplicate",
-    "s d0 §Mdoe 1": "IncorrectVariable: 'Mdoe' is not a bare LogicType; did you mean 'Mode'?",
+    "s d0 §Mdoe 1": "IncorrectVariable: 'Mdoe' is not the name of a property; did you mean 'Mode'?",
     "top:;yield;j top;s d1 §open 1": "did you mean 'Open'?",
     "top:;yield;j §tpo": "did you mean 'top'?",
     LOST + "move §r19 4": "there is no register r19",

@@ -25,6 +25,15 @@ def test_completion_is_for_the_text_as_it_is_now(page):
     assert "Pressure" in [each["text"] for each in found["proposals"]]
 
 
+def test_completion_never_has_the_names_of_another_program(page):
+    page.files["main.c"] = "int alpha;\nvoid main(void) { }"
+    page.ask("editing", "analyse", file="main.c", visit=1)
+    text = page.files["main.c"] = "int beta;\nvoid main(void) { a"
+    page.ask("editing", "analyse", file="main.c", visit=2)
+    found = page.ask("editing", "complete", file="main.c", visit=2, offset=len(text))
+    assert {"alpha", "while"} & {each["text"] for each in found["proposals"]} == {"while"}
+
+
 def test_hover_and_help_with_a_call(page):
     text = page.files["main.c"] = (
         "// 🌡 Adds.\nnum add(num a, num b) { return a + b; }\nnum f(void) { return add(1, 2); }"
@@ -86,3 +95,9 @@ def test_the_text_decides_where_the_suffix_does_not(page):
 def test_other_files_are_refused(page, data, reason):
     with pytest.raises(page.Refused, match=reason):
         read(page, "file", data)
+
+
+@pytest.mark.parametrize(("name", "kind"), [("own.h", "a header"), ("Base.TOML", "a scenario")])
+def test_a_file_that_is_no_program_is_refused(page, name, kind):
+    with pytest.raises(page.Refused, match=f"'{name}' is {kind}"):
+        read(page, name, b"")

@@ -58,3 +58,11 @@ def test_a_script_that_does_not_load_has_its_line_named(page, method):
     product = page.ask("building", method, file="script.ic10")
     assert "text" not in product
     assert product["problems"][0]["location"]["line"] == 2
+
+
+@pytest.mark.parametrize("method", ["shrink", "turn_into_c"])
+def test_a_script_that_would_fault_is_not_converted(page, method):
+    page.files["script.ic10"] = "l r0 d0 Presure\ns d1 Setting r0"
+    product = page.ask("building", method, file="script.ic10")
+    assert "text" not in product
+    assert "'Presure' is not the name of a property" in product["problems"][0]["message"]

@@ -150,3 +150,23 @@ def test_an_open_card_has_every_property(page):
     page.open_samples("thermostat.c")
     assert "sensor.Pressure" not in readings(run(page, file="thermostat.c"))
     assert "sensor.Pressure" in readings(run(page, file="thermostat.c", opened=["sensor"]))
+
+
+def test_a_constant_can_be_plotted_but_not_set(page):
+    page.files["main.c"] = "const int day = 5;\nint now;\nvoid main(void) { d0.Setting = now += day; }"
+    rows = run_to(page, 1)[0]["variables"][-1]["rows"]
+    assert {row["place"]: row["expression"] for row in rows} == {"day": None, "now": "now"}
+
+
+def test_a_card_has_what_is_used_of_its_own_device(page):
+    page.files["script.ic10"] = (
+        "alias sensor d0\nalias vent d1\ndefine MAX 5\nl r0 sensor Pressure\nsgt r0 r0 MAX\ns vent On r0"
+    )
+    assert [*readings(run(page, file="script.ic10"))] == ["sensor.Pressure", "vent.On"]
+
+
+def test_a_batch_mode_is_not_taken_for_a_property(page):
+    page.open_samples("greenhouse.*")
+    shown = readings(run(page, scenario="greenhouse.toml"))
+    assert "cooler.On" in shown
+    assert "cooler.Maximum" not in shown

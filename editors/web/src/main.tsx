@@ -1,24 +1,26 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { registerSW } from "virtual:pwa-register";
 import { building, editing } from "./python/client";
-import { openLinkInAddress } from "./state/importing";
+import { download, openLinkInAddress } from "./state/importing";
 import { refreshFromStorage, unsaved, work } from "./state/library";
+import { once } from "./state/once";
 import { analysing, compiling } from "./state/results";
-import { followRun } from "./state/run";
+import { followRun, hasErrors, stepLine } from "./state/run";
+import { followUpdates } from "./state/updates";
 import { App } from "./ui/App";
 import "./styles/index.css";
 
-function once(condition: () => boolean, action: () => void): void {
-  effect(function (this: { dispose(): void }) {
-    if (!condition()) return;
-    this.dispose();
-    setTimeout(action);
-  });
-}
-
 addEventListener("hashchange", () => void openLinkInAddress());
 addEventListener("storage", refreshFromStorage);
+// A page that Back brings out of the browser's cache has missed those events.
+addEventListener("pageshow", refreshFromStorage);
+addEventListener("keydown", (event) => {
+  const isSave = (event.ctrlKey || event.metaKey) && !event.altKey && event.key === "s";
+  const isStep = event.key === "F10" && !event.shiftKey;
+  if (isSave || isStep) event.preventDefault();
+  if (isSave) download();
+  if (isStep && !hasErrors.value) stepLine();
+});
 addEventListener("beforeunload", (event) => {
   if (unsaved.value.size) event.preventDefault();
 });
@@ -36,4 +38,4 @@ once(
   () => building.isReady.value,
   () => analysing.start(),
 );
-once(() => editing.isReady.value, registerSW);
+once(() => editing.isReady.value, followUpdates);

@@ -23,6 +23,11 @@ test("a narrow window has one column, and nothing sticks out", async ({ app }) =
   }
   expect((await app.result.boundingBox())?.width).toBe(360);
   expect(await app.copied("Copy the IC10")).toContain("yield");
+  await app.tab("Devices").click();
+  await expect(app.value("heater.On")).toBeAttached();
+  await app.title.scrollIntoViewIfNeeded();
+  await app.button("Step tick").click();
+  await expect(app.value("heater.On")).toBeInViewport();
 });
 
 test("the keyboard reaches the samples, and gets out of the editor", async ({ app }) => {
@@ -32,6 +37,7 @@ test("the keyboard reaches the samples, and gets out of the editor", async ({ ap
   await keyboard.press("Tab");
   await keyboard.press("Enter");
   await expect(app.title).toHaveValue("Airlock");
+  await app.source.press("ControlOrMeta+a");
   await app.source.press("Escape");
   await keyboard.press("Tab");
   const splitter = app.page.getByRole("separator", { name: "Width of the source" });

@@ -11,6 +11,7 @@ test("an error is underlined and listed, and its fix can be applied and undone",
   await problems.getByRole("button", { name: "Change 'Temprature' to 'Temperature'" }).click();
   await expect(app.output).toContainText("sensor Temperature");
   await expect(problems).toHaveCount(0);
+  await expect(app.source).toBeFocused();
 
   await app.source.press("ControlOrMeta+z");
   await problems.getByRole("button", { name: "main.c:3" }).click();
@@ -21,6 +22,13 @@ test("an error is underlined and listed, and its fix can be applied and undone",
     .locator(".cm-tooltip")
     .getByRole("button", { name: /Change/ })
     .click();
+  await expect(app.source).toContainText("db.Setting = sensor.Temperature; }");
+
+  await app.source.press("ControlOrMeta+z");
+  await expect(app.source.locator(".cm-lintRange-error")).toHaveText("Temprature");
+  await app.source.press("ControlOrMeta+Home");
+  await app.source.press("F8");
+  await app.source.press("ControlOrMeta+.");
   await expect(app.source).toContainText("db.Setting = sensor.Temperature; }");
 });
 

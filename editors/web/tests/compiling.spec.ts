@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "./fixtures";
-import { sampleText } from "./playground";
+import { fragmentOf, sampleText } from "./playground";
 
 const TABLE = `const num table[] = {${Array.from({ length: 300 }, (_, index) => (index ** 3 % 9973) + 0.5).join(", ")}};
 void main(void) { d1.Setting = table[(int)d0.Setting]; }`;
@@ -28,6 +28,8 @@ test("every C file of the samples is in the menu", async ({ app }) => {
   }
   const programs = (names: string[]) => names.filter((name) => name.endsWith(".c")).sort();
   expect(programs(shown)).toEqual(programs(all.map(({ name }) => name)));
+  await app.open("Airlocks");
+  await expect(app.page.getByLabel("Move tables into loaders")).toBeChecked();
 });
 
 test("each chip of a project is compiled with its header and its own options", async ({ app }) => {
@@ -46,7 +48,9 @@ test("typing recompiles, and what is out of date cannot be copied", async ({ app
   await app.source.press("End");
   await app.source.pressSequentially(" d1.On = ");
   await expect(app.result).toContainText("1 error");
+  await expect(app.result.getByRole("button", { name: /^main\.c:\d/ })).toBeVisible();
   await expect(app.button("Copy the IC10")).toBeDisabled();
+  expect(await app.canFocus(app.result.locator(".cm-content"))).toBe(false);
   await app.source.pressSequentially("1;");
   await expect(app.output.locator(".cm-line")).toHaveText(["s d0 Setting 42", "s d1 On 1"]);
 });
@@ -68,7 +72,9 @@ test("options change the IC10", async ({ app }) => {
   await expect(app.output).toContainText("l r0 d0 Temperature");
 });
 
-test("a program that does not fit is told what would help, and each loader has its own Copy", async ({ app }) => {
+test("a program that does not fit is told what would help, each loader has a Copy, and a long compile can be stopped", async ({
+  app,
+}) => {
   await app.write(TABLE);
   await expect(app.result).toContainText("It does not fit on a chip");
   expect(Number(await app.gauge("lines").getAttribute("aria-valuenow"))).toBeGreaterThan(128);
@@ -78,22 +84,35 @@ test("a program that does not fit is told what would help, and each loader has i
   expect(await app.copied("Copy loader 1")).toMatch(/^#.* 1 of \d/);
   expect(await app.copied("Copy loader 2")).toMatch(/^#.* 2 of \d/);
   expect(await app.copied("Copy the IC10")).toContain("s d1 Setting");
-});
 
-test("a long compile leaves the page alive, and can be stopped", async ({ app }) => {
+  // The result of an earlier text stays in view during a long compile, but in no way can it be copied.
+  const texts = [app.result.locator("pre").first(), app.result.locator(".cm-content")];
+  await app.result.locator("summary").first().click();
+  for (const text of texts) expect(await app.canFocus(text)).toBe(true);
   const writes = Array.from(
     { length: 900 },
     (_, index) => `if (d0.Setting > ${index}) d1.Setting = d2.Setting * ${index};`,
   );
   await app.replace(`void main(void) {\n${writes.join("\n")}\n}`);
   await expect(app.button("Stop")).toBeVisible();
+  await expect(app.button("Copy the IC10")).toBeDisabled();
+  await expect(app.button("Copy loader 1")).toBeDisabled();
+  for (const text of texts) expect(await app.canFocus(text)).toBe(false);
   await app.title.fill("Still alive");
   await expect(app.page).toHaveTitle(/^Still alive/);
   await app.button("Stop").click();
   await expect(app.result).toContainText("Stopped");
+  expect(await app.canFocus(app.result.locator(".cm-content"))).toBe(false);
   await app.replace(sampleText("battery_monitor.c"));
   await expect(app.output).toContainText("Channel0");
   await app.helpIsReady();
+});
+
+test("a link that raises a limit does not hide that the game would cut the text", async ({ app }) => {
+  const files = { "main.c": `void main(void) { ${"yield(); ".repeat(130)}}` };
+  await app.follow(fragmentOf({ title: "Long", files, program: "main.c", choices: { max_lines: 1000, level: "0" } }));
+  await expect(app.result.getByRole("alert")).toContainText("The game takes 128 lines and 4096 bytes");
+  await expect(app.gauge("lines")).toHaveClass(/over/);
 });
 
 test("nesting that the browser has no stack for is an error, after which all goes on", async ({ app }) => {

@@ -18,7 +18,7 @@ async function asVisitor(browser: Browser, use: (visitor: Visitor) => Promise<vo
   const offences: string[] = [];
   context.on("weberror", (error) => offences.push(String(error.error())));
   context.on("request", (request) => {
-    if (!request.url().startsWith(url)) offences.push(request.url());
+    if (!request.url().startsWith(url) && !request.url().startsWith("blob:")) offences.push(request.url());
   });
   await use({ app: new Playground(await context.newPage()), host, offences });
   await context.close();
@@ -42,9 +42,14 @@ export const test = base.extend<{ app: Playground; newcomer: Visitor }, { regula
     await app.page.setViewportSize(VIEWPORT);
     await app.tab("Problems").click();
     await app.open("Thermostat");
+    // No test finds the works of another.
+    await app.page.evaluate(() => {
+      localStorage.clear();
+      dispatchEvent(new Event("storage"));
+    });
+    await app.page.getByLabel("Speed").selectOption("10× speed");
     await app.settled();
     await use(app);
-    if (await app.notice.isVisible()) await app.button("Dismiss").click();
     expect(offences.splice(0)).toEqual([]);
   },
 

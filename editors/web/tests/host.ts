@@ -16,13 +16,16 @@ const TYPES: Record<string, string> = {
 export class Host {
   /** Python's files wait for this, and are missing if it gives false. */
   pythonGate = Promise.resolve(true);
+  /** Browsers tell a new version by the text of the service worker. */
+  hasNewVersion = false;
 
   readonly #server = createServer((request, response) => {
     const path = new URL(request.url ?? "", this.url).pathname.replace(/\/$/, "/index.html");
     const serve = async (): Promise<void> => {
       if (!path.startsWith(FOLDER) || (path.endsWith(".zip") && !(await this.pythonGate))) throw new Error(path);
       const body = await readFile(join(DIST, path.slice(FOLDER.length)));
-      response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" }).end(body);
+      response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
+      response.end(this.hasNewVersion && path.endsWith("/sw.js") ? `${body.toString()}\n// New` : body);
     };
     serve().catch(() => response.writeHead(404).end());
   });

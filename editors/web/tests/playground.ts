@@ -93,18 +93,31 @@ export class Playground {
     return (await read()).replaceAll("\r", "");
   }
 
+  /** Whether it takes the focus, without which Ctrl+A and Ctrl+C do not reach it. */
+  canFocus(part: Locator): Promise<boolean> {
+    return part.evaluate((element) => {
+      element.focus();
+      return element === document.activeElement;
+    });
+  }
+
+  asksBeforeLeaving(): Promise<boolean> {
+    return this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
   async follow(fragment: string): Promise<void> {
     await this.page.evaluate((hash) => (location.hash = hash), fragment);
   }
 
-  async drop(name: string, bytes: Buffer): Promise<void> {
+  async drop(name: string, bytes: Buffer, copies = 1): Promise<void> {
     const dataTransfer = await this.page.evaluateHandle(
       (file) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([Uint8Array.from(file.bytes, (letter) => letter.charCodeAt(0))], file.name));
+        for (let copy = 0; copy < file.copies; copy++)
+          transfer.items.add(new File([Uint8Array.from(file.bytes, (letter) => letter.charCodeAt(0))], file.name));
         return transfer;
       },
-      { name, bytes: bytes.toString("latin1") },
+      { name, copies, bytes: bytes.toString("latin1") },
     );
     await this.source.dispatchEvent("drop", { dataTransfer });
   }

@@ -48,9 +48,13 @@ test("a reading is edited as it runs, and a bad value is refused", async ({ app 
   await app.set("sensor.Temperature", "30 °C");
   await expect(app.value("lamp.On")).toHaveValue("0");
   await app.set("sensor.Temperature", "5 kPa");
-  await expect(app.notice).toContainText("is a pressure");
+  await expect(app.notice).toContainText(/sensor\.Temperature was not set: .*is a pressure/);
   await expect(app.value("sensor.Temperature")).toHaveValue("303.15");
   await expect(app.button("Pause")).toBeVisible();
+  await app.set("sensor.Temperature", "5 °C");
+  await expect(app.notice).toHaveCount(0);
+  await app.replace("void main(void) { oops; }");
+  await expect(app.button("Run")).toBeDisabled();
 });
 
 test("a card shows its other properties on request, and the scenario's physics move them", async ({ app }) => {
@@ -66,11 +70,23 @@ test("a card shows its other properties on request, and the scenario's physics m
   await expect(app.page.getByRole("article", { name: "room" })).toHaveCount(0);
 });
 
+test("a sample that has become another program is offered bare devices, and new plots", async ({ app }) => {
+  await app.tab("Devices").click();
+  await expect(app.page.getByRole("figure", { name: "sensor.Temperature" })).toBeVisible();
+  await app.replace('Device lamp = device(d0, "StructureGrowLight");\nvoid main(void) { lamp.On = 1; }');
+  await app.button("Run with bare devices").click();
+  await expect(app.page.getByRole("figure").first()).toHaveAccessibleName("lamp.On");
+  await expect(app.page.getByRole("region", { name: "Plots" })).not.toContainText("nothing is called");
+  await app.button("Step tick").click();
+  await expect(app.value("lamp.On")).toHaveValue("1");
+});
+
 test("a device's value and a C variable are plotted", async ({ app }) => {
   const chart = (name: string) => app.page.getByRole("figure", { name }).locator(".chart");
   await app.write(COUNTER);
   await app.tab("Devices").click();
   await app.button("Plot total").click();
+  await expect(app.page.getByRole("figure").first()).toHaveAccessibleName("total");
   await app.page.getByLabel("Value to plot").fill("main.lap");
   await app.button("Plot").click();
   for (let tick = 0; tick < 3; tick++) await app.button("Step tick").click();
@@ -94,7 +110,7 @@ test("a breakpoint moves with its line, stops there and shows the variables", as
   await app.button("Run").click();
   await expect(app.value("twice.sum")).toHaveValue("4");
   await expect(app.value("main.lap")).toHaveValue("2");
-  await app.button("Step line").click();
+  await app.page.keyboard.press("F10");
   await expect(app.source.locator(".cm-stopped")).toHaveText(/lamp\.On =/);
 
   await app.source.getByText("return").click();
@@ -132,7 +148,7 @@ test("the scenario tab shows each expectation, and why one fails", async ({ app 
   await expect(failed.filter({ hasText: "Always" })).toContainText(/At tick \d+, room\.temperature = 29/);
 });
 
-test("a program can be given a scenario, whose long check can be stopped", async ({ app }) => {
+test("a program can be given a scenario, whose long check ends at Stop or an edit", async ({ app }) => {
   const verdict = app.page.getByRole("region", { name: "Verdict" });
   await app.write(COUNTER);
   await app.tab("Scenario").click();
@@ -144,6 +160,14 @@ test("a program can be given a scenario, whose long check can be stopped", async
   await expect(verdict.getByRole("progressbar")).toHaveAccessibleName(/^Tick [\d,]+ of 64,800,000/);
   await verdict.getByRole("button", { name: "Stop" }).click();
   await expect(verdict).toContainText("The check was stopped.");
+  await app.button("Check").click();
+  await expect(verdict.getByRole("progressbar")).toHaveAccessibleName(/^Tick/);
+  await app.replace(COUNTER.replace("n + n", "3 * n"));
+  await expect(verdict).toContainText("Changed since the last check");
+  await app.settled();
+  app.page.once("dialog", (dialog) => void dialog.accept());
+  await app.button("Remove the scenario").click();
+  await expect(app.button("Add a scenario")).toBeVisible();
   await app.button("Step tick").click();
-  await expect(app.value("total")).toHaveValue("2");
+  await expect(app.value("total")).toHaveValue("3");
 });

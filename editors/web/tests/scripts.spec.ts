@@ -24,6 +24,8 @@ test("a pasted script is checked, shrunk and turned into C", async ({ app }) => 
   await app.settled();
   const problems = app.page.getByRole("list", { name: "Problems" }).getByRole("listitem");
   await expect(problems).toHaveText([/the chip would fault here/]);
+  await expect(app.result).toContainText(/1 error.*script\.ic10:4/);
+  await expect(app.button("Copy the IC10")).toBeDisabled();
   await problems.getByRole("button", { name: "Change 'Temprature' to 'Temperature'" }).click();
 
   await app.tab("Shrunk").click();
@@ -59,3 +61,8 @@ for (const [name, bytes, reason] of [
     await expect(app.title).toHaveValue("Thermostat");
   });
 }
+
+test("two files at once are refused", async ({ app }) => {
+  await app.drop("a.ic10", Buffer.from("yield"), 2);
+  await expect(app.notice).toContainText("one file at a time");
+});

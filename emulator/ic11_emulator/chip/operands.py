@@ -34,6 +34,12 @@ _REGISTER = re.compile(r"(?P<steps>r+)\+?0*(?P<number>[0-9]{1,9})")
 _PIN = re.compile(r"d(?P<steps>r*)(?P<number>[0-9]{1,9})")
 _CONNECTION = re.compile(r"(?P<device>[^:]+):(?P<number>[0-9]{1,9})")
 
+_NOUNS = {
+    "LogicType": "property",
+    "LogicSlotType": "slot's property",
+    "LogicBatchMethod": "batch mode",
+    "LogicReagentMode": "reagent mode",
+}
 # For each kind of operand that takes a bare member: its enum, and the bits that the game keeps.
 _SELECTORS = {
     "logic": ("LogicType", 0xFFFF),
@@ -187,7 +193,7 @@ class Resolver:
                 from ic11_emulator.chip.misspellings import meant_selector  # Only a mistake pays for it.
 
                 advice = meant_selector(token, enum, self._names())
-                return _faulting("IncorrectVariable", f"'{token}' is not a bare {enum}{advice}")
+                return _faulting("IncorrectVariable", f"'{token}' is not the name of a {_NOUNS[enum]}{advice}")
             operand = fixed(float(number))
         return operand.map(lambda value: truncated_integer(value) & mask)
 

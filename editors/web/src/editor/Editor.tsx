@@ -6,6 +6,8 @@ import { Annotation, EditorState, type ChangeSpec, type Extension } from "@codem
 import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { complain } from "../state/notice";
+import { MOST_BYTES } from "../works/work";
 import { languageOf } from "./languages";
 
 interface Props {
@@ -17,9 +19,12 @@ interface Props {
   onEdit?: (file: string, text: string) => void;
   extensions?: (file: string) => Extension;
   firstLine?: number;
+  /** The text can be seen, but neither selected nor copied. */
+  inert?: boolean;
 }
 
 const fromOutside = Annotation.define<true>();
+const TAB_LEAVES_MS = 2000;
 
 function editable(file: string, onEdit: NonNullable<Props["onEdit"]>): Extension {
   return [
@@ -29,6 +34,18 @@ function editable(file: string, onEdit: NonNullable<Props["onEdit"]>): Extension
     indentOnInput(),
     indentUnit.of("    "),
     keymap.of([...closeBracketsKeymap, ...historyKeymap, indentWithTab]),
+    // CodeMirror does this only for an Escape that has no selection to clear and nothing to close.
+    EditorView.domEventObservers({
+      keydown({ key }, view) {
+        if (key === "Escape") view.setTabFocusMode(TAB_LEAVES_MS);
+      },
+    }),
+    EditorState.transactionFilter.of((transaction) => {
+      const { length } = transaction.newDoc;
+      if (length <= Math.max(MOST_BYTES, transaction.startState.doc.length)) return transaction;
+      complain(`That was not inserted: a file can have at most ${MOST_BYTES.toLocaleString("en")} characters.`);
+      return [];
+    }),
     // The page opens a dropped file as a work of its own.
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {
@@ -84,5 +101,5 @@ export function Editor(props: Props): JSX.Element {
     if (changes) current.dispatch({ changes, annotations: [fromOutside.of(true), isolateHistory.of("full")] });
   }, [props.file, props.text]);
 
-  return <div class="editor" ref={parent} />;
+  return <div class="editor" ref={parent} inert={props.inert} />;
 }

@@ -5,19 +5,19 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from "@codemirror/autocomplete";
-import { lintKeymap, setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import { forEachDiagnostic, lintKeymap, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { StateEffect, StateField, type Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, tooltips, type Tooltip } from "@codemirror/view";
 import { render, type ComponentChildren } from "preact";
 import { editing } from "../python/client";
 import type { CallHelp, Problem } from "../python/protocol";
-import { code } from "../state/library";
+import { code, visit } from "../state/library";
 import { freshProblems } from "../state/results";
 import { following } from "./following";
 
 /** A crash is reported by the compile of the same text, so here it only means that there is no help. */
 const orNothing = <Answer,>(answer: Promise<Answer>): Promise<Answer | null> => answer.catch(() => null);
-const at = (file: string, offset: number) => ({ workspace: code.value, file, offset });
+const at = (file: string, offset: number) => ({ workspace: code.value, file, visit: visit.value, offset });
 
 function tooltip(pos: number, code: ComponentChildren, remark: string): Tooltip {
   const create = () => {
@@ -46,6 +46,16 @@ function diagnosticsOf(problem: Problem, file: string, length: number): Diagnost
   }));
   const lines = [message, ...notes.map((note) => note.message)];
   return [{ from: location.from, to: location.to, severity, message: lines.join("\n"), actions }];
+}
+
+function fixAtCursor(view: EditorView): boolean {
+  const { head } = view.state.selection.main;
+  const fixes: (() => void)[] = [];
+  forEachDiagnostic(view.state, ({ actions: [fix] = [] }, from, to) => {
+    if (fix && from <= head && head <= to) fixes.push(() => fix.apply(view, from, to));
+  });
+  fixes[0]?.();
+  return fixes.length > 0;
 }
 
 async function complete(file: string, context: CompletionContext): Promise<CompletionResult | null> {
@@ -112,6 +122,6 @@ export function assistance(file: string): Extension {
       if (focusChanged && !view.hasFocus) setTimeout(() => view.dispatch({ effects: setCallHelp.of(null) }));
     }),
     tooltips({ position: "fixed" }),
-    keymap.of([{ key: "Tab", run: acceptCompletion }, ...lintKeymap]),
+    keymap.of([{ key: "Tab", run: acceptCompletion }, { key: "Mod-.", run: fixAtCursor }, ...lintKeymap]),
   ];
 }

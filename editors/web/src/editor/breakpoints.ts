@@ -31,7 +31,7 @@ function flipAt(view: EditorView, position: number): true {
 /** Breakpoints, and the line at which the run has stopped. */
 export function debugging(file: string): Extension {
   return [
-    lines,
+    lines.init(({ doc }) => breakpoints.peek()[file]?.filter((line) => line <= doc.lines) ?? []),
     gutter({
       class: "cm-breakpoints",
       renderEmptyElements: true,

@@ -17,37 +17,46 @@ export class Python<Name extends keyof Services> {
   startMs = 0;
   #loadedAt = 0;
   #worker: Worker | undefined;
+  /** The worker is given one at a time, so that the others can still be taken back. */
+  #current: Pending | undefined;
   #waiting: Pending[] = [];
 
   constructor(private readonly name: Name) {}
 
+  /** Aborting it leaves the other requests alone. */
   ask<Method extends keyof Services[Name]>(
     method: Method,
     request: Request<Services[Name][Method]>,
+    abort?: AbortSignal,
   ): Promise<Result<Services[Name][Method]>> {
-    const answer = Promise.withResolvers<unknown>();
-    this.#send({ json: JSON.stringify({ method, arguments: request }), ...answer });
-    return answer.promise as Promise<Result<Services[Name][Method]>>;
+    const pending = { json: JSON.stringify({ method, arguments: request }), ...Promise.withResolvers<unknown>() };
+    abort?.addEventListener("abort", () => {
+      this.#waiting = this.#waiting.filter((each) => each !== pending);
+      pending.reject(new Stopped());
+      if (pending === this.#current) this.#restart();
+    });
+    this.#waiting.push(pending);
+    this.#proceed();
+    return pending.promise as Promise<Result<Services[Name][Method]>>;
   }
 
-  /**
-   * Gives up the request that is under way by ending the worker, and hands those behind it to a new one.
-   * Interrupting Python would need shared memory, which needs headers that static hosts do not set.
-   */
-  stop(reason: Error = new Stopped()): void {
+  /** Interrupting Python would need shared memory, which needs headers that static hosts do not set. */
+  #restart(): void {
     this.#worker?.terminate();
-    this.#worker = undefined;
-    for (const pending of this.#waiting.splice(0, this.isReady.value ? 1 : Infinity)) pending.reject(reason);
+    this.#worker = this.#current = undefined;
     batch(() => {
       this.isReady.value = false;
       this.progress.value = null;
     });
-    for (const pending of this.#waiting.splice(0)) this.#send(pending);
+    this.#proceed();
   }
 
-  #send(pending: Pending): void {
-    this.#waiting.push(pending);
-    (this.#worker ??= this.#start()).postMessage(pending.json);
+  #proceed(): void {
+    if (this.#current || !this.#waiting.length) return;
+    this.#worker ??= this.#start();
+    if (!this.isReady.peek()) return;
+    this.#current = this.#waiting.shift();
+    this.#worker.postMessage(this.#current?.json);
   }
 
   #start(): Worker {
@@ -69,14 +78,18 @@ export class Python<Name extends keyof Services> {
       this.isReady.value = true;
     }
     if (message.kind === "crash") {
-      this.stop(new Error(this.isReady.value ? message.reason : `Python did not start: ${message.reason}`));
+      if (this.#current) this.#current.reject(new Error(message.reason));
+      else
+        for (const each of this.#waiting.splice(0)) each.reject(new Error(`Python did not start: ${message.reason}`));
+      this.#restart();
     }
     if (message.kind === "answer") {
       const { result, error } = JSON.parse(message.json) as { result?: unknown; error?: string };
-      const answer = this.#waiting.shift();
-      if (error === undefined) answer?.resolve(result);
-      else answer?.reject(new Error(error));
+      if (error === undefined) this.#current?.resolve(result);
+      else this.#current?.reject(new Error(error));
+      this.#current = undefined;
     }
+    this.#proceed();
   }
 }
 

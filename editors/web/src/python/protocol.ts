@@ -69,7 +69,7 @@ export interface Row {
   value: string;
   /** Its type in C, or its unit. */
   type: string;
-  /** What sets it, and what plots it. */
+  /** What sets it, unless it is constant, and what plots it. */
   expression: string | null;
   place: string | null;
   /** Empty until it is opened. */
@@ -145,10 +145,12 @@ export interface InFile {
   file: string;
 }
 
-type AtOffset = InFile & { offset: number };
+/** `visit` tells one program from another whose file has the same name. */
+type InVisit = InFile & { visit: number };
+type AtOffset = InVisit & { offset: number };
 
 export interface Editing {
-  analyse(request: InFile): Problem[];
+  analyse(request: InVisit): Problem[];
   complete(request: AtOffset): { from: number; proposals: Proposal[] } | null;
   help_with_call(request: AtOffset): CallHelp | null;
   hover(request: AtOffset): (Extent & { code: string; remark: string }) | null;

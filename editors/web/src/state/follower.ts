@@ -11,7 +11,6 @@ export interface Outcome<Question, Answer> {
 interface Worker {
   isReady: ReadonlySignal<boolean>;
   startMs: number;
-  stop(): void;
 }
 
 const QUIET_MS = 100;
@@ -21,11 +20,12 @@ export class Follower<Question, Answer> {
   readonly outcome = signal<Outcome<Question, Answer> | null>(null);
   readonly isFresh = computed(() => this.outcome.value?.question === this.question.value);
   #asked: Question | undefined;
+  #request = new AbortController();
 
   constructor(
     private readonly question: ReadonlySignal<Question>,
     private readonly worker: Worker,
-    private readonly ask: (question: Question) => Promise<Answer>,
+    private readonly ask: (question: Question, abort: AbortSignal) => Promise<Answer>,
   ) {}
 
   start(): void {
@@ -37,7 +37,7 @@ export class Follower<Question, Answer> {
         setTimeout(() => void this.#catchUp(), QUIET_MS),
         // An answer that nobody wants is worth waiting for only as long as a new worker would take.
         setTimeout(() => {
-          if (isReady && this.#asked !== undefined && this.#asked !== question) this.worker.stop();
+          if (isReady && this.#asked !== undefined && this.#asked !== question) this.#request.abort();
         }, this.worker.startMs),
       ];
       return () => timers.forEach(clearTimeout);
@@ -47,7 +47,7 @@ export class Follower<Question, Answer> {
   /** Until the question changes, or `retry` is called. */
   giveUp(): void {
     if (!this.isFresh.value) this.outcome.value = { question: this.question.value };
-    this.worker.stop();
+    this.#request.abort();
   }
 
   retry(): void {
@@ -58,8 +58,9 @@ export class Follower<Question, Answer> {
   async #catchUp(): Promise<void> {
     while (this.#asked === undefined && !this.isFresh.value) {
       const question = (this.#asked = this.question.value);
+      this.#request = new AbortController();
       try {
-        this.outcome.value = { question, answer: await this.ask(question) };
+        this.outcome.value = { question, answer: await this.ask(question, this.#request.signal) };
       } catch (error) {
         if (!(error instanceof Stopped)) this.outcome.value = { question, failure: reasonOf(error) };
       }

@@ -1,9 +1,10 @@
-// The ways in which a program comes from outside, and a link goes out.
+// The ways in which a program comes from outside, and a link or a file goes out.
 import { editing } from "../python/client";
 import { fragmentOf, isLink, toBase64, workIn } from "../works/links";
 import { MOST_BYTES, workOf } from "../works/work";
-import { add, program, work } from "./library";
-import { complain, inform, notice } from "./notice";
+import { add, program, shownFile, unsaved, work, workId } from "./library";
+import { complain, inform } from "./notice";
+import { once } from "./once";
 import { dockTab } from "./pointing";
 
 const STARTER = `Device sensor = d0, light = d1;
@@ -29,13 +30,17 @@ export async function openFile(file: File): Promise<boolean> {
     const data = toBase64(await file.arrayBuffer());
     const { text, isScript, title } = await editing.ask("read_file", { name: file.name, data });
     add(workOf(title, isScript ? "script.ic10" : "main.c", text));
-    notice.value = null;
     if (isScript) dockTab.value = "problems";
     return true;
   } catch (error) {
     complain(error);
     return false;
   }
+}
+
+export function openDropped([file, ...others]: File[]): void {
+  if (others.length) complain(`Drop one file at a time. None of these ${others.length + 1} was opened.`);
+  else if (file) void openFile(file);
 }
 
 /** The text may also be that of an instruction.xml. */
@@ -45,16 +50,29 @@ export const openScript = (text: string): Promise<boolean> =>
 export async function openLinkInAddress(): Promise<void> {
   const fragment = location.hash;
   if (!isLink(fragment)) return;
-  // A reload must come back to the edits, not to the link.
-  history.replaceState(null, "", location.pathname + location.search);
+  const leaveLink = (): void => {
+    if (location.hash === fragment) history.replaceState(null, "", location.pathname + location.search);
+  };
   try {
     add(await workIn(fragment));
-    inform("Opened the link as one of your programs. The others are under Open.");
+    const id = workId.value;
+    const isStored = (): boolean => !unsaved.value.has(id);
+    if (isStored()) inform("Opened the link as one of your programs. The others are under Open.");
+    // A reload must come back to the edits, but until they are stored the link is the only copy.
+    once(isStored, leaveLink);
   } catch (error) {
+    leaveLink();
     complain(error);
   }
 }
 
 export async function linkToWork(): Promise<string> {
   return new URL(await fragmentOf({ ...work.value, program: program.value }), location.href).href;
+}
+
+/** Saves the file that is shown. */
+export function download(): void {
+  const href = URL.createObjectURL(new Blob([work.value.files[shownFile.value] ?? ""]));
+  Object.assign(document.createElement("a"), { href, download: shownFile.value }).click();
+  URL.revokeObjectURL(href);
 }

@@ -2,13 +2,18 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Workspace } from "../python/protocol";
 import { firstSample, samples } from "../works/samples";
-import { forget, lastOpened, newId, remember, rememberOpened, storedWorks } from "../works/storage";
+import { forget, lastOpened, newId, remember, rememberOpened, storedIds, storedWorks } from "../works/storage";
 import { isProgram, MOST_TITLE_CHARACTERS, type Work } from "../works/work";
 import { byValue } from "./by-value";
-import { complain } from "./notice";
+import { notice } from "./notice";
 
 export const ownWorks = signal(storedWorks());
-/** The ids of those that the browser would not store. */
+/** How many more the storage has, which this version cannot read. */
+export const unreadable = computed(() => {
+  const known = ownWorks.value;
+  return storedIds().filter((id) => !known.has(id)).length;
+});
+/** The ids of those that the browser would not store, or that another tab has deleted. */
 export const unsaved = signal<ReadonlySet<string>>(new Set());
 
 const find = (id: string): Work | undefined => ownWorks.value.get(id) ?? samples.find((each) => each.id === id)?.work;
@@ -45,6 +50,7 @@ export function open(id: string): void {
   batch(() => {
     workId.value = id;
     chosenFile.value = chosenProgram.value = "";
+    notice.value = null;
     visit.value++;
   });
   rememberOpened(id);
@@ -52,7 +58,7 @@ export function open(id: string): void {
 
 /** Opens it beside the user's other works, unless one of them is the same. */
 export function add(added: Work): void {
-  const contents = ({ files, choices }: Work): string => JSON.stringify([files, choices]);
+  const contents = ({ files, choices, isBare }: Work): string => JSON.stringify([files, choices, !isBare]);
   const same = [...ownWorks.value].find(
     ([, each]) => each.title.startsWith(added.title) && contents(each) === contents(added),
   );
@@ -62,6 +68,7 @@ export function add(added: Work): void {
 export function change(changes: Partial<Work>): void {
   const changed = { ...work.value, ...changes };
   batch(() => {
+    notice.value = null;
     if (ownWorks.value.has(workId.value)) keep(workId.value, changed);
     else rememberOpened((workId.value = keepAsNew(changed)));
   });
@@ -80,14 +87,19 @@ export function remove(id: string): void {
   });
 }
 
-/** Takes over what another tab has stored. A work that is open here stays, even if it was deleted there. */
+/** Takes over what another tab has stored. A work that is open here stays, unsaved, if it was deleted there. */
 export function refreshFromStorage(): void {
   const stored = storedWorks();
+  if (ownWorks.value.has(workId.value) && !stored.has(workId.value)) setSaved(workId.value, false);
   for (const [id, each] of ownWorks.value) {
     const isSame = JSON.stringify(each) === JSON.stringify(stored.get(id));
-    if (isSame || unsaved.value.has(id) || (id === workId.value && !stored.has(id))) stored.set(id, each);
+    if (isSame || unsaved.value.has(id)) stored.set(id, each);
   }
   ownWorks.value = stored;
+}
+
+export function saveAgain(): void {
+  for (const [id, each] of ownWorks.value) if (unsaved.value.has(id)) keep(id, each);
 }
 
 function keepAsNew(added: Work): string {
@@ -104,13 +116,7 @@ function keepAsNew(added: Work): string {
 
 function keep(id: string, kept: Work): void {
   ownWorks.value = new Map(ownWorks.value).set(id, kept);
-  const isSaved = remember(id, JSON.stringify(kept));
-  if (!isSaved && !unsaved.value.has(id)) {
-    complain(
-      "The browser's storage is full or switched off, so this work will not survive a reload. Keep a link to it.",
-    );
-  }
-  setSaved(id, isSaved);
+  setSaved(id, remember(id, JSON.stringify(kept)));
 }
 
 function setSaved(id: string, isSaved: boolean): void {

@@ -16,7 +16,7 @@ const analysedFile = computed(() => (shownFile.value.endsWith(".toml") ? program
 export const analysing = new Follower(
   computed(() => ({ workspace: code.value, file: analysedFile.value, visit: visit.value })),
   editing,
-  ({ workspace, file }) => editing.ask("analyse", { workspace, file }),
+  (question, abort) => editing.ask("analyse", question, abort),
 );
 
 const subject = computed(() => [visit.value, program.value, method.value].join());
@@ -24,7 +24,7 @@ const subject = computed(() => [visit.value, program.value, method.value].join()
 export const compiling = new Follower(
   computed(() => ({ workspace: code.value, file: program.value, method: method.value, subject: subject.value })),
   building,
-  ({ method, workspace, file }) => building.ask(method, { workspace, file }),
+  ({ method, workspace, file }, abort) => building.ask(method, { workspace, file }, abort),
 );
 
 /** It may be a few keystrokes old, but is never that of another program. */

@@ -5,10 +5,10 @@ import type { Action, RunState, Series } from "../python/protocol";
 import { isScript } from "../works/work";
 import { byValue } from "./by-value";
 import { code, program, showFile, visit, work, workspace } from "./library";
-import { complain } from "./notice";
+import { complain, notice } from "./notice";
 import { dockTab } from "./pointing";
 import { compiling, product } from "./results";
-import { chosenThread, plotted, runView } from "./run-view";
+import { chosenThread, plotted, runView, suggested } from "./run-view";
 
 const FRAME_MS = 100;
 /** A run that nobody has started must not hold up the compile of the next keystroke. */
@@ -17,7 +17,7 @@ const MOST_TICKS_ASKED = 1_000_000;
 const MOST_POINTS = 5000;
 
 export const ticksPerSecond = signal(20);
-export const usesScenario = signal(true);
+export const usesScenario = computed(() => work.value.scenario !== undefined && !work.value.isBare);
 /** The tick at whose end to pause. */
 const goal = signal(0);
 const resets = signal(0);
@@ -48,6 +48,7 @@ export const isPreparing = signal(false);
 
 const actions: Action[] = [];
 let isAsking = false;
+let underWay = new AbortController();
 
 export function play(): void {
   runTo(Infinity);
@@ -73,7 +74,12 @@ export function reset(): void {
   queue({ kind: "look" });
 }
 
+export function giveUp(): void {
+  underWay.abort();
+}
+
 export function assign(target: string, value: string, frame: number | null): void {
+  notice.value = null;
   queue({ kind: "assign", target, value, frame });
 }
 
@@ -81,7 +87,9 @@ export function followRun(): void {
   visit.subscribe(() => {
     pause();
     actions.length = 0;
-    usesScenario.value = true;
+  });
+  effect(() => {
+    if (hasErrors.value && compiling.isFresh.value) pause();
   });
   runView.subscribe(() => {
     if (own.peek() && !isRunning.peek()) queue({ kind: "look" });
@@ -125,21 +133,23 @@ async function keepAsking(): Promise<void> {
 
 async function perform(action: Action): Promise<void> {
   const asked = { visit: visit.value, request: request.value };
-  const isFirst = !own.value;
+  underWay = new AbortController();
   isPreparing.value = !isRunFresh.value;
   try {
-    const state = await building.ask("run", { ...asked.request, view: runView.value, action });
+    const state = await building.ask("run", { ...asked.request, view: runView.value, action }, underWay.signal);
     const earlier = state.isNew ? [] : (latest.value?.state?.plots ?? []);
-    const plots = state.plots.map((plot) =>
-      joined(
-        earlier.find(({ place }) => place === plot.place),
-        plot,
-      ),
-    );
+    const plots = state.plots
+      .filter((plot) => !isDeadSuggestion(plot))
+      .map((plot) =>
+        joined(
+          earlier.find(({ place }) => place === plot.place),
+          plot,
+        ),
+      );
     batch(() => {
       latest.value = { ...asked, state: { ...state, plots } };
-      if (isFirst && asked.visit === visit.value) plotted.value = firstReadings(state);
-      if (state.refusal) complain(state.refusal);
+      if (asked.visit === visit.value) suggestPlots(state);
+      if (state.refusal && action.kind === "assign") complain(`${action.target} was not set: ${state.refusal}`);
       if (isRunFresh.value && (action.kind === "ticks" || action.kind === "line")) arrive(state);
     });
   } catch (error) {
@@ -161,9 +171,20 @@ function arrive({ stop, isOver, ticksDone }: RunState): void {
   if (stop?.place && stop.place.file in work.value.files) showFile(stop.place.file);
 }
 
-/** Something to watch, until the user chooses. */
-function firstReadings({ cards }: RunState): string[] {
-  return cards.flatMap(({ rows }) => rows[0]?.place ?? []).slice(0, 2);
+function isDeadSuggestion({ place, failure }: Series): boolean {
+  return failure !== undefined && Boolean(suggested.value?.includes(place));
+}
+
+/** Something to watch, until the user chooses. A suggestion goes when its device does. */
+function suggestPlots({ plots, cards, isNew }: RunState): void {
+  const dead = plots.filter(isDeadSuggestion).map(({ place }) => place);
+  if (suggested.value && !dead.length) return;
+  const isDue = isNew || !suggested.value;
+  plotted.value = plotted.value.filter((place) => !dead.includes(place));
+  suggested.value = suggested.value?.filter((place) => !dead.includes(place)) ?? [];
+  if (isDue && !plotted.value.length) {
+    plotted.value = suggested.value = cards.flatMap(({ rows }) => rows[0]?.place ?? []).slice(0, 2);
+  }
 }
 
 function joined(earlier: Series | undefined, later: Series): Series {

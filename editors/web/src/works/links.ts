@@ -1,8 +1,9 @@
 // A link holds a work in its fragment, which browsers send to no host: JSON, deflated, in base 64.
-import { MOST_BYTES, parseWork, type Work } from "./work";
+import { MOST_BYTES, MOST_TITLE_CHARACTERS, parseWork, type Work } from "./work";
 
 const PREFIX = "#work=";
 const MOST_CHARACTERS = 100_000;
+const MOST_FILES = 20;
 
 export function toBase64(bytes: ArrayBuffer): string {
   return btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
@@ -15,6 +16,7 @@ export async function fragmentOf(work: Work): Promise<string> {
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const fragment = PREFIX + toBase64(packed).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   checkSize(fragment.length, json.size);
+  checkFiles(work);
   return fragment;
 }
 
@@ -36,8 +38,13 @@ export async function workIn(fragment: string): Promise<Work> {
   } catch {
     checkSize(fragment.length, size);
   }
-  if (!work) throw new Error("This link is damaged, perhaps cut short. Nothing was opened.");
-  return work;
+  if (!work) throw new Error("This link is damaged, perhaps cut short, or is for a newer version. Nothing was opened.");
+  checkFiles(work);
+  return { ...work, title: work.title.slice(0, MOST_TITLE_CHARACTERS) };
+}
+
+function checkFiles({ files }: Work): void {
+  if (Object.keys(files).length > MOST_FILES) throw new Error(`A link can hold at most ${MOST_FILES} files.`);
 }
 
 function checkSize(characters: number, bytes: number): void {

@@ -27,26 +27,33 @@ export const forget = (key: string): void => attempt(() => localStorage.removeIt
 
 export const newId = (): string => `${WORK}${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
 
-/** By id, the newest first. */
-export function storedWorks(): Map<string, Work> {
+/** The newest first. */
+export function storedIds(): string[] {
   const keys = attempt(() => Object.keys(localStorage)) ?? [];
   const ids = keys.filter((key) => key.startsWith(PREFIX + WORK)).map((key) => key.slice(PREFIX.length));
+  return ids.sort().reverse();
+}
+
+/** Those that can be read, by id. The others stay as they are. */
+export function storedWorks(): Map<string, Work> {
   return new Map(
-    ids
-      .sort()
-      .reverse()
-      .flatMap((id) => {
-        const work = parseWork(recall(id) ?? "");
-        return work ? [[id, work] as const] : [];
-      }),
+    storedIds().flatMap((id) => {
+      const work = parseWork(recall(id) ?? "");
+      return work ? [[id, work] as const] : [];
+    }),
   );
 }
 
+export const recallInTab = (key: string): string | undefined =>
+  attempt(() => sessionStorage.getItem(PREFIX + key)) ?? undefined;
+
+export const rememberInTab = (key: string, value: string): void =>
+  attempt(() => sessionStorage.setItem(PREFIX + key, value));
+
 /** A reload returns to the tab's own work, and a new tab starts on the one last opened in any. */
-export const lastOpened = (): string | undefined =>
-  attempt(() => sessionStorage.getItem(`${PREFIX}open`)) ?? recall("open");
+export const lastOpened = (): string | undefined => recallInTab("open") ?? recall("open");
 
 export function rememberOpened(id: string): void {
-  attempt(() => sessionStorage.setItem(`${PREFIX}open`, id));
+  rememberInTab("open", id);
   remember("open", id);
 }

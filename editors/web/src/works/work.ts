@@ -1,18 +1,18 @@
 // A work is a program with its files and options: what is stored, and what a link carries.
 import * as v from "valibot";
+import { facts } from "./facts";
 
 /** Of a file that is opened, and of a work in a link. It is ic11's own limit for one file. */
-export const MOST_BYTES = 500_000;
-export const MOST_FILES = 20;
+export const MOST_BYTES = facts.fileBytes;
 export const MOST_TITLE_CHARACTERS = 80;
 export const HIGHEST_LIMIT = 1_000_000;
 
-const FileName = v.pipe(v.string(), v.regex(/^[\w-]{1,64}\.(c|h|ic10|toml)$/));
+const FileName = v.pipe(v.string(), v.regex(new RegExp(`^${facts.fileName}$`)));
 const Limit = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(HIGHEST_LIMIT));
 
 /** Fields of `ic11.Options`. */
 const Choices = v.partial(
-  v.object({
+  v.strictObject({
     level: v.picklist(["0", "2", "z"]),
     fast_math: v.boolean(),
     loader: v.boolean(),
@@ -28,13 +28,16 @@ const Choices = v.partial(
 /** The editor counts a line break as one character, so offsets hold only if there is no other kind. */
 export const withPlainLineBreaks = (text: string): string => text.replace(/\r\n?/g, "\n");
 
+/** It has no limit of size, so that whatever was stored is read again. What a newer version has added is not dropped. */
 export const Work = v.pipe(
-  v.object({
-    title: v.pipe(v.string(), v.maxLength(MOST_TITLE_CHARACTERS)),
-    files: v.pipe(v.record(FileName, v.pipe(v.string(), v.transform(withPlainLineBreaks))), v.maxEntries(MOST_FILES)),
+  v.strictObject({
+    title: v.string(),
+    files: v.record(FileName, v.pipe(v.string(), v.transform(withPlainLineBreaks))),
     /** The C file or script whose result is shown. */
     program: v.pipe(v.string(), v.regex(/\.(c|ic10)$/)),
     scenario: v.optional(v.pipe(v.string(), v.endsWith(".toml"))),
+    /** Run leaves the scenario aside. */
+    isBare: v.optional(v.boolean()),
     choices: Choices,
   }),
   v.check(({ files, program, scenario }) => program in files && (scenario ?? program) in files),
@@ -44,6 +47,8 @@ export type Work = v.InferOutput<typeof Work>;
 export type Choices = v.InferOutput<typeof Choices>;
 
 export const isScript = (file: string): boolean => file.endsWith(".ic10");
+/** IC10 counts its lines from 0, as its jumps do. */
+export const firstLineOf = (file: string): number => (isScript(file) ? 0 : 1);
 export const isProgram = (file: string): boolean => file.endsWith(".c") || isScript(file);
 
 export function parseWork(json: string): Work | undefined {

@@ -3,11 +3,13 @@ import type { Line, Problem } from "../../python/protocol";
 import { edit, work } from "../../state/library";
 import { goTo } from "../../state/pointing";
 import { freshProblems, problems } from "../../state/results";
+import { firstLineOf } from "../../works/work";
 import { Icon } from "../Icon";
 
 export function LineLink({ place }: { place: Line | null }): JSX.Element | null {
   if (!place) return null;
-  const text = place.file === work.value.scenario ? `line ${place.line}` : `${place.file}:${place.line}`;
+  const line = place.line - 1 + firstLineOf(place.file);
+  const text = place.file === work.value.scenario ? `line ${line}` : `${place.file}:${line}`;
   return place.file in work.value.files ? (
     <button class="place" onClick={() => goTo(place)}>
       {text}
@@ -20,7 +22,11 @@ export function LineLink({ place }: { place: Line | null }): JSX.Element | null 
 function FixButton({ problem: { fix, location } }: { problem: Problem }): JSX.Element | null {
   const text = location && work.value.files[location.file];
   if (!fix || !text) return null;
-  const apply = (): void => edit(location.file, text.slice(0, fix.from) + fix.text + text.slice(fix.to));
+  const apply = (): void => {
+    edit(location.file, text.slice(0, fix.from) + fix.text + text.slice(fix.to));
+    // This button is about to go, and the focus would go with it.
+    goTo({ ...location, from: fix.from, to: fix.from + fix.text.length });
+  };
   return (
     <button class="small" disabled={!freshProblems.value} onClick={apply}>
       {fix.title}

@@ -23,6 +23,7 @@ export function Value({
   return (
     <input
       aria-label={label}
+      title={value}
       spellcheck={false}
       value={held.value?.text ?? value}
       onFocus={({ currentTarget }) => {
@@ -55,24 +56,22 @@ export function Rows({ rows, frame }: { rows: Row[]; frame: number | null }): JS
               </span>
             )}
             {expression ? (
-              <>
-                <Value label={place ?? expression} value={value} onSet={(text) => assign(expression, text, frame)} />
-                {place && (
-                  <button
-                    class="quiet"
-                    aria-label={`Plot ${place}`}
-                    title="Plot"
-                    aria-pressed={plotted.value.includes(place)}
-                    onClick={() => toggle(plotted, place)}
-                  >
-                    <Icon name="plot" />
-                  </button>
-                )}
-              </>
+              <Value label={place ?? expression} value={value} onSet={(text) => assign(expression, text, frame)} />
             ) : (
               <span class="summary" title={value}>
                 {value}
               </span>
+            )}
+            {place && (
+              <button
+                class="quiet"
+                aria-label={`Plot ${place}`}
+                title="Plot"
+                aria-pressed={plotted.value.includes(place)}
+                onClick={() => toggle(plotted, place)}
+              >
+                <Icon name="plot" />
+              </button>
             )}
           </div>
           {children?.length ? <Rows rows={children} frame={frame} /> : null}

@@ -1,7 +1,18 @@
 import type { JSX } from "preact";
-import { building } from "../../python/client";
+import { useEffect, useRef } from "preact/hooks";
 import type { Card, RunState } from "../../python/protocol";
-import { assign, hasErrors, isPreparing, isRunFresh, runFailure, runState, stop } from "../../state/run";
+import { change } from "../../state/library";
+import {
+  assign,
+  giveUp,
+  hasErrors,
+  isPreparing,
+  isRunFresh,
+  runFailure,
+  runState,
+  stop,
+  usesScenario,
+} from "../../state/run";
 import { chosenThread, opened, plotted, toggle } from "../../state/run-view";
 import { Icon } from "../Icon";
 import { ProgressBar } from "../ProgressBar";
@@ -14,6 +25,18 @@ const STOPS = {
   step: "Stopped before a line",
   fault: "Fault:",
 };
+
+/** A sample's scenario has the devices of the sample, which need not suit the program that it has become. */
+function ScenarioHint(): JSX.Element | null {
+  return usesScenario.value ? (
+    <p class="status">
+      This run has the devices of the scenario. If your program is meant for others:{" "}
+      <button class="small" onClick={() => change({ isBare: true })}>
+        Run with bare devices
+      </button>
+    </p>
+  ) : null;
+}
 
 function Status({ notices, isOver }: RunState): JSX.Element {
   const stopped = stop.value;
@@ -31,6 +54,7 @@ function Status({ notices, isOver }: RunState): JSX.Element {
           {text}
         </p>
       ))}
+      {(notices.length > 0 || stopped?.reason === "fault") && <ScenarioHint />}
     </div>
   );
 }
@@ -93,14 +117,18 @@ function DeviceCard({ card: { key, kind, label, pins, rows, hidden } }: { card: 
 }
 
 function Plots({ plots, printed }: RunState): JSX.Element {
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    section.current?.scrollTo({ top: 0 });
+  }, [plots[0]?.place]);
   const add = (event: SubmitEvent): void => {
     event.preventDefault();
     const input = (event.currentTarget as HTMLFormElement).elements[0] as HTMLInputElement;
-    if (input.value.trim()) plotted.value = [...new Set([...plotted.value, input.value.trim()])];
+    if (input.value.trim()) plotted.value = [...new Set([input.value.trim(), ...plotted.value])];
     input.value = "";
   };
   return (
-    <section class="plots" aria-label="Plots">
+    <section class="plots" aria-label="Plots" ref={section}>
       <h2>Plots</h2>
       {plots.map((series) => (
         <Plot key={series.place} series={series}>
@@ -139,7 +167,14 @@ function Plots({ plots, printed }: RunState): JSX.Element {
 
 function Bench(): JSX.Element {
   const state = runState.value;
-  if (runFailure.value) return <p class="status failed">It cannot run: {runFailure.value}</p>;
+  if (runFailure.value) {
+    return (
+      <>
+        <p class="status failed">It cannot run: {runFailure.value}</p>
+        <ScenarioHint />
+      </>
+    );
+  }
   if (!state) return <p class="blank">The devices appear here once the program has compiled.</p>;
   return (
     <>
@@ -164,7 +199,7 @@ export function RunPanel(): JSX.Element {
   return (
     <>
       <Bench />
-      {isPreparing.value && <ProgressBar activity="Preparing the run" onStop={() => building.stop()} />}
+      {isPreparing.value && <ProgressBar activity="Preparing the run" onStop={giveUp} />}
     </>
   );
 }

@@ -2,10 +2,17 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Editor } from "../../editor/Editor";
 import { showingPlaces } from "../../editor/linking";
-import { building } from "../../python/client";
 import type { Verdict } from "../../python/protocol";
 import { edit, visit, work } from "../../state/library";
-import { addScenario, checked, checkScenario, isChecking, isVerdictFresh } from "../../state/scenario";
+import {
+  addScenario,
+  checked,
+  checkScenario,
+  isChecking,
+  isVerdictFresh,
+  removeScenario,
+  stopCheck,
+} from "../../state/scenario";
 import { Icon, type IconName } from "../Icon";
 import { ProgressBar } from "../ProgressBar";
 import { Plot } from "./Plot";
@@ -16,7 +23,7 @@ const ICONS = { met: "check", failed: "error", open: "open" } satisfies Record<s
 function summaryOf({ expectations, faults, ticks }: Verdict): string {
   const met = expectations.filter(({ outcome }) => outcome === "met").length;
   const word = faults.length || met < expectations.length ? "Failed" : "Passed";
-  return `${word}: ${met} of ${expectations.length} met in ${ticks} ticks`;
+  return `${word}: ${met} of ${expectations.length} met in ${ticks} ${ticks === 1 ? "tick" : "ticks"}`;
 }
 
 function Findings({ expectations, faults, notices, plots }: Verdict): JSX.Element {
@@ -62,6 +69,9 @@ function Scenario({ file }: { file: string }): JSX.Element {
   useEffect(() => {
     if (!isVerdictFresh.value && !isChecking.value) void checkScenario(file);
   }, []);
+  const askToRemove = (): void => {
+    if (confirm(`Remove ${file} from this program? This cannot be undone.`)) removeScenario();
+  };
   return (
     <div class="scenario">
       <Editor
@@ -77,12 +87,15 @@ function Scenario({ file }: { file: string }): JSX.Element {
             <Icon name="check" /> Check
           </button>
           {isChecking.value ? (
-            <ProgressBar activity="Building the base" onStop={() => building.stop()} />
+            <ProgressBar activity="Building the base" onStop={stopCheck} />
           ) : (
             <h3 aria-live="polite">
               {isVerdictFresh.value ? verdict && summaryOf(verdict) : "Changed since the last check"}
             </h3>
           )}
+          <button class="quiet" aria-label="Remove the scenario" title="Remove the scenario" onClick={askToRemove}>
+            <Icon name="trash" />
+          </button>
         </div>
         {failure && <p class="status failed">{failure}</p>}
         {verdict && <Findings {...verdict} />}

@@ -4,6 +4,7 @@ import { linkToWork } from "../../state/importing";
 import { change, ownWorks, unsaved, work, workId } from "../../state/library";
 import { MOST_TITLE_CHARACTERS } from "../../works/work";
 import { CopyButton } from "../CopyButton";
+import { HelpMenu } from "./HelpMenu";
 import { OpenMenu } from "./OpenMenu";
 import { OptionsMenu } from "./OptionsMenu";
 import { PasteDialog } from "./PasteDialog";
@@ -32,6 +33,7 @@ export function Header(): JSX.Element {
         <PasteDialog />
         <OptionsMenu />
         <CopyButton class="quiet" icon="link" caption="Copy link" label="Copy link" text={linkToWork} />
+        <HelpMenu />
         <ThemeButton />
       </nav>
     </header>

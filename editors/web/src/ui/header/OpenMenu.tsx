@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { startProgram } from "../../state/importing";
-import { open, ownWorks, remove, workId } from "../../state/library";
+import { open, ownWorks, remove, unreadable, workId } from "../../state/library";
 import { samples } from "../../works/samples";
 import { Icon } from "../Icon";
 
@@ -38,6 +38,11 @@ export function OpenMenu(): JSX.Element {
             ))}
           </ul>
           {!ownWorks.value.size && <p class="hint">Edit a sample, and your copy is kept here, in this browser.</p>}
+          {unreadable.value > 0 && (
+            <p class="status failed">
+              This version cannot read {unreadable.value} of your programs. What is stored stays as it is.
+            </p>
+          )}
           <button {...CLOSING} onClick={startProgram}>
             New program
           </button>

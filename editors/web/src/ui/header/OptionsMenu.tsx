@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { change, work } from "../../state/library";
+import { facts } from "../../works/facts";
 import { HIGHEST_LIMIT, type Choices } from "../../works/work";
 import { Icon } from "../Icon";
 
@@ -53,7 +54,7 @@ function Pick(props: { name: KeyOf<string>; values: string[][]; title: string; f
   );
 }
 
-function Limit(props: { name: KeyOf<number>; title: string; flag: string }): JSX.Element {
+function Limit(props: { name: KeyOf<number>; usual: number; title: string; flag: string }): JSX.Element {
   return (
     <label>
       <Caption {...props} />
@@ -61,7 +62,7 @@ function Limit(props: { name: KeyOf<number>; title: string; flag: string }): JSX
         type="number"
         min={1}
         max={HIGHEST_LIMIT}
-        placeholder="the game's"
+        placeholder={String(props.usual)}
         value={work.value.choices[props.name] ?? ""}
         onChange={({ currentTarget: input }) => {
           if (input.reportValidity()) choose(props.name, input.valueAsNumber || undefined);
@@ -102,8 +103,8 @@ export function OptionsMenu(): JSX.Element {
         <Flag name="device_aliases" sets={false} title="Leave the pins unnamed" flag="--no-device-aliases" />
         <h2>The chip</h2>
         <Pick name="host" values={HOSTS} title="It sits in" flag="--host" />
-        <Limit name="max_lines" title="Most lines" flag="--max-lines" />
-        <Limit name="max_bytes" title="Most bytes" flag="--max-bytes" />
+        <Limit name="max_lines" usual={facts.game.lines} title="Most lines" flag="--max-lines" />
+        <Limit name="max_bytes" usual={facts.game.bytes} title="Most bytes" flag="--max-bytes" />
       </div>
     </>
   );

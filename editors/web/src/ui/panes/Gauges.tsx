@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Size } from "../../python/protocol";
+import { facts } from "../../works/facts";
 
 const NEARLY_FULL = 0.9;
 
@@ -9,12 +10,13 @@ function Gauge({
   most,
   before,
 }: {
-  unit: string;
+  unit: "lines" | "bytes";
   used: number;
   most: number;
   before?: number;
 }): JSX.Element {
-  const level = used > most ? "over" : used > NEARLY_FULL * most ? "near" : "";
+  const room = Math.min(most, facts.game[unit]);
+  const level = used > room ? "over" : used > NEARLY_FULL * room ? "near" : "";
   return (
     <div
       class={`gauge ${level}`}

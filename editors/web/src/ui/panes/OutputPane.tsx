@@ -1,13 +1,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Editor } from "../../editor/Editor";
 import { linkedLines } from "../../editor/linking";
-import type { Product } from "../../python/protocol";
+import type { Product, Size } from "../../python/protocol";
 import { openScript } from "../../state/importing";
 import { add, program, work } from "../../state/library";
 import { dockTab } from "../../state/pointing";
-import { compiling, conversion, method, product, shownText } from "../../state/results";
-import { workOf } from "../../works/work";
+import { compiling, conversion, method, problems, product, shownText } from "../../state/results";
+import { facts } from "../../works/facts";
+import { firstLineOf, workOf } from "../../works/work";
 import { CopyButton } from "../CopyButton";
+import { LineLink } from "../dock/Problems";
 import { Icon, type IconName } from "../Icon";
 import { ProgressBar } from "../ProgressBar";
 import { Tabs } from "../Tabs";
@@ -37,7 +39,7 @@ function Message({
 /** Why there is no text to show. */
 function Absence(): JSX.Element | null {
   const failure = compiling.outcome.value?.failure;
-  const { isScript, size, problems = [] } = product.value ?? {};
+  const { isScript, size } = product.value ?? {};
   if (!product.value) {
     return compiling.isFresh.value ? (
       <Message icon={failure ? "error" : "stop"} title={failure ? "That did not work" : "Stopped"}>
@@ -53,17 +55,21 @@ function Absence(): JSX.Element | null {
       </Message>
     );
   }
-  const errors = problems.filter(({ severity }) => severity === "error");
+  const errors = (size ? product.value.problems : problems.value).filter(({ severity }) => severity === "error");
   return (
     <Message
       icon="error"
       title={size ? "It does not fit on a chip" : errors.length > 1 ? `${errors.length} errors` : "1 error"}
     >
-      <p>{errors[0]?.message}</p>
+      <p>
+        {errors[0]?.message} <LineLink place={errors[0]?.location ?? null} />
+      </p>
       {dockTab.value !== "problems" && <button onClick={() => (dockTab.value = "problems")}>Show the problems</button>}
     </Message>
   );
 }
+
+const isCutByGame = ({ lines, bytes }: Size): boolean => lines > facts.game.lines || bytes > facts.game.bytes;
 
 function Loaders({ loaders }: { loaders: NonNullable<Product["loaders"]> }): JSX.Element {
   return (
@@ -78,7 +84,9 @@ function Loaders({ loaders }: { loaders: NonNullable<Product["loaders"]> }): JSX
                 {size.lines} lines, {size.bytes} bytes
               </span>
             </summary>
-            <pre tabIndex={0}>{text}</pre>
+            <pre tabIndex={0} inert={!compiling.isFresh.value}>
+              {text}
+            </pre>
           </details>
           <CopyButton label={`Copy loader ${index + 1}`} text={() => text} disabled={!compiling.isFresh.value} />
         </div>
@@ -92,6 +100,8 @@ export function OutputPane(): JSX.Element {
   const isBusy = !compiling.isFresh.value;
   const isC = method.value === "turn_into_c";
   const isUsable = text !== undefined && !isBusy;
+  const sizes = text === undefined || isC ? [] : [size, ...(loaders ?? []).map((each) => each.size)];
+  const file = isC ? "result.c" : "result.ic10";
   const openAsProgram = (): void => add(workOf(`${work.value.title} in C`, "main.c", text ?? "", work.value.choices));
   return (
     <section
@@ -126,14 +136,21 @@ export function OutputPane(): JSX.Element {
           disabled={!isUsable}
         />
       </div>
+      {sizes.some((each) => each && isCutByGame(each)) && (
+        <p class="status failed" role="alert">
+          The game takes {facts.game.lines} lines and {facts.game.bytes} bytes, and would cut this. A limit is raised
+          under Options.
+        </p>
+      )}
       {loaders?.length ? <Loaders loaders={loaders} /> : null}
       <div class="content">
         {shownText.value !== undefined && (
           <Editor
             label={isC ? "C" : "IC10"}
-            file={isC ? "result.c" : "result.ic10"}
+            file={file}
             text={shownText.value.trimEnd()}
-            firstLine={isC ? 1 : 0}
+            firstLine={firstLineOf(file)}
+            inert={!isUsable}
             extensions={() => linkedLines("output")}
           />
         )}

@@ -5,8 +5,10 @@ import { debugging } from "../../editor/breakpoints";
 import { Editor } from "../../editor/Editor";
 import { linkedLines, showingPlaces } from "../../editor/linking";
 import { editing } from "../../python/client";
+import { download } from "../../state/importing";
 import { edit, showFile, shownFile, visit, work } from "../../state/library";
-import { isScript } from "../../works/work";
+import { firstLineOf, isScript } from "../../works/work";
+import { Icon } from "../Icon";
 import { Tabs } from "../Tabs";
 
 const extensionsOf = (file: string): Extension => [
@@ -24,12 +26,16 @@ export function SourcePane(): JSX.Element {
         <h2>{isScript(file) ? "IC10" : "C"}</h2>
         <Tabs label="Files" tabs={names.map((name) => [name, name])} selected={file} onSelect={showFile} />
         {!editing.isReady.value && <span class="hint end">Completion starts when Python has loaded</span>}
+        <button class="quiet download" aria-label={`Download ${file}`} title="Download (Ctrl+S)" onClick={download}>
+          <Icon name="download" />
+        </button>
       </div>
       <Editor
         key={visit.value}
         label="Program"
         file={file}
         text={files[file] ?? ""}
+        firstLine={firstLineOf(file)}
         onEdit={edit}
         extensions={extensionsOf}
       />
