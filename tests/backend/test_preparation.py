@@ -51,3 +51,14 @@ def test_the_chip_does_the_same(case, host):
     references = [run_reference(source, find_thresholds(source), seed, 4000, 100) for seed in range(8)]
     assert any(reference.is_binding for reference in references)
     assert [compare_text(reference, text) for reference in references] == [None] * len(references)
+
+
+def test_drop_roundings_keeps_that_of_an_index_into_a_machines_own_memory(results):
+    """`peek` would round the index plus one, and 3.5 goes up where 2.5 goes down."""
+    source = """void main(void) {
+        db.memory[2] = 20;
+        db.memory[3] = 30;
+        yield();
+        d1.Setting = db.memory[(int)round(d0.Setting)];
+    }"""
+    assert results(source, 2.5, host="device") == [20]
