@@ -78,7 +78,7 @@ def main():
     plain = 200_000 / best_time(lambda: lambda: parse_and_dispatch(LOOP, 200_000))
     print(f"arithmetic loop: {ours / 1e6:.1f} million instructions a second, {ours / plain:.1f} times a plain loop")
 
-    for path in sorted(SAMPLES.glob("*.toml")):
+    for path in (SAMPLES / f"{name}.toml" for name in ("thermostat", "airlock", "backup_power")):
         hour, ten = (best_time(lambda ticks=ticks, path=path: sample(path, ticks), 3) for ticks in (HOUR, 10 * HOUR))
         small, large = (peak_memory(sample(path, ticks)) / 1000 for ticks in (HOUR, 10 * HOUR))
         print(f"{path.name}: an hour {hour:.2f} s, {small:.0f} kB; ten hours {ten:.2f} s, {large:.0f} kB")
