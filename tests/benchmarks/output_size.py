@@ -35,14 +35,13 @@ REFUSED = ("-",) * len(Figures._fields)
 
 def measure_scenario(path, level, repeats):
     """The name and the figures of each program in a scenario."""
-    loader = ProgramLoader(Options(level=level), exact=True)
     compiled = []
 
     def load(files):
         times = []
         for _ in range(repeats):
             start = time.process_time()
-            script = loader(files)
+            script = ProgramLoader(Options(level=level), exact=True)(files)  # One that is reused compiles only once.
             times.append(time.process_time() - start)
         compiled.append((Path(files.paths[0]), script, min(times)))
         return script
