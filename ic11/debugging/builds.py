@@ -53,7 +53,7 @@ def keeping_script(script: Script, wanted: Collection[Hashable], *, with_probes:
     watch = Watch(kept, functions, tasks=bool(functions) and symbols.analysis.program.has_spawns)
     build = _build(symbols, watch, attrs.evolve(symbols.options, probes=with_probes))
     growth = max(build.compilation.size.lines / max(real.size.lines, 1), 1)
-    return _standing_in(build, real, LIFTED_LINES if _keeps_time(real) else round(LINES_PER_TICK * growth))
+    return _standing_in(build, script, LIFTED_LINES if _keeps_time(real) else round(LINES_PER_TICK * growth))
 
 
 def _keeps_time(compilation: Compilation) -> bool:
@@ -77,7 +77,7 @@ def debug_script(sources: Sequence[Source], options: Options, files: Files = DIS
         real = draft_sources(sources, options, files)
     except CompileError:  # It needs more of the stack than there is, which should not keep it from being debugged.
         real = build.compilation
-    return _standing_in(build, real, LIFTED_LINES)
+    return _standing_in(build, script_of(real, sources), LIFTED_LINES)
 
 
 def _build(symbols: Symbols, watch: Watch, options: Options) -> Build:
@@ -85,9 +85,9 @@ def _build(symbols: Symbols, watch: Watch, options: Options) -> Build:
     return Build(symbols, build_watched(symbols.analysis._replace(options=unlimited), watch), watch)
 
 
-def _standing_in(build: Build, real: Compilation, lines_per_tick: int) -> Script:
+def _standing_in(build: Build, real: Script, lines_per_tick: int) -> Script:
     stack_size = STACK_SIZE + build.compilation.stack_cells + _CELLS_FOR_RECURSION
-    return _script(build, StandIn(script_of(real, build.symbols.sources), lines_per_tick, stack_size))
+    return _script(build, StandIn(real, lines_per_tick, stack_size))
 
 
 def _script(build: Build, stand_in: StandIn | None) -> BuiltScript:

@@ -8,7 +8,7 @@ from ic11.ir.behavior import Unpredictable
 from ic11.ir.interpreter import access_bus
 from ic11.ir.nodes import Instruction, Port
 from ic11.ir.operations import Effect, Op
-from ic11.lower.handles import tag_of, untag
+from ic11.lower.handles import NAMED_FORMS, tag_of, untag
 from ic11.preprocess.punctuators import Infix
 from ic11.semantics import typed
 from ic11.semantics.typed import Constructor, Expression, Shape
@@ -21,7 +21,6 @@ from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.tables import member_names
 
 Cells = list[float]
-_NAMED = {Op.LB: Op.LBN, Op.LBS: Op.LBNS}
 
 
 class Evaluator:
@@ -144,7 +143,7 @@ class Evaluator:
         op, cells = access.op, [cell for each in access.operands for cell in self._cells(each)]
         if access.operands[0].type.kind == "Group":
             prefab, name, *keys = cells
-            return [self._ask(_NAMED[op], None, cells) if name else self._ask(op, None, [prefab, *keys])]
+            return [self._ask(NAMED_FORMS[op], None, cells) if name else self._ask(op, None, [prefab, *keys])]
         shape, number = untag(cells[0])
         port = Port(reference_in(cells[0]).kind, shape.connection)
         if not isinstance(access, typed.SharedAccess):

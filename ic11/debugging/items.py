@@ -104,7 +104,7 @@ class BaseItems:
 
     def _used(self, device: Device | None, offered: Iterable[str]) -> set[str]:
         """A device of no known prefab has hundreds of properties. These are the ones that anything mentions."""
-        scripts = [host.script.stand_in.real if host.script.stand_in else host.script for host in self.base.hosts]
+        scripts = [host.script.real for host in self.base.hosts]
         words = {
             word for script in (*scripts, *(host.script for host in self.base.hosts)) for word in script.text.split()
         }

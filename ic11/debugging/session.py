@@ -39,16 +39,6 @@ Motion = Generator[None, None, Stop]
 _Goal = Callable[[], Stop | None]
 
 
-def finish(motion: Motion) -> Stop:
-    """For a caller that has nothing else to do."""
-    while True:
-        try:
-            next(motion)
-        except StopIteration as end:
-            stop: Stop = end.value
-            return stop
-
-
 class Session:
     """It starts before the first tick. `on_print` gets what `printf` prints, except in a replay.
 

@@ -16,7 +16,7 @@ from ic11.semantics.typed import CONNECTIONS, Shape
 _PORTS = {"pin": Port("pin"), "housing": Port("housing"), "id": Port("id")}
 _TAG_STEP = 1 / 32
 _WRITES = {Op.L: Op.S, Op.LS: Op.SS, Op.GET: Op.PUT, Op.LB: Op.SB, Op.LBS: Op.SBS}
-_NAMED = {Op.LB: Op.LBN, Op.LBS: Op.LBNS, Op.SB: Op.SBN}
+NAMED_FORMS = {Op.LB: Op.LBN, Op.LBS: Op.LBNS, Op.SB: Op.SBN}
 
 
 def tag_of(shape: Shape) -> float:
@@ -63,7 +63,7 @@ class Handles:
 
         def perform(shape: Shape, number: Value) -> list[Value]:
             if shape.base == "named":
-                result = self._builder.emit(_NAMED[op], *cells)
+                result = self._builder.emit(NAMED_FORMS[op], *cells)
             elif shape.base == "all":
                 result = self._builder.emit(op, number, *cells[2:])
             else:

@@ -27,7 +27,7 @@ def pins_of(host: Host) -> dict[str, Device | None]:
 
 
 def _accesses(base: Base, host: Host) -> Iterator[tuple[Device | Network, str]]:
-    program = load((host.script.stand_in.real if host.script.stand_in else host.script).text)
+    program = load(host.script.real.text)
     pins, aliases = pins_of(host), defaultdict(set)
     for statement in program.statements:
         if statement.mnemonic == "alias":

@@ -2,11 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from debugging.motions import finish
 from ic11 import Options
 from ic11.cli.programs import ProgramLoader
 from ic11.debugging.breakpoints import Breakpoint
 from ic11.debugging.builds import debug_script
-from ic11.debugging.session import Session, finish
+from ic11.debugging.session import Session
 from ic11_emulator.scenarios.scenario import lone_chip, read_scenario
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from debugging.motions import finish
 from ic11 import Options, compile_files
 from ic11.debugging.builds import debug_script, keeping_script, real_script
-from ic11.debugging.session import finish
 from ic11.debugging.snapshots import Snapshot
 from ic11.diagnostics import read_source
 from ic11_emulator.scenarios.scenario import lone_chip

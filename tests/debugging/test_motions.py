@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from debugging.motions import finish
 from ic11.debugging import timeline
 from ic11.debugging.breakpoints import Breakpoint
-from ic11.debugging.session import finish
 from ic11_emulator import SetupError
 
 SAMPLES = Path(__file__).parents[2] / "samples"

@@ -14,7 +14,7 @@ from ic11_emulator.chip.bus import HOUSING, DeviceReference
 from ic11_emulator.game.arithmetic import rounded_integer, truncated_integer
 from ic11_emulator.game.faults import Fault
 from ic11_emulator.game.limits import PIN_COUNT, REGISTER_COUNT
-from ic11_emulator.game.tables import ENUMS, HostKind
+from ic11_emulator.game.tables import ENUMS, SELECTOR_NOUNS, HostKind
 from ic11_emulator.program import literals
 from ic11_emulator.program.loader import Program
 from ic11_emulator.suggestions import suggest
@@ -34,12 +34,6 @@ _REGISTER = re.compile(r"(?P<steps>r+)\+?0*(?P<number>[0-9]{1,9})")
 _PIN = re.compile(r"d(?P<steps>r*)(?P<number>[0-9]{1,9})")
 _CONNECTION = re.compile(r"(?P<device>[^:]+):(?P<number>[0-9]{1,9})")
 
-_NOUNS = {
-    "LogicType": "property",
-    "LogicSlotType": "slot's property",
-    "LogicBatchMethod": "batch mode",
-    "LogicReagentMode": "reagent mode",
-}
 # For each kind of operand that takes a bare member: its enum, and the bits that the game keeps.
 _SELECTORS = {
     "logic": ("LogicType", 0xFFFF),
@@ -193,7 +187,7 @@ class Resolver:
                 from ic11_emulator.chip.misspellings import meant_selector  # Only a mistake pays for it.
 
                 advice = meant_selector(token, enum, self._names())
-                return _faulting("IncorrectVariable", f"'{token}' is not the name of a {_NOUNS[enum]}{advice}")
+                return _faulting("IncorrectVariable", f"'{token}' is not the name of a {SELECTOR_NOUNS[enum]}{advice}")
             operand = fixed(float(number))
         return operand.map(lambda value: truncated_integer(value) & mask)
 

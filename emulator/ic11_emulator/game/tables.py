@@ -17,6 +17,14 @@ HostKind = Literal["housing", "device", "suit", "portable"]
 
 INGOTS_IN_A_STACK = 500.0
 
+SELECTOR_NOUNS = {
+    "LogicType": "property",
+    "LogicSlotType": "slot property",
+    "LogicBatchMethod": "batch mode",
+    "LogicReagentMode": "reagent mode",
+}
+"""What messages call a member of each enum that an operand may name bare."""
+
 
 def read_table(name: str) -> Any:
     return json.loads((Path(__file__).parents[1] / "data" / name).read_bytes())

@@ -90,6 +90,11 @@ class Script:
     def _split(self) -> tuple[str, ...]:
         return tuple(line.strip() for line in self.text.split("\n"))
 
+    @property
+    def real(self) -> "Script":
+        """The one that it stands in for, or else itself."""
+        return self.stand_in.real if self.stand_in else self
+
     def texts(self) -> dict[int, str]:
         """The text behind each hash that the program may hold, as far as it is known."""
         names = (text for batch in self.batches.known for text in (batch.prefab, batch.name) if text)

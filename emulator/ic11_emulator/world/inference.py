@@ -26,7 +26,7 @@ _PIN = re.compile(r"d(?P<indirect>r*)(?P<number>[0-9]{1,2})(?::[0-9]+)?")
 
 def infer_devices(base: Base, host: Host, *, by_text_alone: bool = False) -> None:
     """Add what the program of `host` uses and the base lacks. Scenarios of format 1 infer `by_text_alone`."""
-    script = host.script.stand_in.real if host.script.stand_in else host.script
+    script = host.script.real
     inference = _Inference(base, host, attrs.evolve(script, batches=Batches()) if by_text_alone else script)
     inference.add_pins()
     if host.network is not None:

@@ -9,7 +9,7 @@ from ic11.diagnostics import CompileError, Span, propose
 from ic11.ir.operations import Op
 from ic11.semantics import typed
 from ic11.semantics.context import Context
-from ic11.semantics.devices.logic_names import NOUNS, after_point, selector
+from ic11.semantics.devices.logic_names import after_point, selector
 from ic11.semantics.library.arity import check_argument_count
 from ic11.semantics.library.strings import carried_hash, hash_of, string_of
 from ic11.semantics.typed import CONNECTIONS, Access, Compartment, Construction, Constructor, Expression, Handle, Part
@@ -187,7 +187,7 @@ def _device(context: Context, name: str, operands: list[Expression], span: Span)
 
 
 def _argument(context: Context, name: str, node: nodes.Expression, parameter: str, where: str) -> Expression:
-    if parameter in NOUNS:
+    if parameter in tables.SELECTOR_NOUNS:
         return selector(context, node, parameter)
     text = string_of(context, node)
     if text is not None and parameter in ("prefab", "hash"):

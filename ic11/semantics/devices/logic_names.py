@@ -12,13 +12,6 @@ from ic11.semantics.values.conversions import as_integer, integer
 from ic11.syntax import nodes
 from ic11_emulator.game import tables
 
-NOUNS = {
-    "LogicType": "property",
-    "LogicSlotType": "slot property",
-    "LogicBatchMethod": "batch mode",
-    "LogicReagentMode": "reagent mode",
-}
-
 
 def _look_up(context: Context, enum: str, name: str, span: Span, others: tuple[str, ...] = ()) -> int:
     """The value of a member of one of the game's enums. `others` are further names worth suggesting."""
@@ -28,11 +21,11 @@ def _look_up(context: Context, enum: str, name: str, span: Span, others: tuple[s
             context.log.warn("former-name", span, f"the game has renamed '{name}' to '{current}'")
         return members[current]
     suggestion = suggest(name, [*members, *others])
-    if enum not in NOUNS:
+    if enum not in tables.SELECTOR_NOUNS:
         raise CompileError.at(span, f"'{enum}' has no member '{name}'{suggestion}")
     if enum == "LogicType" and name in tables.ENUMS["LogicSlotType"]:
         raise CompileError.at(span, f"'{name}' is a property of a slot, as in '.slot[0].{name}'")
-    raise CompileError.at(span, f"unknown {NOUNS[enum]} '{name}'{suggestion}")
+    raise CompileError.at(span, f"unknown {tables.SELECTOR_NOUNS[enum]} '{name}'{suggestion}")
 
 
 def after_point(context: Context, node: nodes.Name, enum: str, others: tuple[str, ...] = ()) -> int:
@@ -45,7 +38,7 @@ def selector(context: Context, node: nodes.Expression, enum: str) -> typed.Expre
     bare = nodes.unwrap(node)
     name = _spelt_name(context, bare, enum)
     if name is None:
-        return as_integer(context.value(node), f"a {NOUNS[enum]}")
+        return as_integer(context.value(node), f"a {tables.SELECTOR_NOUNS[enum]}")
     number = _look_up(context, enum, name, bare.span)
     if isinstance(bare, nodes.Name):
         _warn_of_hidden_variable(context, bare, enum, name, number)
@@ -98,7 +91,7 @@ def _warn_of_hidden_variable(context: Context, node: nodes.Name, enum: str, memb
     context.log.warn(
         "hidden-variable",
         node.span,
-        f"this is the {NOUNS[enum]} '{member}', not the variable '{node.text}'",
+        f"this is the {tables.SELECTOR_NOUNS[enum]} '{member}', not the variable '{node.text}'",
         Note("the variable is declared here", variable.span),
         f"write '{enum}.{member}' to say so, or rename the variable to use its value",
     )

@@ -1,0 +1,7 @@
+def finish(motion):
+    """Drive it to its stop."""
+    while True:
+        try:
+            next(motion)
+        except StopIteration as end:
+            return end.value
